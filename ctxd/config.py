@@ -22,7 +22,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from ctxd.errors import BadConfig
-from ctxd.places import user_config_file
+from ctxd.paths import user_config_file
 
 PROJECT_FILE = ".mcpconfig"
 MAX_CONFIG_BYTES = 64 * 1024
@@ -41,18 +41,18 @@ Preset = Literal["code", "prose", "logs"]
 Version = Annotated[Literal[1], Meta(description="The format of this file.")]
 
 
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
-class Snippets(Table, frozen=True):
+class Snippets(Section, frozen=True):
     """How much a search returns."""
 
     top_k: Annotated[int, Meta(ge=1, le=MAX_RESULTS, description="Results per search.")] = 5
     max_chars: SnippetChars = 256
 
 
-class Weights(Table, frozen=True):
+class Weights(Section, frozen=True):
     """What a word counts for in each part of a definition. The preset fills in the rest."""
 
     name: Weight | None = None
@@ -62,7 +62,7 @@ class Weights(Table, frozen=True):
     body: Weight | None = None
 
 
-class Ranking(Table, frozen=True):
+class Ranking(Section, frozen=True):
     """BM25's parameters. The preset fills in those that are left out."""
 
     preset: Preset | None = None
@@ -72,13 +72,13 @@ class Ranking(Table, frozen=True):
     weights: Weights = Weights()
 
 
-class ProjectRedact(Table, frozen=True):
+class ProjectRedact(Section, frozen=True):
     """More to redact. A project cannot ask for less."""
 
     patterns: Annotated[Lines, Meta(description="Regular expressions, in RE2 syntax.")] = ()
 
 
-class ProjectConfig(Table, frozen=True):
+class ProjectConfig(Section, frozen=True):
     """What ctxd indexes in a project, and how it ranks what it finds."""
 
     version: Version = 1
@@ -95,7 +95,7 @@ class ProjectConfig(Table, frozen=True):
     )
 
 
-class Model(Table, frozen=True):
+class Model(Section, frozen=True):
     """An OpenAI-compatible server."""
 
     url: Annotated[str, Meta(pattern="^https?://.")]
@@ -110,25 +110,25 @@ class UserRedact(ProjectRedact, frozen=True):
     allow: Lines = ()
 
 
-class UserScope(Table, frozen=True):
+class UserScope(Section, frozen=True):
     unignore: Lines = ()
 
 
-class Explain(Table, frozen=True):
+class Explain(Section, frozen=True):
     language: str = ""
     suggest_modes: bool = False
 
 
-class Daemon(Table, frozen=True):
+class Daemon(Section, frozen=True):
     idle_seconds: Annotated[float, Meta(gt=0, le=10**7)] = 1800.0
 
 
-class Captures(Table, frozen=True):
+class Captures(Section, frozen=True):
     keep_days: Annotated[int, Meta(ge=1, le=36_500)] = 14
     max_megabytes: Annotated[int, Meta(ge=1)] = 2048
 
 
-class UserConfig(Table, frozen=True):
+class UserConfig(Section, frozen=True):
     version: Version = 1
     model: Model | None = None
     redact: UserRedact = UserRedact()
@@ -213,7 +213,7 @@ def _toml_remedy(text: str, error: ValueError) -> str:
     return 'Correct that line. Write key = "text", and paths with / rather than \\.'
 
 
-def _remedy(problem: str, shape: type[Table]) -> str:
+def _remedy(problem: str, shape: type[Section]) -> str:
     unknown = re.search(r"unknown field `(.*?)`(?: at `(.*)`)?", problem)
     if "ranking.preset" in problem:
         return f"Use {', '.join(get_args(Preset))}."
@@ -230,10 +230,10 @@ def _remedy(problem: str, shape: type[Table]) -> str:
     return f"The keys there are {', '.join(tables.get(table, ()))}."
 
 
-def _tables(shape: type[Table], name: str = "") -> Iterator[tuple[str, tuple[str, ...]]]:
+def _tables(shape: type[Section], name: str = "") -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each table's name, as in `ranking.weights`, and its keys."""
     yield name, shape.__struct_fields__
     for key in msgspec.structs.fields(shape):
         inner = next(iter(get_args(key.type)), key.type)  # the `Model` of `Model | None`
-        if isinstance(inner, type) and issubclass(inner, Table):
+        if isinstance(inner, type) and issubclass(inner, Section):
             yield from _tables(inner, f"{name}.{key.name}".lstrip("."))

@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from ctxd import config, places
+from ctxd import config, paths
 from ctxd.errors import CtxdError
 from ctxd.index.index import Index
 from ctxd.index.overlays import Overlays
@@ -32,12 +32,12 @@ class Project:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.cache_dir = places.cache_dir(root)
+        self.cache_dir = paths.cache_dir(root)
         self.settings = config.Settings()
         self.settings_problem: CtxdError | None = None
         self._index: Index | None = None
         self._first_scan: Future[None] = Future()
-        self._config_files = (root / config.PROJECT_FILE, places.user_config_file())
+        self._config_files = (root / config.PROJECT_FILE, paths.user_config_file())
         self._stamps: list[_Stamp] = []
         self._refreshing = threading.Lock()
 
@@ -80,7 +80,7 @@ class Project:
 
     @property
     def data_dir(self) -> Path:
-        return places.data_dir(self.root)
+        return paths.data_dir(self.root)
 
     @cached_property
     def memory(self) -> "Memory":

@@ -19,7 +19,7 @@ class Malformed(Exception):
     pass
 
 
-class Document:
+class JsoncFile:
     def __init__(self, data: bytes) -> None:
         self.data = data if data.strip() else b"{}\n"
         self._newline = "\r\n" if b"\r\n" in data else "\n"

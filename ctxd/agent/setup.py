@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from ctxd.agent import toml
 from ctxd.agent.clients import CLIENTS, Json
-from ctxd.agent.jsonc import Document, Malformed
+from ctxd.agent.jsonc import JsoncFile, Malformed
 from ctxd.errors import BadConfig
 from ctxd.redact import Redactor
 
@@ -58,12 +58,12 @@ def connecting(root: Path, name: str, *, allow_run: bool) -> list[Change]:
     def add_server(data: bytes) -> bytes:
         if client.servers_file.endswith(".toml"):
             return toml.with_table(data, client.servers_key, _NAME, server)
-        document = Document(data)
+        document = JsoncFile(data)
         document.put([client.servers_key, _NAME], server)
         return document.data
 
     def add_hook(data: bytes) -> bytes:
-        document = Document(data)
+        document = JsoncFile(data)
         document.add(["hooks", client.hook_event], hook, replaces=_is_our_hook)
         for key in client.hooks_extras.keys() - document.keys():
             document.put([key], client.hooks_extras[key])
@@ -75,8 +75,8 @@ def connecting(root: Path, name: str, *, allow_run: bool) -> list[Change]:
 def undoing(root: Path, name: str) -> list[Change]:
     client = CLIENTS[name]
 
-    def remaining(document: Document, data: bytes) -> bytes:
-        if document.data == Document(data).data:
+    def remaining(document: JsoncFile, data: bytes) -> bytes:
+        if document.data == JsoncFile(data).data:
             return data
         is_spent = set(document.keys()) <= set(client.hooks_extras) and not document.has_comments()
         return b"" if is_spent else document.data
@@ -84,12 +84,12 @@ def undoing(root: Path, name: str) -> list[Change]:
     def remove_server(data: bytes) -> bytes:
         if client.servers_file.endswith(".toml"):
             return toml.without_table(data, client.servers_key, _NAME)
-        document = Document(data)
+        document = JsoncFile(data)
         document.remove([client.servers_key, _NAME])
         return remaining(document, data)
 
     def remove_hook(data: bytes) -> bytes:
-        document = Document(data)
+        document = JsoncFile(data)
         document.discard(["hooks", client.hook_event], _is_our_hook)
         return remaining(document, data)
 

@@ -85,7 +85,10 @@ class Intake:
         capture_id = given.id if given else str(over)
         language = Path(interpreter).stem.lower() or "python"
         command = [interpreter or sys.executable, *_PROGRAM_FLAGS.get(language, ("-c",)), program]
-        with self.memory.shelf.open(capture_id) as capture, self._input(over, capture) as stdin:
+        with (
+            self.memory.capture_store.open(capture_id) as capture,
+            self._input(over, capture) as stdin,
+        ):
             result = self._run(command, f"{language} script over {capture_id}", stdin, "")
             result.text = f"{result.text.rstrip()}\n{capture.evidence()}".lstrip("\n")
         result.raw_bytes = given.raw_bytes if given else 0
@@ -113,7 +116,7 @@ class Intake:
 
     @contextmanager
     def _input(self, over: Path | str, capture: Capture) -> Iterator[BinaryIO]:
-        with self.memory.shelf.draft() as copy:
+        with self.memory.capture_store.draft() as copy:
             if isinstance(over, str) or capture.about.format == "sqlite":
                 with copy.open("w", encoding="utf-8", newline="") as written:
                     written.writelines(capture.export())
@@ -162,8 +165,8 @@ class Intake:
     def _keep(
         self, cut: formats.Cut, name: str, source: Source | None, ended: Callable[[], str] = str
     ) -> Captured:
-        shelf = self.memory.shelf
-        with shelf.draft() as draft:
+        capture_store = self.memory.capture_store
+        with capture_store.draft() as draft:
             outline = write(draft, cut)
             outcome = ended()
             with open_capture(draft) as capture:
@@ -171,7 +174,7 @@ class Intake:
                 summary = digest.summary(capture, self.memory.clean(name), raw_bytes, outcome)
                 with_id = digest.digest(summary, capture, outline)
                 whole = self._whole(capture, source) if raw_bytes <= PASS_THROUGH_BYTES else None
-            capture_id, text = shelf.keep(draft, summary, self._conversation, with_id)
+            capture_id, text = capture_store.keep(draft, summary, self._conversation, with_id)
         return Captured(
             capture_id, text if whole is None else whole, whole is None, raw_bytes, outcome
         )

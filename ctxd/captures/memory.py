@@ -13,12 +13,12 @@ from typing import Literal, get_args
 import apsw
 import msgspec
 
-from ctxd import places
+from ctxd import paths
 from ctxd.captures import journal, savings
+from ctxd.captures.capture_store import CaptureStore, number_of
 from ctxd.captures.journal import Entry
 from ctxd.captures.query import DEFAULT_ROWS, Answer, query
 from ctxd.captures.search import DEFAULT_HITS, Hits, search
-from ctxd.captures.shelf import Shelf, number_of
 from ctxd.captures.store import open_store
 from ctxd.captures.text import clip, one_line
 from ctxd.config import Settings
@@ -40,8 +40,8 @@ class Memory:
         self.settings = settings
 
     @property
-    def shelf(self) -> Shelf:
-        return Shelf(places.data_dir(self.root), self.settings().user.captures)
+    def capture_store(self) -> CaptureStore:
+        return CaptureStore(paths.data_dir(self.root), self.settings().user.captures)
 
     @property
     def redactor(self) -> Redactor:
@@ -72,7 +72,7 @@ class Memory:
 
     def resume(self, words: str = "", conversation: str = "") -> str:
         """The digest, or with `words`, the entries that have them."""
-        self.shelf.expire()
+        self.capture_store.expire()
         with self._store() as db:
             if not words.strip():
                 return journal.resume(db, self.clean(conversation))
@@ -82,7 +82,7 @@ class Memory:
         return "\n".join([f"{len(entries)} of {total:,} found.", *lines])
 
     def entries(self, kind: journal.Kind | None, limit: int, conversation: str = "") -> Listing:
-        self.shelf.expire()
+        self.capture_store.expire()
         kinds = [kind] if kind else get_args(journal.Kind)
         with self._store() as db:
             items = journal.latest(db, kinds, -1, conversation)
@@ -100,7 +100,7 @@ class Memory:
             doomed = known if ids is None else set(ids)
             for id_ in doomed:
                 if number := number_of(id_, "c"):
-                    self.shelf.remove(db, number)
+                    self.capture_store.remove(db, number)
                 db.execute("DELETE FROM entries WHERE id = ?", (number_of(id_, "m"),))
             if ids is None:
                 db.execute("DELETE FROM usage")
@@ -113,7 +113,7 @@ class Memory:
             db.execute(trail, (self.clean(conversation),))
 
     def search(self, capture_id: str, words: str, limit: int = DEFAULT_HITS) -> Hits:
-        with self.shelf.open(capture_id) as capture:
+        with self.capture_store.open(capture_id) as capture:
             hits = search(capture, capture_id, words, limit)
         self.count("search", 0, f"{words} --capture {capture_id}", hits.text)
         return hits
@@ -126,7 +126,7 @@ class Memory:
         cancelled: Callable[[], bool] = lambda: False,
     ) -> Answer:
         try:
-            with self.shelf.open(capture_id) as capture:
+            with self.capture_store.open(capture_id) as capture:
                 answer = query(capture, sql, limit, cancelled)
         except (BadRequest, TooLarge) as error:
             self.count("query", 0, f"{capture_id} {sql}", str(error))  # a mistake is paid for too
@@ -136,11 +136,11 @@ class Memory:
 
     def recent_captures(self, about: str = "", max_chars: int = 3000) -> str:
         """As Markdown: the latest captures' records that mention `about`, or else their digests."""
-        shelf = self.shelf
-        latest = shelf.latest(3)
+        capture_store = self.capture_store
+        latest = capture_store.latest(3)
         mentions = []
         for capture_id, digest in latest:
-            with suppress(NotFound), shelf.open(capture_id, renew=False) as capture:
+            with suppress(NotFound), capture_store.open(capture_id, renew=False) as capture:
                 hits = search(capture, capture_id, about, limit=3)
                 if hits.is_exact:
                     mentions.append(f"{digest.splitlines()[0]}\n{hits.text}")
@@ -157,7 +157,7 @@ class Memory:
             savings.count(db, action, raw_bytes, request, reply)
 
     def _store(self) -> AbstractContextManager[apsw.Connection]:
-        return open_store(places.data_dir(self.root))
+        return open_store(paths.data_dir(self.root))
 
     def clean(self, text: str) -> str:
         return self.redactor.redact_text(text.encode(errors="replace").decode()).strip()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ctxd import places
+from ctxd import paths
 from ctxd.cli import terminal
 from ctxd.cli.commands import Args
 from ctxd.client import Client, Json
@@ -14,9 +14,9 @@ from ctxd.errors import NoRoot
 
 def root_of(args: Args) -> Path:
     if args.root is not None:
-        return places.find_root(Path(os.path.expanduser(args.root)), given=True)
+        return paths.find_root(Path(os.path.expanduser(args.root)), given=True)
     try:
-        return places.find_root(Path.cwd())
+        return paths.find_root(Path.cwd())
     except FileNotFoundError:
         raise NoRoot("The working directory is gone.", "Change to a project's folder.") from None
 

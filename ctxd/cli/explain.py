@@ -11,7 +11,7 @@ from ctxd.cli.connect import connect
 from ctxd.cli.context import PACK_ARGUMENTS, TARGET_HELP, pack_params, question
 from ctxd.client import Client, Json
 from ctxd.errors import CtxdError
-from ctxd.places import user_config_file
+from ctxd.paths import user_config_file
 
 
 @command(

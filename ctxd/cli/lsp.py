@@ -4,7 +4,7 @@ import os
 from argparse import SUPPRESS
 from pathlib import Path
 
-from ctxd import places
+from ctxd import paths
 from ctxd.cli.commands import Args, arg, command
 from ctxd.cli.connect import root_of
 from ctxd.client.relay import Relay
@@ -24,7 +24,7 @@ def lsp(args: Args) -> int:
 
     def find_root(initialize_params: object) -> Path:
         folder = _workspace_folder(initialize_params)
-        return places.find_root(folder) if folder and args.root is None else root_of(args)
+        return paths.find_root(folder) if folder and args.root is None else root_of(args)
 
     # Streams of its own, which Python does not try to flush under a running thread at exit.
     with open(os.dup(0), "rb") as editor_in:

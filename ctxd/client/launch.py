@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ctxd import __version__, places
+from ctxd import __version__, paths
 from ctxd.wire.endpoint import LOG_NAME, Endpoint
 from ctxd.wire.failures import Unavailable, system_failure
 from ctxd.wire.frames import encode, frame
@@ -41,7 +41,7 @@ def _find_or_start(root: Path) -> socket.socket:
     deadline = time.monotonic() + PATIENCE_SECONDS
     candidate: Popen[bytes] | None = None
     failed_starts = 0
-    folder = places.cache_dir(root)
+    folder = paths.cache_dir(root)
     while time.monotonic() < deadline:
         endpoint = Endpoint.read(folder)
         if endpoint and (link := _dial(endpoint)):
@@ -64,7 +64,7 @@ def _find_or_start(root: Path) -> socket.socket:
 
 def stop_daemon(root: Path) -> int | None:
     """End the daemon of `root` and wait until it is gone. Gives its pid; None if none ran."""
-    return stop_daemon_at(places.cache_dir(root))
+    return stop_daemon_at(paths.cache_dir(root))
 
 
 def stop_daemon_at(cache_dir: Path) -> int | None:
@@ -108,7 +108,7 @@ def _spawn(root: Path) -> "Popen[bytes]":
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    folder = places.cache_dir(root)
+    folder = paths.cache_dir(root)
     if not root.is_dir():
         raise Unavailable(f"{root} no longer exists.", "Open the project where it is now.")
     daemon = subprocess.Popen(
@@ -127,10 +127,10 @@ def _spawn(root: Path) -> "Popen[bytes]":
 
 
 def _environment() -> dict[str, str]:
-    environment = os.environ | places.environment()
+    environment = os.environ | paths.environment()
     environment.setdefault("MALLOC_ARENA_MAX", "2")  # or glibc keeps a heap for each thread
-    source = Path(places.__file__).parents[1]
+    source = Path(paths.__file__).parents[1]
     if not source.name.endswith("-packages"):  # a checkout, which the daemon may not find alone
-        paths = [str(source), environment.get("PYTHONPATH")]
-        environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+        folders = [str(source), environment.get("PYTHONPATH")]
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
     return environment

@@ -5,22 +5,22 @@ import os
 import sys
 from pathlib import Path
 
-from ctxd import places
+from ctxd import paths
 from ctxd.daemon import log
-from ctxd.daemon.claim import Claim
+from ctxd.daemon.lock import DaemonLock
 
 
 def main(root: Path) -> int:
     os.umask(0o077)
-    folder = places.cache_dir(root)
-    claim = Claim.take(folder)
-    if claim is None:
+    folder = paths.cache_dir(root)
+    lock = DaemonLock.take(folder)
+    if lock is None:
         return 0
     log.write_to(folder)
     try:
         from ctxd.daemon.server import Server  # only now: a candidate that lost needs none of it
 
-        Server(root, claim).run()
+        Server(root, lock).run()
     except Exception:
         logging.getLogger("ctxd.daemon").exception("The daemon failed.")
         return 1

@@ -15,9 +15,9 @@ import time
 from pathlib import Path
 
 import ctxd
-from ctxd.daemon.claim import Claim, remove_orphans
 from ctxd.daemon.connection import Connection
 from ctxd.daemon.listener import Listener
+from ctxd.daemon.lock import DaemonLock, remove_orphans
 from ctxd.daemon.methods import find_method
 from ctxd.project import Project
 
@@ -30,15 +30,15 @@ _log = logging.getLogger(__name__)
 
 
 class Server:
-    def __init__(self, root: Path, claim: Claim) -> None:
-        self._claim = claim
+    def __init__(self, root: Path, lock: DaemonLock) -> None:
+        self._lock = lock
         self._project = Project(root)
-        self._listener = Listener(claim.folder)
+        self._listener = Listener(lock.folder)
         self._footing = _footing(root)
         self._connections: set[Connection] = set()
         self._last_client = time.monotonic()
         self._stopping = False
-        claim.record(root)
+        lock.record(root)
 
     def run(self) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
@@ -68,7 +68,7 @@ class Server:
         for name in ("ctxd/context", "ctxd/search"):  # so that nobody's first question imports them
             find_method(name)
         gc.freeze()  # or a full collection would walk all that is imported, in some request's time
-        remove_orphans(self._claim.folder.parent)
+        remove_orphans(self._lock.folder.parent)
 
     def _accept(self) -> socket.socket | None:
         try:

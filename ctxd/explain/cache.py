@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ctxd import places
+from ctxd import paths
 
 KEPT_ANSWERS = 500
 
@@ -24,7 +24,7 @@ class AnswerCache:
 
     def put(self, key: str, answer: str) -> None:
         with self._lock, suppress(OSError):  # a full disk must not cost the answer itself
-            unfinished = places.private_dir(self._folder) / "unfinished"
+            unfinished = paths.private_dir(self._folder) / "unfinished"
             unfinished.write_text(answer, "utf-8")
             unfinished.replace(self._folder / key)
             for old in sorted(self._folder.iterdir(), key=os.path.getmtime)[:-KEPT_ANSWERS]:

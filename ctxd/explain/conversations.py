@@ -12,7 +12,7 @@ from ctxd.errors import BadRequest, NotFound
 from ctxd.explain.conversation import IDLE_SECONDS, Conversation, Switch
 from ctxd.explain.hooks import HookRunner
 from ctxd.explain.registry import Registry
-from ctxd.explain.store import Store
+from ctxd.explain.store import ConversationStore
 
 _ID = re.compile(r"[A-Za-z0-9._-]{1,100}")
 
@@ -51,7 +51,11 @@ def view(conversation: Conversation, turns: list[TurnView] | None = None) -> Con
 
 class Conversations:
     def __init__(
-        self, store: Store, registry: Registry, hooks: HookRunner, clock: Callable[[], float]
+        self,
+        store: ConversationStore,
+        registry: Registry,
+        hooks: HookRunner,
+        clock: Callable[[], float],
     ) -> None:
         self._store, self._registry, self._hooks, self._clock = store, registry, hooks, clock
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec.structs import replace
 
-from ctxd import places
+from ctxd import paths
 from ctxd.config import Settings, UserConfig
 from ctxd.context import Capture, Depth, PackRequest, Recipe, find_target, has_stack_trace
 from ctxd.errors import CtxdError, NotFound, TooLarge
@@ -31,7 +31,7 @@ from ctxd.explain.modes import DEFAULT_MODE
 from ctxd.explain.prompt import Style
 from ctxd.explain.registry import Registry
 from ctxd.explain.statistics import Statistics, gather_statistics
-from ctxd.explain.store import Store
+from ctxd.explain.store import ConversationStore
 from ctxd.explain.subject import Subject, recipient_of
 from ctxd.index.snapshot import Snapshot
 from ctxd.workspace.text import unify_line_ends
@@ -54,8 +54,8 @@ class Explainer:
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._root, self._settings, self._memory, self._clock = root, settings, memory, clock
-        self._store = Store(places.data_dir(root) / "conversations.db")
-        self._cache = AnswerCache(places.cache_dir(root) / "model-answers")
+        self._store = ConversationStore(paths.data_dir(root) / "conversations.db")
+        self._cache = AnswerCache(paths.cache_dir(root) / "model-answers")
         self._hooks = HookRunner(root)
         self.registry = Registry(settings, self._store)
         self.conversations = Conversations(self._store, self.registry, self._hooks, clock)
@@ -208,7 +208,7 @@ class Explainer:
     @cached_property
     def _installation(self) -> str:
         """A random id that never leaves this machine."""
-        file = places.private_dir(places.data_home()) / "installation-id"
+        file = paths.private_dir(paths.data_home()) / "installation-id"
         if not file.exists():
             file.write_text(uuid.uuid4().hex, "ascii")
         return file.read_text("ascii")

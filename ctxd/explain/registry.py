@@ -12,7 +12,7 @@ from ctxd.config import Settings
 from ctxd.errors import BadConfig, BadRequest
 from ctxd.explain.hooks import Hook, load_hooks
 from ctxd.explain.modes import Modes, Origin, load_modes, prompt_text
-from ctxd.explain.store import Store
+from ctxd.explain.store import ConversationStore
 
 _GRANT = "project prompts"
 
@@ -50,7 +50,7 @@ class ModeList(Struct, rename="camel", omit_defaults=True):
 
 
 class Registry:
-    def __init__(self, settings: Callable[[], Settings], store: Store) -> None:
+    def __init__(self, settings: Callable[[], Settings], store: ConversationStore) -> None:
         self._settings = settings
         self._store = store
         self._lock = threading.Lock()

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from ctxd.explain.store import Store
+from ctxd.explain.store import ConversationStore
 
 
 class VariantUse(Struct):
@@ -29,7 +29,7 @@ class Statistics(Struct, rename="camel"):
     text: str
 
 
-def gather_statistics(store: Store, known_modes: Iterable[str]) -> Statistics:
+def gather_statistics(store: ConversationStore, known_modes: Iterable[str]) -> Statistics:
     variants: dict[str, list[VariantUse]] = defaultdict(list)
     for mode, variant, uses, up, down in store.uses():
         variants[mode].append(VariantUse(variant, uses, up, down))

@@ -25,7 +25,7 @@ MIGRATIONS = (
 )
 
 
-class Store:
+class ConversationStore:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._lock = threading.Lock()

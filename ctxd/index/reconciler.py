@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterable
 
 from ctxd.index.catalog import Catalog
 from ctxd.index.jobs import Job, Outcome
-from ctxd.index.pace import Pace
 from ctxd.index.pool import Pool, Task
+from ctxd.index.scan_schedule import ScanSchedule
 from ctxd.index.store import Steps, Store
 from ctxd.workspace import files
 from ctxd.workspace.files import parent_of
@@ -31,7 +31,7 @@ class Reconciler:
         self.catalog = Catalog()
         self.watcher = Watcher(root, notice)
         self.round = 0  # work is owed to the round in which it was found
-        self.pace = Pace()
+        self.schedule = ScanSchedule()
         self.chores: Steps | None = None  # for when there is nothing else to do
         self.has_edits = False  # the open transaction holds what someone may be waiting to see
         self._root = root
@@ -64,11 +64,11 @@ class Reconciler:
         )
 
     def rescan_all(self, *, periodic: bool) -> None:
-        self.pace.begin(periodic=periodic)
+        self.schedule.begin(periodic=periodic)
         self._rescan("", self.round)
 
     def seconds_to_scan(self) -> float:
-        return self.pace.seconds_left(watched=not self.watcher.problem)
+        return self.schedule.seconds_left(watched=not self.watcher.problem)
 
     def _rescan(self, folder: str, number: int) -> None:
         self._unscanned[folder] = min(number, self._unscanned.get(folder, number))
@@ -92,7 +92,7 @@ class Reconciler:
     def scan_some(self, scope: Scope) -> None:
         deadline = time.monotonic() + STEP_SECONDS
         tasks: list[Task] = []
-        with self.pace.step():
+        with self.schedule.step():
             while self._unscanned and time.monotonic() < deadline:
                 tasks += self._scan(scope, *self._unscanned.popitem(last=False))
         self._pool.submit(tasks)
@@ -137,7 +137,7 @@ class Reconciler:
         known = self.catalog.folder(folder)
         if missing := known.files.keys() - listing.files.keys():
             self._drop(missing, scope)
-            self.pace.surprises += 1
+            self.schedule.surprises += 1
         for subfolder in known.folders.difference(listing.folders):
             self._drop_folder(subfolder, scope)
         for subfolder in listing.folders:
@@ -150,7 +150,7 @@ class Reconciler:
                 if self._pending[path][0].taken:
                     self._again[path] = min(number, self._again.get(path, number))
             elif stored != files.stamp_of(status):
-                self.pace.surprises += stored != files.UNKNOWN
+                self.schedule.surprises += stored != files.UNKNOWN
                 tasks.append(self._plan(path, status, number))
         return tasks
 

@@ -109,7 +109,7 @@ class Snapshot:
         is_unchanged = row[0] == files.stamp_of(status) and path not in self._overlays
         return unpack_text(row[1]) if is_unchanged or self.is_indexed(path) else None
 
-    def admit(self, path: str, data: bytes) -> Sequence[str]:
+    def ingest(self, path: str, data: bytes) -> Sequence[str]:
         """Another version of a file, redacted as the file is. Works after the snapshot's end."""
         found = self.scope.why_skipped(path) or self._parse(Job(self._shared.policy, path, data))
         if isinstance(found, Document):

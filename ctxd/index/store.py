@@ -21,7 +21,7 @@ import ctxd
 from ctxd.index import names, passages
 from ctxd.index.jobs import Content, Outcome, Policy, digest_of
 from ctxd.index.readers import Readers
-from ctxd.places import private_dir
+from ctxd.paths import private_dir
 
 FILE_NAME = "project_context.db"
 WAL_BYTES = 16 << 20  # past this the writer waits for readers,

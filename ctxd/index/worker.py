@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 
 import msgspec
 
-from ctxd.index import door, jobs
+from ctxd.index import ingest, jobs
 
 MEMORY_LIMIT = 2 << 30
 DEEPEST_WALK = 20_000  # frames; a sum of a thousand terms is a tree that deep
@@ -25,7 +25,7 @@ STALL_FACTOR = 1 if sys.platform == "win32" else 20  # wall time allowed, per se
 def main(cpu_seconds: float) -> None:
     _limit_process()
     # Loads all that a job needs: the first edit is quick, and a broken install blames no file.
-    door.admit(jobs.Job(jobs.Policy("", (), (), 100), "sample.py", b"def f(): pass"))
+    ingest.ingest(jobs.Job(jobs.Policy("", (), (), 100), "sample.py", b"def f(): pass"))
     gc.freeze()
     gc.set_threshold(50_000)  # facts are many small objects, and hardly any cycles
     # Its own buffered pipe: PYTHONUNBUFFERED would allow short writes on `sys.stdout`.
@@ -41,7 +41,7 @@ def main(cpu_seconds: float) -> None:
             faulthandler.dump_traceback_later(cpu_seconds * STALL_FACTOR, exit=True, file=nowhere)
             for job in batch:
                 with _deadline(cpu_seconds):
-                    outcome = door.admit(job)
+                    outcome = ingest.ingest(job)
                 jobs.send(out, outcome)
             faulthandler.cancel_dump_traceback_later()
 

@@ -5,8 +5,8 @@ from ctxd.index.reports import Check
 from ctxd.index.snapshot import Snapshot
 from ctxd.index.terms import has_words
 from ctxd.search.engine import search
+from ctxd.search.passage_index import PassageIndex
 from ctxd.search.request import SearchRequest
-from ctxd.search.shelf import Shelf
 
 
 def run(snapshot: Snapshot, settings: Settings) -> list[Check]:
@@ -14,7 +14,7 @@ def run(snapshot: Snapshot, settings: Settings) -> list[Check]:
 
 
 def _query_plan(snapshot: Snapshot) -> Check:
-    plan = Shelf(snapshot.db).plan()
+    plan = PassageIndex(snapshot.db).plan()
     # FTS5 names its plan with an M where it looks words up rather than reading every row.
     if any("VIRTUAL TABLE INDEX" in step and ":M" in step for step in plan):
         return Check("query plan", True, "searches use the full-text index")

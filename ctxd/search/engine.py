@@ -15,11 +15,11 @@ from ctxd.model import Item
 from ctxd.search import snippets
 from ctxd.search.bm25 import Bm25, tuned
 from ctxd.search.filters import Filters
+from ctxd.search.passage_index import Passage, PassageIndexes
 from ctxd.search.query import MAX_WORDS, Query, parse
 from ctxd.search.ranking import rank
 from ctxd.search.request import MatchMetadata, Results, Score, SearchRequest
 from ctxd.search.scoring import Match
-from ctxd.search.shelf import Passage, Shelves
 from ctxd.search.snippets import Highlighter, Snippet
 
 MAX_FULL_CHARS = 1_000_000
@@ -77,8 +77,8 @@ def _current_matches(
         return "\n".join(snapshot.lines(passage.path)[passage.line - 1 : passage.end_line])
 
     for _ in range(_ATTEMPTS):
-        shelves = [filters.stored(hiding=fresh), *([filters.fresh(fresh)] if fresh else [])]
-        matches = rank(Shelves(shelves), query, bm25, limit, text_of)
+        indexes = [filters.stored(hiding=fresh), *([filters.fresh(fresh)] if fresh else [])]
+        matches = rank(PassageIndexes(indexes), query, bm25, limit, text_of)
         paths = {match.passage.path for match in matches}.difference(fresh)
         stale = [path for path in paths if not snapshot.is_indexed(path)]
         if not stale:

@@ -13,8 +13,8 @@ from ctxd.index import passages
 from ctxd.index.snapshot import Snapshot
 from ctxd.index.terms import words
 from ctxd.model import CALLABLE_KINDS, TYPE_KINDS, Kind
+from ctxd.search.passage_index import PassageIndex
 from ctxd.search.request import SearchRequest
-from ctxd.search.shelf import Shelf
 from ctxd.workspace.globs import Globs
 
 KINDS = get_args(Kind)
@@ -105,17 +105,17 @@ class Filters:
     def warnings(self) -> list[str]:
         return self._selection.warnings() if self._selection else []
 
-    def stored(self, hiding: Collection[str] = ()) -> Shelf:
+    def stored(self, hiding: Collection[str] = ()) -> PassageIndex:
         """The index, without the files in `hiding`."""
         db = self._snapshot.db
         ids = db.executemany("SELECT id FROM files WHERE path = ?", zip(hiding)) if hiding else ()
         hidden = [id_ for (id_,) in ids]
         if not self._selection:
-            return Shelf(db, hidden=hidden, kinds=self._kinds)
+            return PassageIndex(db, hidden=hidden, kinds=self._kinds)
         landmark = (self._selection.shared_words or [""])[-1]
-        return Shelf(db, bytes(self._selection.chosen), hidden, self._kinds, landmark)
+        return PassageIndex(db, bytes(self._selection.chosen), hidden, self._kinds, landmark)
 
-    def fresh(self, paths: Collection[str]) -> Shelf:
+    def fresh(self, paths: Collection[str]) -> PassageIndex:
         """These files as the request sees them, indexed in memory and for it alone."""
         db = apsw.Connection(":memory:")
         db.execute(f"CREATE TABLE files(id INTEGER PRIMARY KEY, path, language); {passages.SCHEMA}")
@@ -126,7 +126,7 @@ class Filters:
                     text = "\n".join(self._snapshot.lines(path))
                     db.execute("INSERT INTO files VALUES (?, ?, ?)", (id_, path, facts.language))
                     passages.insert(db, id_, passages.cut(path, text, facts))
-        return Shelf(db, kinds=self._kinds)
+        return PassageIndex(db, kinds=self._kinds)
 
 
 def _as_meant(globs: tuple[str, ...], root: Path) -> tuple[str, ...]:

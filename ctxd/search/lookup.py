@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ctxd.index.terms import name_key, stem, word_key
 from ctxd.search import english, spelling
 from ctxd.search.bm25 import Bm25, rarity
+from ctxd.search.passage_index import PassageIndexes
 from ctxd.search.query import MAX_WORDS, Query, all_of, any_of, quoted
-from ctxd.search.shelf import Shelves
 
 MAX_IDS = 10_000
 ENOUGH = 700  # passages; once the rarer words have found so many, commoner ones only add to them
@@ -36,8 +36,8 @@ class Term(NamedTuple):
 
 
 class Lookup:
-    def __init__(self, shelves: Shelves, query: Query, bm25: Bm25, wanted: int) -> None:
-        self._shelves = shelves
+    def __init__(self, indexes: PassageIndexes, query: Query, bm25: Bm25, wanted: int) -> None:
+        self._indexes = indexes
         self._bm25 = bm25
         self._in_name = bm25.gain(bm25.name + bm25.body) / (bm25.gain(bm25.body) or 0.1)
         self._enough = max(ENOUGH, 10 * wanted)
@@ -97,24 +97,24 @@ class Lookup:
 
     def _densest(self, tied: list[int], count: int) -> list[int]:
         """Lists do not say how often a passage has a word. FTS5 does, but reads them to the end."""
-        if self.terms and max(map(len, self._ids.values())) < MAX_IDS * self._shelves.share:
-            return self._shelves.best(self.expression, tied, self._bm25, count) or tied[:count]
+        if self.terms and max(map(len, self._ids.values())) < MAX_IDS * self._indexes.share:
+            return self._indexes.best(self.expression, tied, self._bm25, count) or tied[:count]
         return tied[:count]
 
     def _read(self, *phrases: str) -> None:
         if new := {phrase for phrase in phrases if phrase and phrase not in self._ids}:
-            self._ids |= self._shelves.holding(new, MAX_IDS)
+            self._ids |= self._indexes.holding(new, MAX_IDS)
 
     def _correct_spelling(self, others: dict[str, list[str]]) -> None:
         for typed in others:
-            if not (self._ids[typed] or self._shelves.has_anywhere(typed)):
-                others[typed] += spelling.similar_words(self._shelves, typed)
+            if not (self._ids[typed] or self._indexes.has_anywhere(typed)):
+                others[typed] += spelling.similar_words(self._indexes, typed)
                 others[typed] += spelling.halves(typed)
                 self._read(*map(word_key, others[typed]))
 
     def _telling(self, words: Collection[str]) -> Collection[str]:
         """A word that fills a large project costs the most to look for, and says the least."""
-        too_many = max(MANY, self._shelves.count // 4)
+        too_many = max(MANY, self._indexes.count // 4)
         rarer = [word for word in words if self._frequency(word) < too_many]
         return rarer if sum(bool(self._ids[word]) for word in rarer) >= FEWEST_TELLING else words
 
@@ -133,17 +133,17 @@ class Lookup:
             return dict.fromkeys(exact if query.qualifier else exact[:1], 1.0)
         if not query.names or min(len(query.words), len(query.text.split())) > LONGEST_GUESS:
             return {}
-        guesses = spelling.longer_names(self._shelves, query.names[-1])
+        guesses = spelling.longer_names(self._indexes, query.names[-1])
         if guesses or self.verbatim:
             return guesses
-        return spelling.respelt_names(self._shelves, query.names[-1])
+        return spelling.respelt_names(self._indexes, query.names[-1])
 
     def _members(self, query: Query) -> list[int]:
         """Of the many that may share a name, those whose owner starts as the qualifier does."""
         if not (query.qualifier and self.names):
             return []
         owner, names = quoted(" ".join(query.qualifier)), any_of(map(name_key, self.names))
-        return self._shelves.matching(f"({names}) AND owner: ^{owner}", MAX_IDS)
+        return self._indexes.matching(f"({names}) AND owner: ^{owner}", MAX_IDS)
 
     def _defining(self, worths: dict[str, float]) -> dict[int, float]:
         self._read(*map(name_key, worths))
@@ -160,7 +160,7 @@ class Lookup:
             # Their lists are cut short, so FTS5 has to say which passages hold them all.
             ids = self._ids[everywhere[0].word]
             if len(everywhere) > 1:
-                ids = self._shelves.matching(all_of(term.word for term in everywhere), MAX_IDS)
+                ids = self._indexes.matching(all_of(term.word for term in everywhere), MAX_IDS)
             self._add(ids, sum(term.weight for term in everywhere))
         found = 0
         for weight, ids in sorted(self.whole_lists(), key=lambda each: len(each[1])):
@@ -168,11 +168,11 @@ class Lookup:
             found += len(ids)
 
     def _rarity(self, token: str, times: int = 1) -> float:
-        return ANY_WORD + rarity(self._frequency(token) * times, self._shelves.count)
+        return ANY_WORD + rarity(self._frequency(token) * times, self._indexes.count)
 
     def _frequency(self, token: str) -> int:
         ids = self._ids[token]
-        share_read = self._shelves.share_before(ids[MAX_IDS - 1]) if len(ids) >= MAX_IDS else 1
+        share_read = self._indexes.share_before(ids[MAX_IDS - 1]) if len(ids) >= MAX_IDS else 1
         return round(len(ids) / share_read)
 
     def _add(self, ids: Iterable[int], points: float) -> None:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from operator import attrgetter
 
 from ctxd.model import CALLABLE_KINDS
-from ctxd.search import standing, topics
+from ctxd.search import priors, topics
 from ctxd.search.bm25 import Bm25
 from ctxd.search.lookup import Lookup
+from ctxd.search.passage_index import Passage, PassageIndexes
 from ctxd.search.query import Query
 from ctxd.search.scoring import Match, Scorer
-from ctxd.search.shelf import Passage, Shelves
 
 FINALISTS = 30
 CALLED = 0.3
@@ -23,20 +23,20 @@ _place = attrgetter("path", "line")  # breaks ties, whatever order the files wer
 
 
 def rank(
-    shelves: Shelves, query: Query, bm25: Bm25, limit: int, text_of: Callable[[Passage], str]
+    indexes: PassageIndexes, query: Query, bm25: Bm25, limit: int, text_of: Callable[[Passage], str]
 ) -> list[Match]:
     wanted = max(FINALISTS, 2 * limit)
-    lookup = Lookup(shelves, query, bm25, wanted)
-    finalists = _finalists(shelves, query, lookup, wanted)
+    lookup = Lookup(indexes, query, bm25, wanted)
+    finalists = _finalists(indexes, query, lookup, wanted)
     matches = {passage.id: Match(passage) for passage in sorted(finalists, key=_place)}
-    scorer = Scorer(query, lookup, bm25, shelves.usual_length, text_of)
+    scorer = Scorer(query, lookup, bm25, indexes.usual_length, text_of)
     if matches and lookup.terms:
-        shelves.visit(
+        indexes.visit(
             lookup.expression,
             matches,
             lambda row: scorer.read(matches[row.rowid], row),
         )
-    for id_, topic in topics.factors(shelves, lookup, matches).items():
+    for id_, topic in topics.factors(indexes, lookup, matches).items():
         scorer.finish(matches[id_], topic)
     ranked = _one_per_definition(sorted(matches.values(), key=_score, reverse=True))
     _lift_callees(ranked, text_of)
@@ -45,23 +45,23 @@ def rank(
     return sorted(ranked, key=_score, reverse=True)[:limit]
 
 
-def _finalists(shelves: Shelves, query: Query, lookup: Lookup, count: int) -> list[Passage]:
-    with_tests = standing.wants_tests(query)
+def _finalists(indexes: PassageIndexes, query: Query, lookup: Lookup, count: int) -> list[Passage]:
+    with_tests = priors.wants_tests(query)
     promise = lookup.leading(2 * count)
-    shortlist = shelves.passages(promise)
-    unsunk = sum(standing.of_file(passage, with_tests) == 1 for passage in shortlist)
+    shortlist = indexes.passages(promise)
+    unsunk = sum(priors.of_file(passage, with_tests) == 1 for passage in shortlist)
     if unsunk < count <= len(shortlist):
         # Tests, with their long and wordy names, can bury the code that they are about.
         promise = lookup.leading(10 * count)
-        shortlist = shelves.passages(promise)
+        shortlist = indexes.passages(promise)
 
     def prospect(passage: Passage) -> float:
         is_named = passage.id in lookup.named
         return (
             promise[passage.id]
-            * standing.of_kind(passage.kind, by_name=is_named)
-            * standing.of_file(passage, with_tests)
-            * (1 if is_named else standing.of_logic(passage.branches))
+            * priors.of_kind(passage.kind, by_name=is_named)
+            * priors.of_file(passage, with_tests)
+            * (1 if is_named else priors.of_logic(passage.branches))
         )
 
     return sorted(sorted(shortlist, key=_place), key=prospect, reverse=True)[:count]

@@ -20,8 +20,8 @@ def related(
     parts = words(name)
     if not 1 < len(parts) <= MAX_WORDS:
         return []
-    shelf = Filters(snapshot, SearchRequest(name, paths, kinds=("section", "block"))).stored()
-    passages = shelf.passages(*shelf.matching([f"body: {quoted(' '.join(parts))}"], _CANDIDATES))
+    index = Filters(snapshot, SearchRequest(name, paths, kinds=("section", "block"))).stored()
+    passages = index.passages(*index.matching([f"body: {quoted(' '.join(parts))}"], _CANDIDATES))
     prose = [p for p in passages if p.language not in CODE and p.path != exclude_path]
     found: dict[str, int] = {}
     for passage in sorted(prose, key=lambda p: name not in p.name)[:_MAX_READ]:

@@ -8,11 +8,11 @@ import apsw
 
 from ctxd.index.passages import COLUMNS
 from ctxd.index.terms import squashed
-from ctxd.search import standing
+from ctxd.search import priors
 from ctxd.search.bm25 import Bm25
 from ctxd.search.lookup import Lookup
+from ctxd.search.passage_index import Passage
 from ctxd.search.query import Query
-from ctxd.search.shelf import Passage
 
 NAME, DOC, BODY = map(COLUMNS.index, ("name", "doc", "body"))
 Places = list[list[int]]  # of one word: its offsets in each column
@@ -60,7 +60,7 @@ class Scorer:
         self._bm25 = bm25
         self._usual_length = usual_length
         self._quotation = "" if lookup.named else query.quotation
-        self._with_tests = standing.wants_tests(query)
+        self._with_tests = priors.wants_tests(query)
         self._name_gain = bm25.gain(bm25.name) / 2
         self._texts = ((DOC, min(bm25.doc, 1)), (BODY, min(bm25.body, 1)))
         typed = [(n, t) for n, t in enumerate(lookup.terms) if t.is_typed]
@@ -95,10 +95,10 @@ class Scorer:
         if likeness := lookup.named.get(passage.id):
             sureness = self._sureness(passage) * (1 if likeness == 1 else GUESS * likeness)
             match.points["definition"] = DEFINITION * self._name_gain * lookup.weight * sureness
-        match.factors["kind"] = standing.of_kind(passage.kind, by_name=bool(likeness))
-        match.factors["file"] = standing.of_file(passage, self._with_tests)
+        match.factors["kind"] = priors.of_kind(passage.kind, by_name=bool(likeness))
+        match.factors["file"] = priors.of_file(passage, self._with_tests)
         if not likeness:
-            match.factors["logic"] = standing.of_logic(passage.branches)
+            match.factors["logic"] = priors.of_logic(passage.branches)
             match.factors["topic"] = topic
         match.settle()
 

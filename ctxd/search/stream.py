@@ -19,9 +19,9 @@ from ctxd.model import Item
 from ctxd.search import snippets
 from ctxd.search.engine import item_of, search
 from ctxd.search.filters import Filters
+from ctxd.search.passage_index import Passage
 from ctxd.search.query import MAX_WORDS, any_of, parse
 from ctxd.search.request import SearchRequest
-from ctxd.search.shelf import Passage
 
 RANKED = 20
 _PAGE_CHARS = 128_000
@@ -67,12 +67,12 @@ class Stream:
 
     def _page(self, after: int) -> tuple[int, list[Item]] | None:
         with self._open_snapshot() as snapshot:
-            shelf = Filters(snapshot, self._request).stored()
-            (ids,) = shelf.matching(
+            index = Filters(snapshot, self._request).stored()
+            (ids,) = index.matching(
                 [self._expression], 1 + _PAGE_CHARS // max(self._room, 256), after
             )
             items: list[Item] = []
-            for path, passages in groupby(shelf.passages(ids), attrgetter("path")):
+            for path, passages in groupby(index.passages(ids), attrgetter("path")):
                 if path in self._afresh:
                     continue
                 if (text := snapshot.indexed_text(path)) is None:
@@ -83,8 +83,8 @@ class Stream:
 
     def _read_afresh(self, snapshot: Snapshot, path: str) -> list[Item]:
         self._afresh.add(path)
-        shelf = Filters(snapshot, self._request).fresh([path])
-        passages = shelf.passages(*shelf.matching([self._expression], IDS_PER_FILE))
+        index = Filters(snapshot, self._request).fresh([path])
+        passages = index.passages(*index.matching([self._expression], IDS_PER_FILE))
         return list(self._quote(passages, list(snapshot.lines(path))))
 
     def _quote(self, passages: Iterable[Passage], lines: list[str]) -> Iterator[Item]:

@@ -17,7 +17,7 @@ from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ctxd import places
+from ctxd import paths
 from ctxd.errors import CtxdError
 
 MAX_OUTPUT = 16 * 1024 * 1024
@@ -197,11 +197,11 @@ class Checkout:
 
     def _empty_repository(self) -> Path:
         hashing = "sha256" if len(self.commit) == 64 else "sha1"
-        folder = places.cache_dir(self._root) / f"git-{hashing}"
+        folder = paths.cache_dir(self._root) / f"git-{hashing}"
         with _first_use:
             if not (folder / "objects").exists():  # the last thing that `init` makes
                 options = ("--bare", "--template=", "--shared=0600", f"--object-format={hashing}")
-                _run([self._program, "init", *options], places.private_dir(folder), {}, 5)
+                _run([self._program, "init", *options], paths.private_dir(folder), {}, 5)
         return folder
 
 

@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ctxd import places
+from ctxd import paths
 from ctxd.config import PROJECT_FILE, Settings
 from ctxd.workspace import defaults, files, gitignore
 from ctxd.workspace.files import name_of, parent_of
@@ -155,7 +155,7 @@ class Scope:
     @cached_property
     def _own_paths(self) -> set[str]:
         """CTXD_HOME may lie inside the project."""
-        homes = (places.cache_home(), places.data_home(), places.user_config_file())
+        homes = (paths.cache_home(), paths.data_home(), paths.user_config_file())
         real = (home.resolve() for home in homes)
         inside = (home.relative_to(self.root) for home in real if home.is_relative_to(self.root))
         return {PROJECT_FILE, *(home.as_posix() for home in inside)}

@@ -8,7 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from ctxd.agent.clients import CLIENTS
-from ctxd.agent.jsonc import Document
+from ctxd.agent.jsonc import JsoncFile
 from ctxd.agent.setup import apply, connecting, undoing
 from ctxd.errors import BadConfig
 
@@ -79,7 +79,7 @@ def test_the_rest_of_a_file_is_kept_and_undo_restores_it(tree, form):
     after = files(tree.root)[".gemini/settings.json"]
     remaining = iter(after)
     assert all(byte in remaining for byte in before)  # nothing but insertions
-    assert {"mcpServers", "hooks"} <= set(Document(after.decode("utf-8-sig").encode()).keys())
+    assert {"mcpServers", "hooks"} <= set(JsoncFile(after.decode("utf-8-sig").encode()).keys())
     assert after.count(b"\r\n") in (0, after.count(b"\n"))
     set_up(tree.root, "gemini", allow_run=True)
     undo(tree.root, "gemini")

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from ctxd import places
+from ctxd import paths
 from ctxd.client import Client, stop_daemon
 from ctxd.wire.endpoint import Endpoint
 from tests.bench import corpora
@@ -26,7 +26,7 @@ def cpu_seconds(root):
     """Spent so far by the commands that have ended, and by the daemon and its workers."""
     times = os.times()
     spent = times.children_user + times.children_system
-    if endpoint := Endpoint.read(places.cache_dir(root)):
+    if endpoint := Endpoint.read(paths.cache_dir(root)):
         daemon = psutil.Process(endpoint.pid)
         for process in (daemon, *daemon.children()):
             with suppress(psutil.NoSuchProcess):

@@ -66,7 +66,7 @@ def test_rows_and_bytes_are_limited_and_the_cut_is_marked(numbers, memory):
 
 
 def test_an_endless_query_is_stopped(numbers, memory):
-    with memory.shelf.open(numbers.id) as capture, pytest.raises(TooLarge):
+    with memory.capture_store.open(numbers.id) as capture, pytest.raises(TooLarge):
         query(capture, ENDLESS, seconds=0.05)
     with pytest.raises(Cancelled):
         memory.query(numbers.id, ENDLESS, cancelled=lambda: True)

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 import ctxd
-from ctxd import places
+from ctxd import paths
 from ctxd.client import Client
 from ctxd.wire.endpoint import Endpoint, socket_for
 from tests.support import Cli, LspClient, Tree, eventually
@@ -42,7 +42,7 @@ def test_an_editor_that_vanishes_ends_the_relay_and_then_the_daemon(tree, lsp, c
     editor.process.stdin.close()
     assert editor.process.wait(30) == 1
     eventually(lambda: all(map(is_gone, [status["pid"], *status["workers"]])))
-    assert Endpoint.read(places.cache_dir(tree.root)) is None
+    assert Endpoint.read(paths.cache_dir(tree.root)) is None
 
 
 def test_fifty_clients_leave_nothing_behind(tree):
@@ -164,7 +164,7 @@ def test_a_project_that_is_gone_loses_its_daemon_and_its_index(tree, cli, tmp_pa
 
 @pytest.mark.parametrize("name", ["daemon.json", "daemon.lock", "daemon.sock", "root"])
 def test_a_damaged_file_of_the_daemons_is_no_obstacle(tree, cli, name):
-    (places.cache_dir(tree.add(SHOP).root) / name).write_bytes(b"\xff{ rubbish" * 200)
+    (paths.cache_dir(tree.add(SHOP).root) / name).write_bytes(b"\xff{ rubbish" * 200)
     assert cli.json("index")["files"] == 2
 
 
@@ -206,7 +206,7 @@ def test_without_unix_sockets_it_listens_on_loopback_behind_a_password(tree, tmp
     env = at_start_up(tmp_path / "site", "import socket; vars(socket).pop('AF_UNIX', None)")
     with LspClient(tree.add(SHOP).root, env=env) as editor:
         assert editor.settle()["files"] == 2
-        port = Endpoint.read(places.cache_dir(tree.root)).address
+        port = Endpoint.read(paths.cache_dir(tree.root)).address
         with socket.create_connection(("127.0.0.1", port)) as without_password:
             without_password.sendall(b"0" * 32)
             assert without_password.recv(100) == b""

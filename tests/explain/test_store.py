@@ -4,7 +4,7 @@ import apsw
 import pytest
 
 from ctxd.errors import CtxdError
-from ctxd.explain.store import MIGRATIONS, Store
+from ctxd.explain.store import MIGRATIONS, ConversationStore
 
 # As the first release wrote it. If this stops loading, add a migration; do not edit it.
 FIRST_FORMAT = b"""{"id": "c", "updated": 5.0, "mode": "explain", "locked": true, "quiet_turns": 0,
@@ -22,7 +22,7 @@ def test_the_first_format_still_opens(tmp_path):
         db.execute(MIGRATIONS[0])
         db.pragma("user_version", 1)
         db.execute("INSERT INTO conversations VALUES ('c', 5, ?)", [FIRST_FORMAT])
-    with closing(Store(tmp_path / "c.db")) as store:
+    with closing(ConversationStore(tmp_path / "c.db")) as store:
         assert store.conversation("c").turns[0].answer == "Because."
 
 

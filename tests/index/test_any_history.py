@@ -12,7 +12,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from ctxd.index import pace
+from ctxd.index import scan_schedule
 from ctxd.workspace.watcher import Watcher
 from tests.index.support import dump, running, settings
 from tests.support import eventually
@@ -117,7 +117,7 @@ def state_of(index):
 @pytest.mark.parametrize("has_events", [True, False])
 @pytest.mark.parametrize("seed", range(int(os.environ.get("CTXD_TEST_HISTORIES", "5"))))
 def test_the_index_equals_a_fresh_build(tree, tmp_path, monkeypatch, caplog, seed, has_events):
-    monkeypatch.setattr(pace, "WATCHED", (3600.0, 1))
+    monkeypatch.setattr(scan_schedule, "WATCHED", (3600.0, 1))
     if not has_events:
         monkeypatch.setattr(Watcher, "watch", lambda self, folder: None)
     history = History(seed, tree.root, tmp_path)

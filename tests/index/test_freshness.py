@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from ctxd.index import indexer, pace, pool
+from ctxd.index import indexer, pool, scan_schedule
 from ctxd.index.index import Index
 from ctxd.workspace import watcher
 from tests.index.support import bytes_on_disk, defining, ids, running, settings
@@ -19,7 +19,7 @@ TWO = "#- a.py\ndef one(): pass\n#- pkg/b.py\ndef two(): pass\n"
 
 @pytest.fixture(autouse=True)
 def no_periodic_scan(monkeypatch):
-    monkeypatch.setattr(pace, "WATCHED", (3600.0, 1))
+    monkeypatch.setattr(scan_schedule, "WATCHED", (3600.0, 1))
 
 
 def holds(index, *paths):
@@ -102,14 +102,14 @@ def test_a_new_exclude_applies_to_the_next_request(open_index):
 
 
 def test_a_periodic_scan_finds_what_no_event_announced(no_events, open_index, tree, monkeypatch):
-    monkeypatch.setattr(pace, "WATCHED", (0.05, 1))
+    monkeypatch.setattr(scan_schedule, "WATCHED", (0.05, 1))
     index = open_index(TWO)
     tree.write("new/a.py", "")
     assert holds(index, "a.py", "new/a.py", "pkg/b.py")
 
 
 def test_scans_quicken_after_a_surprise_and_slow_down_again():
-    timer = pace.Pace()
+    timer = scan_schedule.ScanSchedule()
     timer.begin(periodic=True)
     assert timer.seconds_left(watched=True) > 60
     timer.surprises += 1
@@ -152,7 +152,7 @@ def test_polling_covers_a_folder_past_the_watch_limit(open_index, tree, monkeypa
     def no_space(self, folder):
         raise OSError(errno.ENOSPC, "inotify watch limit reached")
 
-    monkeypatch.setattr(pace, "POLLING", (0.05, 1))
+    monkeypatch.setattr(scan_schedule, "POLLING", (0.05, 1))
     index = open_index(TWO)
     with monkeypatch.context() as limited:
         limited.setattr(watcher._Inotify, "watch", no_space)
@@ -167,7 +167,7 @@ def test_polling_covers_a_folder_past_the_watch_limit(open_index, tree, monkeypa
 
 @linux
 def test_a_root_that_is_deleted_and_made_again_is_followed(open_index, tree, monkeypatch):
-    monkeypatch.setattr(pace, "POLLING", (0.05, 1))
+    monkeypatch.setattr(scan_schedule, "POLLING", (0.05, 1))
     index = open_index(TWO)
     shutil.rmtree(tree.root)
     assert holds(index)

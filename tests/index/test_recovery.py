@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from ctxd.errors import CtxdError, OutOfScope
-from ctxd.index import door, process, readers, store
+from ctxd.index import ingest, process, readers, store
 from ctxd.index.jobs import Job, Policy
 from ctxd.workspace import files
 from tests.index.support import defining, dump, ids, running
@@ -77,7 +77,7 @@ def test_a_request_is_answered_while_a_worker_is_stuck(open_index, tree):
     tree.write("first.py", "")
     eventually(lambda: index.status().pending)
     with index.snapshot() as snapshot:
-        assert snapshot.admit("a.py", b"x = 1") == ["x = 1"]
+        assert snapshot.ingest("a.py", b"x = 1") == ["x = 1"]
 
 
 def test_a_killed_worker_costs_nothing(open_index, tree):
@@ -128,7 +128,7 @@ def test_an_unreadable_file_is_skipped(tree, monkeypatch):
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr(files, "read", denied)  # no mode keeps root out
-    outcome = door.admit(Job(Policy(str(tree.add(GOOD).root), (), (), 100), "good.py"))
+    outcome = ingest.ingest(Job(Policy(str(tree.add(GOOD).root), (), (), 100), "good.py"))
     assert outcome.skipped == "it cannot be read (Permission denied)"
 
 

@@ -99,7 +99,7 @@ def test_an_excluded_file_is_refused_even_when_it_is_open(open_index):
         with pytest.raises(OutOfScope, match="keys or credentials"):
             snapshot.require(".env")
         with pytest.raises(OutOfScope):
-            snapshot.admit(".env", b"A=hunter2")
+            snapshot.ingest(".env", b"A=hunter2")
         assert not (snapshot.lines(".env") or snapshot.unsaved or snapshot.has(".env"))
 
 
@@ -134,7 +134,7 @@ def test_secrets_are_gone_from_files_buffers_old_versions_and_the_database(open_
     with index.snapshot(editing("b.py", source)) as snapshot:
         assert snapshot.lines("a.py") == snapshot.lines("b.py") == redacted
         assert [found.line for found in snapshot.redactions("a.py")] == [2]
-    assert snapshot.admit("c.py", source.encode("utf-16")) == redacted
+    assert snapshot.ingest("c.py", source.encode("utf-16")) == redacted
     assert [(found.path, found.line) for found in index.redacted()] == [("a.py", 2)]
     assert TOKEN[4:].lower().encode() not in bytes_on_disk(cache).lower()
 

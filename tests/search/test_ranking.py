@@ -277,7 +277,7 @@ def test_the_parts_add_up_to_the_score(searcher):
 
 def test_words_that_are_everywhere_still_find_what_has_them_all(searcher, monkeypatch):
     monkeypatch.setattr("ctxd.search.lookup.MAX_IDS", 10)
-    monkeypatch.setattr("ctxd.search.shelf._LARGE", 10)
+    monkeypatch.setattr("ctxd.search.passage_index._LARGE", 10)
     noise = "".join(f"def f{n}(): return {('alpha', 'omega')[n % 2]}\n" for n in range(60))
     project = searcher(f"#- a.py\n{noise}def last(): return omega, 1, alpha\n")
     assert project.names("alpha omega")[0] == "last"
@@ -305,6 +305,6 @@ def test_skipping_to_a_few_files_loses_none(searcher, monkeypatch, glob):
     paths = ["v1.2/Makefile", "v1.2/userStore.py", "web/userStore.py", "web/é.py", "other.py"]
     project = searcher("".join(f"#- {path}\napple\n" for path in paths))
     expected = project.paths("apple", paths=(glob,))
-    monkeypatch.setattr("ctxd.search.shelf._MANY_FILES", 0)
-    monkeypatch.setattr("ctxd.search.shelf._SPARSE", 1)
+    monkeypatch.setattr("ctxd.search.passage_index._MANY_FILES", 0)
+    monkeypatch.setattr("ctxd.search.passage_index._SPARSE", 1)
     assert project.paths("apple", paths=(glob,)) == expected != []

@@ -42,7 +42,7 @@ def _compare(scene: Scene, checkout: Checkout) -> Section:
     for path in paths[: 2 * limit]:
         committed = checkout.read(path)
         try:
-            old = scene.snapshot.admit(path, committed) if committed else []
+            old = scene.snapshot.ingest(path, committed) if committed else []
         except CtxdError:
             notes.append(f"The committed version of {path} is not text that can be compared.")
             continue

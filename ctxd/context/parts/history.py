@@ -147,7 +147,7 @@ def _patch(snapshot: Snapshot, checkout: Checkout, commit: Commit) -> list[str]:
         return []
     try:
         old, new = (
-            snapshot.admit(side.path, checkout.read(side.path, version) or b"")
+            snapshot.ingest(side.path, checkout.read(side.path, version) or b"")
             for side, version in ((commit.before, f"{commit.id}^"), (commit.after, commit.id))
         )
     except CtxdError:  # too large, or not text: the commit is still worth naming

@@ -11,7 +11,7 @@ import threading
 from pathlib import Path
 
 from ctxd.errors import Cancelled
-from ctxd.places import private_dir
+from ctxd.paths import private_dir
 
 
 class AnswerFiles:

@@ -25,7 +25,7 @@ from ctxd.errors import BadRequest
 __all__ = ["Call", "Method", "Params", "Session", "Token", "find_method", "method", "parse_params"]
 
 # Imported in this order, and only until the method that was asked for is found.
-MODULES = ("upkeep", "context", "search", "explain", "modes", "memory", "chat")
+MODULES = ("admin", "context", "search", "explain", "modes", "memory", "chat")
 
 Token = int | str
 

@@ -14,7 +14,7 @@ from unittest.mock import patch
 from tree_sitter import Language, Parser
 
 from ctxd import languages
-from ctxd.index import door, passages
+from ctxd.index import ingest, passages
 from ctxd.index.jobs import Job, Policy
 from ctxd.index.store import Store
 from ctxd.languages.code import Code
@@ -86,7 +86,7 @@ def _stages(root, paths, folder):
             stopwatch = _counting(getattr(owner, name), spent, stage)
             stack.enter_context(patch.object(owner, name, stopwatch))
         for path in paths:
-            store.put(path, door.admit(Job(policy, path, to_store=True)))
+            store.put(path, ingest.ingest(Job(policy, path, to_store=True)))
         store.commit()
     return spent
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import ctxd
-from ctxd import places
+from ctxd import paths
 from ctxd.client import stop_daemon
 from ctxd.wire.endpoint import Endpoint
 from tests.bench import corpora
@@ -73,7 +73,7 @@ class Ctxd(Tool):
 
     def __init__(self, root):
         super().__init__(root)
-        self.store = places.cache_dir(root)
+        self.store = paths.cache_dir(root)
 
     def run(self, *words):
         super().run(*words, "--root", self.root)

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from ctxd.errors import NoRoot
-from ctxd.places import find_root
+from ctxd.paths import find_root
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The lock that decides who the daemon is, and the removal of caches that nobody will claim again.
+"""The lock that decides who the daemon is, and the removal of caches that nobody will use again.
 
 The lock is SQLite's. It works alike on every platform, children do not inherit it, and the kernel
 releases it however the process ends, so there is no stale lock to detect.
@@ -17,7 +17,7 @@ _ROOT_NAME = "root"
 _WAIT_MS = 250  # enough for a daemon that is leaving
 
 
-class Claim:
+class DaemonLock:
     def __init__(self, folder: Path, lock: apsw.Connection) -> None:
         self.folder = folder
         self._lock = lock
@@ -50,6 +50,6 @@ def remove_orphans(cache_home: Path) -> None:
     for record in cache_home.glob(f"*/{_ROOT_NAME}"):
         with suppress(OSError, apsw.Error):
             root = record.read_bytes()
-            if root and not os.path.isdir(root) and (claim := Claim.take(record.parent, 0)):
-                claim.release()
+            if root and not os.path.isdir(root) and (lock := DaemonLock.take(record.parent, 0)):
+                lock.release()
                 shutil.rmtree(record.parent)

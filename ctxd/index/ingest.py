@@ -14,7 +14,7 @@ from ctxd.workspace import defaults, files, text
 _compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
 
 
-def admit(job: Job) -> Outcome:
+def ingest(job: Job) -> Outcome:
     stamp = files.UNKNOWN
     try:
         data = job.data

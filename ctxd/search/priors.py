@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 
 from ctxd.languages.paths import is_test
 from ctxd.model import CALLABLE_KINDS, TYPE_KINDS
+from ctxd.search.passage_index import Passage
 from ctxd.search.query import Query
-from ctxd.search.shelf import Passage
 
 SUNK = 0.45  # tests, and code that nobody here wrote
 MANY_BRANCHES = 15

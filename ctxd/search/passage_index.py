@@ -1,6 +1,6 @@
 """The queries that search puts to a database of passages.
 
-A shelf's filters are part of each query, so they apply before any limit does. Lists go in and out
+An index's filters are part of each query, so they apply before any limit does. Lists go in and out
 as JSON, in one row: each row fetched is slow, and lets go of the interpreter's lock.
 """
 
@@ -59,12 +59,12 @@ class Totals(NamedTuple):
     words: int  # in docs and bodies
 
 
-class Shelf:
+class PassageIndex:
     def __init__(
         self,
         db: apsw.Connection,
         files: bytes | None = None,  # a byte for each file id: 1 to search the file, else 0
-        hidden: Collection[int] = (),  # ids of files that another shelf has in a newer version
+        hidden: Collection[int] = (),  # ids of files that another index has in a newer version
         kinds: Collection[str] = (),
         landmark: str = "",  # a word in the path of all those files, by which FTS5 skips to them
     ) -> None:
@@ -127,7 +127,7 @@ class Shelf:
         return _decode_passages(self._run(_PASSAGES, ids=_listed(ids)).get)
 
     def sizes(self, files: Iterable[int]) -> dict[int, int]:
-        """How many passages each of these files has, if it is on this shelf."""
+        """How many passages each of these files has, if it is on this index."""
         sizes = _decode_sizes(self._run(_SIZES, files=_listed(files)).get)
         return {file: size for file, size in sizes.items() if size}
 
@@ -195,46 +195,46 @@ def _listed(values: Iterable[int | str]) -> str:
     return msgspec.json.encode(list(values)).decode()
 
 
-class Shelves:
-    """Several shelves read as one. The ids on each are higher than those on the one before."""
+class PassageIndexes:
+    """Several indexes read as one. The ids on each are higher than those on the one before."""
 
-    def __init__(self, shelves: list[Shelf]) -> None:
-        self._shelves = shelves
-        totals = [shelf.totals() for shelf in shelves]
+    def __init__(self, indexes: list[PassageIndex]) -> None:
+        self._indexes = indexes
+        totals = [index.totals() for index in indexes]
         count = sum(total.passages for total in totals)
         self._is_large = count > _LARGE
-        self.share = shelves[0].share
+        self.share = indexes[0].share
         self.count = round(count * self.share)  # about how many the filters let through
         self.usual_length = sum(total.words for total in totals) / max(count, 1)
 
     def matching(self, expression: str, limit: int) -> list[int]:
-        return [id_ for shelf in self._shelves for id_ in shelf.matching([expression], limit)[0]]
+        return [id_ for index in self._indexes for id_ in index.matching([expression], limit)[0]]
 
     def holding(self, phrases: Collection[str], limit: int) -> dict[str, Sequence[int]]:
-        found, *further = (shelf.holding(phrases, limit) for shelf in self._shelves)
+        found, *further = (index.holding(phrases, limit) for index in self._indexes)
         for more in further:
             found |= {phrase: [*found[phrase], *ids] for phrase, ids in more.items() if ids}
         return found
 
     def has_anywhere(self, word: str) -> bool:
-        return any(shelf.has_anywhere(word) for shelf in self._shelves)
+        return any(index.has_anywhere(word) for index in self._indexes)
 
     def passages(self, ids: Collection[int]) -> list[Passage]:
-        return [passage for shelf in self._shelves for passage in shelf.passages(ids)]
+        return [passage for index in self._indexes for passage in index.passages(ids)]
 
     def sizes(self, files: Collection[int]) -> dict[int, int]:
-        return {file: size for shelf in self._shelves for file, size in shelf.sizes(files).items()}
+        return {file: size for index in self._indexes for file, size in index.sizes(files).items()}
 
     def visit(self, expression: str, ids: Collection[int], visit: Visit) -> None:
-        for shelf in self._shelves:
-            shelf.visit(expression, ids, visit, seek=self._is_large)
+        for index in self._indexes:
+            index.visit(expression, ids, visit, seek=self._is_large)
 
     def best(self, expression: str, ids: Collection[int], bm25: Bm25, limit: int) -> list[int]:
-        return [id_ for shelf in self._shelves for id_ in shelf.best(expression, ids, bm25, limit)]
+        return [id_ for index in self._indexes for id_ in index.best(expression, ids, bm25, limit)]
 
     def tokens(self, prefix: str, lengths: range, limit: int) -> list[str]:
-        return [token for shelf in self._shelves for token in shelf.tokens(prefix, lengths, limit)]
+        return [token for index in self._indexes for token in index.tokens(prefix, lengths, limit)]
 
     def share_before(self, id_: int) -> float:
-        """Roughly how much of the first shelf comes before a passage."""
-        return self._shelves[0].share_before(id_)
+        """Roughly how much of the first index comes before a passage."""
+        return self._indexes[0].share_before(id_)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import apsw
 
-from ctxd import places
+from ctxd import paths
 from ctxd.captures import journal
 from ctxd.captures.capture import Capture, open_capture
 from ctxd.captures.store import open_store
@@ -24,10 +24,10 @@ from ctxd.errors import NotFound
 _DAY = 86_400
 
 
-class Shelf:
+class CaptureStore:
     def __init__(self, folder: Path, retention: Captures) -> None:
         self._folder = folder
-        self._files = places.private_dir(folder / "captures")
+        self._files = paths.private_dir(folder / "captures")
         self._retention = retention
 
     @contextmanager

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from ctxd import config, places
+from ctxd import config, paths
 from tests.support.projects import SHOP
 
 
@@ -80,7 +80,7 @@ def test_doctor_finds_a_model_that_does_not_listen(cli, ctxd_home):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes")
 def test_doctor_finds_notes_that_others_may_read(tree, cli):
-    places.data_dir(tree.root).chmod(0o755)
+    paths.data_dir(tree.root).chmod(0o755)
     assert "chmod" in failures(cli)["access"]["remedy"]
 
 

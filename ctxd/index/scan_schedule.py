@@ -9,7 +9,7 @@ WATCHED = (30.0, 1 / 400)
 POLLING = (2.0, 1 / 20)
 
 
-class Pace:
+class ScanSchedule:
     """Slow while events can be trusted. Quick without watches, or after a scan found a change."""
 
     def __init__(self) -> None:
