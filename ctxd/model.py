@@ -79,6 +79,9 @@ class Sources(Protocol):
     def defining(self, name: str) -> Sequence[str]:
         """At least the files that hold a symbol of that name."""
 
+    def check_cancelled(self) -> None:
+        """Raises `errors.Cancelled` once nobody wants the answer. Long work calls it often."""
+
     def mentioning(self, *names: str) -> Sequence[str]:
         """At least the files whose code defines or mentions all of these names."""
 

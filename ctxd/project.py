@@ -94,8 +94,10 @@ class Project:
 
         return Explainer(self.root, self._valid_settings, lambda: self.memory)
 
-    def snapshot(self, overlays: Overlays | None = None) -> AbstractContextManager[Snapshot]:
-        return self.index.snapshot(overlays)
+    def snapshot(
+        self, overlays: Overlays | None = None, cancelled: threading.Event | None = None
+    ) -> AbstractContextManager[Snapshot]:
+        return self.index.snapshot(overlays, cancelled)
 
     def progress(self) -> tuple[int, int] | None:
         """Files done and files found, while there is indexing to do."""

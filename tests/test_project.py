@@ -1,8 +1,10 @@
 """Settings, as they change under a running engine."""
 
+import threading
+
 import pytest
 
-from ctxd.errors import BadConfig
+from ctxd.errors import BadConfig, Cancelled
 from ctxd.project import Project
 
 FILES = "#- open.py\nx = 1\n#- private/closed.py\ny = 2\n"
@@ -41,3 +43,12 @@ def test_without_valid_settings_nothing_is_indexed_until_they_are_mended(tree):
         assert list(project.cache_dir.iterdir()) == []
         tree.write(".mcpconfig", 'exclude = ["private/"]')
         assert indexed(project) == ["open.py"]
+
+
+def test_a_snapshot_tells_long_work_of_its_cancellation(open_project):
+    cancelled = threading.Event()
+    with open_project().snapshot(cancelled=cancelled) as snapshot:
+        snapshot.check_cancelled()
+        cancelled.set()
+        with pytest.raises(Cancelled):
+            snapshot.check_cancelled()

@@ -109,7 +109,7 @@ class Call:
         self.cancelled = threading.Event()  # by $/cancelRequest, or because the client left
 
     def snapshot(self) -> AbstractContextManager[Snapshot]:
-        return self.session.snapshot()
+        return self.project.snapshot(self.session.overlays, self.cancelled)
 
     def environment(self, name: str) -> str | None:
         """A variable as the client that asks has it; the daemon's own are some other client's."""

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from threading import Event
 
 import apsw
 
@@ -101,7 +102,9 @@ class Index:
         return True
 
     @contextmanager
-    def snapshot(self, overlays: Overlays | None = None) -> Iterator[Snapshot]:
+    def snapshot(
+        self, overlays: Overlays | None = None, cancelled: Event | None = None
+    ) -> Iterator[Snapshot]:
         frozen = overlays.frozen() if overlays else {}
         with self._indexer.changed:
             self._settle()
@@ -113,7 +116,9 @@ class Index:
             db = db or stack.enter_context(closing(store.empty_database()))
             catalog = work.catalog if work else Catalog()
             try:
-                yield Snapshot(shared, scope, catalog, frozen, db, complete=complete)
+                yield Snapshot(
+                    shared, scope, catalog, frozen, db, complete=complete, cancelled=cancelled
+                )
             except (*store.DAMAGE, *documents.DAMAGE):
                 if work:
                     self._indexer.report_damage(work.store)

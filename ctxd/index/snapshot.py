@@ -8,11 +8,12 @@ and none has to wait for the first build. Within one snapshot a file never chang
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
 import apsw
 
-from ctxd.errors import CtxdError, NotFound, OutOfScope
+from ctxd.errors import Cancelled, CtxdError, NotFound, OutOfScope
 from ctxd.index import names
 from ctxd.index.catalog import Catalog
 from ctxd.index.documents import Document, DocumentCache, unpack_redactions, unpack_text
@@ -50,10 +51,12 @@ class Snapshot:
         db: apsw.Connection,
         *,
         complete: bool,
+        cancelled: Event | None = None,
     ) -> None:
         self.scope = scope
         self.db = db
         self.complete = complete
+        self._cancelled = cancelled or Event()
         self._shared = shared
         self._catalog = catalog
         self._overlays = {p: text for p, text in overlays.items() if not scope.why_skipped(p)}
@@ -76,6 +79,11 @@ class Snapshot:
         """The open files whose text is not what the database holds."""
         changed = (p for p, overlay in self._overlays.items() if overlay.digest != self._digest(p))
         return sorted(path for path in changed if self._document(path))
+
+    def check_cancelled(self) -> None:
+        """Raises once the request was cancelled or its client left. Cheap enough for any loop."""
+        if self._cancelled.is_set():
+            raise Cancelled
 
     def require(self, path: str) -> Facts:
         found = self._load(path)
