@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from ctxd.daemon.session import Call
+from ctxd.daemon.session import Request
 from ctxd.model import Item
 
 CHUNK_BYTES = 128 * 1024
 _ENVELOPE = 512  # the frame's header, and the notification around the items
 
 
-def send_items(call: Call, token: int | str, items: Iterable[Item], size: int = CHUNK_BYTES) -> int:
+def send_items(
+    request: Request, token: int | str, items: Iterable[Item], size: int = CHUNK_BYTES
+) -> int:
     """Send `{items}` in messages of at most `size` bytes, and say how many items there were."""
     room = size - _ENVELOPE - len(str(token))
     chunk: list[msgspec.Raw] = []
@@ -20,12 +22,12 @@ def send_items(call: Call, token: int | str, items: Iterable[Item], size: int = 
         count += 1
         for piece in _pieces(item, room):
             if chunk and used + len(piece) > room:
-                call.send_partial(token, {"items": chunk})
+                request.send_partial(token, {"items": chunk})
                 chunk, used = [], 0
             chunk.append(msgspec.Raw(piece))
             used += len(piece) + 1
     if chunk:
-        call.send_partial(token, {"items": chunk})
+        request.send_partial(token, {"items": chunk})
     return count
 
 

@@ -15,7 +15,7 @@ from msgspec import UNSET
 from ctxd.daemon import documents, editor, handshake
 from ctxd.daemon.channel import Channel, Message
 from ctxd.daemon.methods import find_method, parse_params
-from ctxd.daemon.session import Call, Session
+from ctxd.daemon.session import Request, Session
 from ctxd.errors import CtxdError, TooLarge
 from ctxd.project import Project
 from ctxd.wire import RequestId
@@ -34,7 +34,7 @@ class Connection:
         self._session = Session(project, self._channel.send)
         self._stop_daemon = stop
         self._threads = ThreadPoolExecutor(MAX_RUNNING)
-        self._calls: dict[Call, RequestId] = {}
+        self._requests: dict[Request, RequestId] = {}
         self._shut_down = False
 
     def serve(self) -> None:
@@ -43,8 +43,8 @@ class Connection:
                 self._take(message)
         finally:
             self._channel.hang_up()
-            for call in list(self._calls):
-                call.cancelled.set()
+            for request in list(self._requests):
+                request.cancelled.set()
             self._session.end()
             self._threads.shutdown(cancel_futures=True)
             self._session.cleanup.close()
@@ -67,8 +67,8 @@ class Connection:
             except Exception as error:
                 self._session.warn(str(self._explained(message.method, error)))
         elif message.method == "initialize":  # in order: it decides how later edits are read
-            self._answer(Call(self._session), message.id, message.method, message.params)
-        elif len(self._calls) >= MAX_WAITING:
+            self._answer(Request(self._session), message.id, message.method, message.params)
+        elif len(self._requests) >= MAX_WAITING:
             busy = TooLarge(f"{MAX_WAITING} requests are waiting.", "Read some replies first.")
             self._channel.send(error_response(message.id, busy))
         else:
@@ -80,17 +80,17 @@ class Connection:
             self._channel.send(error_response(request_id, late))
             return
         self._shut_down = method == "shutdown"
-        call = Call(self._session)
-        self._calls[call] = request_id
-        self._threads.submit(self._answer, call, request_id, method, params)
+        request = Request(self._session)
+        self._requests[request] = request_id
+        self._threads.submit(self._answer, request, request_id, method, params)
 
     def _notice(self, method: str, params: object) -> None:
         if method in documents.NOTIFICATIONS:
             documents.apply(self._session, method, params)
         elif method == "$/cancelRequest" and isinstance(params, dict):
-            for call, request_id in list(self._calls.items()):
+            for request, request_id in list(self._requests.items()):
                 if request_id == params.get("id"):
-                    call.cancelled.set()
+                    request.cancelled.set()
         elif method == "initialized":
             handshake.begin_reporting(self._session)
         elif method == "exit":
@@ -98,23 +98,23 @@ class Connection:
         elif method == "ctxd/stop":
             self._stop_daemon()
 
-    def _answer(self, call: Call, request_id: RequestId, method: str, params: object) -> None:
+    def _answer(self, request: Request, request_id: RequestId, method: str, params: object) -> None:
         try:
-            call.check_cancelled()
-            self._channel.send({"id": request_id, "result": self._result(call, method, params)})
+            request.check_cancelled()
+            self._channel.send({"id": request_id, "result": self._result(request, method, params)})
         except Exception as error:
             self._channel.send(error_response(request_id, self._explained(method, error)))
         finally:
-            self._calls.pop(call, None)
+            self._requests.pop(request, None)
 
-    def _result(self, call: Call, method: str, params: object) -> object:
+    def _result(self, request: Request, method: str, params: object) -> object:
         if method == "initialize":
             return handshake.initialize(self._session, params)
         if method == "shutdown":
             return None
         self._session.warn_of_broken_settings()
         if method.startswith("ctxd/") and (found := find_method(method)):
-            return found.handler(call, parse_params(method, params, found.params_type))
+            return found.handler(request, parse_params(method, params, found.params_type))
         if self._session.initialize_params and method in editor.METHODS:
             from ctxd.daemon.standard import StandardLsp
 

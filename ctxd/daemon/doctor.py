@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ctxd import config, paths
-from ctxd.daemon.session import Call
+from ctxd.daemon.session import Request
 from ctxd.errors import CtxdError
 from ctxd.explain import chat
 from ctxd.index.reports import Check
@@ -23,21 +23,21 @@ _GIT_SECONDS = 10.0
 _MODEL_SECONDS = 20.0
 
 
-def examine(call: Call) -> Iterator[Check]:
-    project = call.project
+def examine(request: Request) -> Iterator[Check]:
+    project = request.project
     if project.has_settings:
         try:
-            call.wait_for_index()
+            request.wait_for_index()
         except CtxdError:
-            call.check_cancelled()  # any other failure is the index's own checks' to report
+            request.check_cancelled()  # any other failure is the index's own checks' to report
     yield _settings(project)
     if project.has_settings:
         yield _scope(project)
         yield from project.index.check()
-        yield from _search(call)
+        yield from _search(request)
     yield _access(project)
     if project.has_settings:
-        yield _model(call)
+        yield _model(request)
 
 
 def _settings(project: Project) -> Check:
@@ -72,10 +72,10 @@ def _tracked_but_ignored(root: Path) -> list[str]:
         return []
 
 
-def _search(call: Call) -> list[Check]:
+def _search(request: Request) -> list[Check]:
     try:
-        with call.snapshot() as snapshot:
-            return search_checks.run(snapshot, call.project.settings)
+        with request.snapshot() as snapshot:
+            return search_checks.run(snapshot, request.project.settings)
     except CtxdError as error:
         return [_failed("search", error)]
 
@@ -97,20 +97,20 @@ class _Answered(Exception):
     pass
 
 
-def _model(call: Call) -> Check:
+def _model(request: Request) -> Check:
     """Sends a greeting, and nothing of the project's; the first word back is proof enough."""
-    model = call.project.settings.user.model
+    model = request.project.settings.user.model
     if model is None:
         return Check("model", True, "None is set, so explanations come from the code's structure.")
 
     def hang_up(_: str) -> None:
         raise _Answered
 
-    key = call.environment(model.api_key_env) if model.api_key_env else None
+    key = request.environment(model.api_key_env) if model.api_key_env else None
     model = replace(model, timeout=min(model.timeout, _MODEL_SECONDS))
     greeting = chat.stream_chat(model, [chat.Message("user", "Say OK.")], key)
     try:
-        chat.ask(greeting, hang_up, call.cancelled.is_set)
+        chat.ask(greeting, hang_up, request.cancelled.is_set)
     except _Answered:
         pass
     except CtxdError as error:

@@ -1,4 +1,4 @@
-"""What a handler is given: its request (`Call`) and its connection (`Session`)."""
+"""What a handler is given: its request (`Request`) and its connection (`Session`)."""
 
 import os
 import queue
@@ -100,7 +100,7 @@ class Session:
         return (self.project.root / path).as_uri()
 
 
-class Call:
+class Request:
     """One request."""
 
     def __init__(self, session: Session) -> None:

@@ -49,15 +49,15 @@ def peer(project):
 @pytest.fixture
 def handle(monkeypatch):
     def declare(handler):
-        declared = methods.Method(methods.Params, lambda call, _: handler(call))
+        declared = methods.Method(methods.Params, lambda request, _: handler(request))
         monkeypatch.setitem(methods._methods, "ctxd/test", declared)
 
     return declare
 
 
-def wait_for_cancelling(call):
-    call.cancelled.wait()
-    call.check_cancelled()
+def wait_for_cancelling(request):
+    request.cancelled.wait()
+    request.check_cancelled()
 
 
 def test_a_slow_request_holds_up_no_other_and_can_be_cancelled(peer, handle):
@@ -73,10 +73,10 @@ def test_a_slow_request_holds_up_no_other_and_can_be_cancelled(peer, handle):
 def test_leaving_cancels_what_is_running_and_cleans_up(peer, handle):
     started, cleaned = threading.Event(), threading.Event()
 
-    def handler(call):
-        call.session.cleanup.callback(cleaned.set)
+    def handler(request):
+        request.session.cleanup.callback(cleaned.set)
         started.set()
-        wait_for_cancelling(call)
+        wait_for_cancelling(request)
 
     handle(handler)
     peer.send(id=1, method="ctxd/test")
@@ -97,9 +97,9 @@ def test_too_many_waiting_requests_are_refused(peer, handle, monkeypatch):
 def test_a_client_that_stops_reading_stalls_only_itself_and_is_dropped(
     project, peer, handle, monkeypatch
 ):
-    def flood(call):
+    def flood(request):
         while True:
-            call.send_partial("token", "x" * 100_000)
+            request.send_partial("token", "x" * 100_000)
 
     monkeypatch.setattr(channel, "STALL_SECONDS", 0.05)
     handle(flood)

@@ -12,7 +12,7 @@ from lsprotocol import types
 from msgspec.structs import replace
 
 from ctxd.daemon.editor.answer_files import AnswerFiles
-from ctxd.daemon.methods import Call, Session, parse_params
+from ctxd.daemon.methods import Request, Session, parse_params
 from ctxd.daemon.methods.explain import ExplainParams, explain
 from ctxd.errors import Cancelled, CtxdError
 from ctxd.explain.explanation import Explanation
@@ -26,17 +26,17 @@ class Answers:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._files = AnswerFiles(session.project.cache_dir)
-        self._call = Call(session)
+        self._call = Request(session)
         session.cleanup.callback(self._close)
 
     def begin(self, arguments: object) -> None:
         """A new question cancels the last, whose answer would only get in its way."""
         params = parse_params("ctxd.explain", arguments, ExplainParams)
         self._call.cancelled.set()
-        self._call = Call(self._session)
+        self._call = Request(self._session)
         threading.Thread(target=self._answer, args=(self._call, params), daemon=True).start()
 
-    def _answer(self, call: Call, params: ExplainParams) -> None:
+    def _answer(self, call: Request, params: ExplainParams) -> None:
         try:
             if model := self._session.project.settings.user.model:
                 self._tell(f"ctxd is preparing an answer with {model.name}.")

@@ -5,7 +5,7 @@ from lsprotocol import types
 from ctxd.context import Target, find_focus
 from ctxd.daemon.editor import options_of
 from ctxd.daemon.editor.document import Document
-from ctxd.daemon.methods import Call, Session
+from ctxd.daemon.methods import Request, Session
 from ctxd.daemon.methods.context import target_at
 from ctxd.daemon.methods.explain import ExplainParams, explain
 from ctxd.daemon.positions import Position, TextDocument
@@ -44,7 +44,7 @@ def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
         model="none",
         preview=True,
     )
-    account = explain(Call(session), asked).structure
+    account = explain(Request(session), asked).structure
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, account))
 
 

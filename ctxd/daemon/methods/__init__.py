@@ -4,7 +4,7 @@
         first_name: str                      # "firstName" on the wire
 
     @method("ctxd/greet", GreetParams)
-    def greet(call: Call, params: GreetParams) -> Greeting: ...
+    def greet(request: Request, params: GreetParams) -> Greeting: ...
 
 A handler converts, calls the engine and returns anything that msgspec can encode. It runs in a
 thread of its own and may block. A CtxdError becomes the reply; any other failure costs that one
@@ -19,10 +19,19 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct
 
-from ctxd.daemon.session import Call, Session
+from ctxd.daemon.session import Request, Session
 from ctxd.errors import BadRequest
 
-__all__ = ["Call", "Method", "Params", "Session", "Token", "find_method", "method", "parse_params"]
+__all__ = [
+    "Method",
+    "Params",
+    "Request",
+    "Session",
+    "Token",
+    "find_method",
+    "method",
+    "parse_params",
+]
 
 # Imported in this order, and only until the method that was asked for is found.
 MODULES = ("admin", "context", "search", "explain", "modes", "memory", "chat")
@@ -36,7 +45,7 @@ class Params(Struct, rename="camel", kw_only=True):
 
 class Method(NamedTuple):
     params_type: type[Struct]
-    handler: Callable[[Call, Any], object]
+    handler: Callable[[Request, Any], object]
 
 
 P = TypeVar("P", bound=Struct)
@@ -47,8 +56,8 @@ _loading = threading.Lock()
 
 def method(
     name: str, params_type: type[P]
-) -> Callable[[Callable[[Call, P], R]], Callable[[Call, P], R]]:
-    def declare(handler: Callable[[Call, P], R]) -> Callable[[Call, P], R]:
+) -> Callable[[Callable[[Request, P], R]], Callable[[Request, P], R]]:
+    def declare(handler: Callable[[Request, P], R]) -> Callable[[Request, P], R]:
         _methods[name] = Method(params_type, handler)
         return handler
 

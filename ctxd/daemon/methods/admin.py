@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from ctxd import __version__
-from ctxd.daemon.methods import Call, Params, method
+from ctxd.daemon.methods import Params, Request, method
 from ctxd.wire import Json
 
 
@@ -19,10 +19,10 @@ class FilesParams(Params):
 
 
 @method("ctxd/status", StatusParams)
-def status(call: Call, params: StatusParams) -> Json:
-    project = call.project
+def status(request: Request, params: StatusParams) -> Json:
+    project = request.project
     if params.wait:
-        call.wait_for_index(current=True)
+        request.wait_for_index(current=True)
     found: Json = {"state": "blocked", "files": 0, "problems": []}
     if project.has_settings:
         found = msgspec.to_builtins(project.index.status())
@@ -34,14 +34,14 @@ def status(call: Call, params: StatusParams) -> Json:
 
 
 @method("ctxd/ready", Params)
-def ready(call: Call, _: Params) -> None:
-    call.wait_for_index()
+def ready(request: Request, _: Params) -> None:
+    request.wait_for_index()
 
 
 @method("ctxd/files", FilesParams)
-def files(call: Call, params: FilesParams) -> Json:
-    call.wait_for_index(current=True)
-    index = call.project.index
+def files(request: Request, params: FilesParams) -> Json:
+    request.wait_for_index(current=True)
+    index = request.project.index
     if params.show == "skipped":
         return {"skipped": index.skipped()}
     if params.show == "redacted":
@@ -50,8 +50,8 @@ def files(call: Call, params: FilesParams) -> Json:
 
 
 @method("ctxd/doctor", Params)
-def doctor(call: Call, _: Params) -> Json:
+def doctor(request: Request, _: Params) -> Json:
     from ctxd.daemon import doctor
 
-    checks = list(doctor.examine(call))
+    checks = list(doctor.examine(request))
     return {"ok": all(check.ok for check in checks), "checks": checks}

@@ -2,7 +2,7 @@
 
 import threading
 
-from ctxd.daemon.methods import Call, Params, method
+from ctxd.daemon.methods import Params, Request, method
 from ctxd.errors import CtxdError
 from ctxd.explain import chat
 from ctxd.explain.grounding import ChatMessage, Grounded, ground
@@ -22,13 +22,13 @@ class NoConsent(CtxdError):
 
 
 @method("ctxd/chat", ChatParams)
-def prepare_chat(call: Call, params: ChatParams) -> Grounded:
-    call.wait_for_index()
-    with _turns, call.snapshot() as snapshot:
-        grounded = ground(snapshot, call.project.settings, params.messages, params.context_mode)
+def prepare_chat(request: Request, params: ChatParams) -> Grounded:
+    request.wait_for_index()
+    with _turns, request.snapshot() as snapshot:
+        grounded = ground(snapshot, request.project.settings, params.messages, params.context_mode)
     if grounded.model and not chat.is_local(grounded.model.url):
         destination = chat.destination(grounded.model.url)
-        if not call.project.explainer.has_consent(destination):
+        if not request.project.explainer.has_consent(destination):
             raise NoConsent(
                 f"Nothing was sent: {destination} is off this machine, and has no consent yet.",
                 f"Run `ctxd consent {destination}` in the project.",

@@ -18,7 +18,7 @@ from ctxd.context import (
     stream_pack,
 )
 from ctxd.daemon.chunks import send_items
-from ctxd.daemon.methods import Call, Params, Session, Token, method
+from ctxd.daemon.methods import Params, Request, Session, Token, method
 from ctxd.daemon.positions import Position, Range, TextDocument, to_column
 from ctxd.errors import BadRequest
 from ctxd.index.snapshot import Snapshot
@@ -44,34 +44,34 @@ class ContextParams(Params, kw_only=True):
 
 
 @method("ctxd/context", ContextParams)
-def context(call: Call, params: ContextParams) -> Pack:
-    with snapshot_for(call, params) as snapshot:
-        recipe = _recipe(call.project, params)
-        request = pack_request(call, snapshot, params)
-        if request.context_mode != "stream":
-            return build_pack(snapshot, request, recipe)
+def context(request: Request, params: ContextParams) -> Pack:
+    with snapshot_for(request, params) as snapshot:
+        recipe = _recipe(request.project, params)
+        wanted = pack_request(request, snapshot, params)
+        if wanted.context_mode != "stream":
+            return build_pack(snapshot, wanted, recipe)
         if params.partial_result_token is None:
             raise BadRequest(
                 "The context mode stream sends its items as partial results.",
                 "Give a `partialResultToken`, or use the context mode auto or full.",
             )
-        send_items(call, params.partial_result_token, stream_pack(snapshot, request, recipe))
+        send_items(request, params.partial_result_token, stream_pack(snapshot, wanted, recipe))
         return Pack("", [], [], 0, snapshot.complete)
 
 
-def snapshot_for(call: Call, params: ContextParams) -> AbstractContextManager[Snapshot]:
+def snapshot_for(request: Request, params: ContextParams) -> AbstractContextManager[Snapshot]:
     """A position needs only its file. Whether a name is known, and unique, depends on them all."""
     if params.target is not None:
-        call.wait_for_index()
-    return call.snapshot()
+        request.wait_for_index()
+    return request.snapshot()
 
 
-def pack_request(call: Call, snapshot: Snapshot, params: ContextParams) -> PackRequest:
+def pack_request(request: Request, snapshot: Snapshot, params: ContextParams) -> PackRequest:
     if params.paths:
-        for glob in Globs(params.paths).unmatched(call.project.index.files()):
-            call.session.warn(f"The glob {glob!r} matches no indexed file.")
+        for glob in Globs(params.paths).unmatched(request.project.index.files()):
+            request.session.warn(f"The glob {glob!r} matches no indexed file.")
     return PackRequest(
-        _target(call, snapshot, params),
+        _target(request, snapshot, params),
         params.focus or "function",
         params.max_chars,
         params.context_mode or "auto",
@@ -89,7 +89,7 @@ def _recipe(project: Project, params: ContextParams) -> Recipe:
     return Recipe(DEFAULT_RECIPE.shares, params.depth or "normal")
 
 
-def _target(call: Call, snapshot: Snapshot, params: ContextParams) -> Target:
+def _target(request: Request, snapshot: Snapshot, params: ContextParams) -> Target:
     if params.target is not None:
         return find_target(snapshot, params.target)
     selection = params.range if params.focus == "selection" or not params.position else None
@@ -98,7 +98,7 @@ def _target(call: Call, snapshot: Snapshot, params: ContextParams) -> Target:
         raise BadRequest(
             "The request names no code.", "Give `textDocument` and `position`, or `target`."
         )
-    target = target_at(call.session, snapshot, params.text_document.uri, start)
+    target = target_at(request.session, snapshot, params.text_document.uri, start)
     return replace(target, end_line=_last_line(selection)) if selection else target
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ctxd.daemon.methods import Call, Params, Session, method
+from ctxd.daemon.methods import Params, Request, Session, method
 from ctxd.daemon.methods.context import ContextParams, pack_request, snapshot_for
 from ctxd.explain import chat
 from ctxd.explain.draft import Asker, Draft
@@ -25,29 +25,29 @@ class ExplainParams(ContextParams, kw_only=True):
 
 
 @method("ctxd/explain", ExplainParams)
-def explain(call: Call, params: ExplainParams) -> Explanation:
+def explain(request: Request, params: ExplainParams) -> Explanation:
     def send(value: object) -> None:
         if params.partial_result_token is not None:
-            call.send_partial(params.partial_result_token, value)
+            request.send_partial(params.partial_result_token, value)
 
     def send_delta(delta: str) -> None:
         if delta:
             send({"delta": delta})
 
-    begun = _begin(call, params)
+    begun = _begin(request, params)
     if not isinstance(begun, Draft):
         send(replace(begun, answer=begun.structure, source="structure", written="", citations=[]))
         send_delta(begun.written)
         return begun.for_plain_clients()
     send(begun.explanation)
     if isinstance(params.model, ClientModel):
-        asker_of(call).hold(begun)
+        asker_of(request).hold(begun)
         return replace(begun.explanation, awaits="client")
-    return _stream(call, begun, params, send_delta)
+    return _stream(request, begun, params, send_delta)
 
 
-def _begin(call: Call, params: ExplainParams) -> Explanation | Draft:
-    explainer = call.project.explainer
+def _begin(request: Request, params: ExplainParams) -> Explanation | Draft:
+    explainer = request.project.explainer
     ask = Ask(
         conversation=params.conversation,
         mode=params.mode,
@@ -58,22 +58,24 @@ def _begin(call: Call, params: ExplainParams) -> Explanation | Draft:
         preview=params.preview,
         fresh=params.fresh,
     )
-    with snapshot_for(call, params) as snapshot:
+    with snapshot_for(request, params) as snapshot:
         if params.conversation and not (params.target or params.text_document):
             params = replace(params, target=explainer.last_target(params.conversation, snapshot))
-        return explainer.begin(snapshot, pack_request(call, snapshot, params), ask, asker_of(call))
+        return explainer.begin(
+            snapshot, pack_request(request, snapshot, params), ask, asker_of(request)
+        )
 
 
 def _stream(
-    call: Call, draft: Draft, params: ExplainParams, send_delta: Callable[[str], None]
+    request: Request, draft: Draft, params: ExplainParams, send_delta: Callable[[str], None]
 ) -> Explanation:
     model, sent = draft.server, draft.explanation.sent
     assert model and sent
-    key = call.environment(model.api_key_env) if model.api_key_env else None
+    key = request.environment(model.api_key_env) if model.api_key_env else None
     pieces = chat.stream_chat(model, sent.messages, key, params.context_mode or "auto")
     failure = None
     try:
-        chat.ask(pieces, lambda text: send_delta(draft.feed(text)), call.cancelled.is_set)
+        chat.ask(pieces, lambda text: send_delta(draft.feed(text)), request.cancelled.is_set)
     except chat.ModelFailure as error:
         failure = error
     delta, explanation = draft.finish(failure)
@@ -81,8 +83,8 @@ def _stream(
     return explanation.for_plain_clients()
 
 
-def asker_of(call: Call) -> Asker:
-    return call.session.state(_new_asker)
+def asker_of(request: Request) -> Asker:
+    return request.session.state(_new_asker)
 
 
 def _new_asker(_: Session) -> Asker:
@@ -96,13 +98,13 @@ class AnswerParams(Params, kw_only=True):
 
 
 @method("ctxd/explain/feed", AnswerParams)
-def feed(call: Call, params: AnswerParams) -> dict[str, str]:
-    return {"delta": asker_of(call).draft(params.id).feed(params.text)}
+def feed(request: Request, params: AnswerParams) -> dict[str, str]:
+    return {"delta": asker_of(request).draft(params.id).feed(params.text)}
 
 
 @method("ctxd/explain/finish", AnswerParams)
-def finish(call: Call, params: AnswerParams) -> Explanation:
-    draft = asker_of(call).draft(params.id, release=True)
+def finish(request: Request, params: AnswerParams) -> Explanation:
+    draft = asker_of(request).draft(params.id, release=True)
     failure = None if params.failure is None else chat.cut_short(params.failure.rstrip("."))
     try:
         draft.feed(params.text)
@@ -117,8 +119,8 @@ class ConsentParams(Params, kw_only=True):
 
 
 @method("ctxd/explain/consent", ConsentParams)
-def consent(call: Call, params: ConsentParams) -> None:
-    call.project.explainer.consent(params.destination, allow=params.allow)
+def consent(request: Request, params: ConsentParams) -> None:
+    request.project.explainer.consent(params.destination, allow=params.allow)
 
 
 class RateParams(Params, kw_only=True):
@@ -127,5 +129,5 @@ class RateParams(Params, kw_only=True):
 
 
 @method("ctxd/explain/rate", RateParams)
-def rate(call: Call, params: RateParams) -> None:
-    call.project.explainer.rate(params.id, params.rating)
+def rate(request: Request, params: RateParams) -> None:
+    request.project.explainer.rate(params.id, params.rating)

@@ -6,7 +6,7 @@ from ctxd.captures.journal import Kind
 from ctxd.captures.memory import Listing
 from ctxd.captures.query import DEFAULT_ROWS, Answer
 from ctxd.captures.search import DEFAULT_HITS, Hits
-from ctxd.daemon.methods import Call, Params, method
+from ctxd.daemon.methods import Params, Request, method
 from ctxd.errors import BadRequest
 
 
@@ -17,8 +17,8 @@ class SearchParams(Params):
 
 
 @method("ctxd/searchCapture", SearchParams)
-def search_capture(call: Call, params: SearchParams) -> Hits:
-    return call.project.memory.search(params.capture, params.query, params.limit)
+def search_capture(request: Request, params: SearchParams) -> Hits:
+    return request.project.memory.search(params.capture, params.query, params.limit)
 
 
 class QueryParams(Params):
@@ -28,9 +28,9 @@ class QueryParams(Params):
 
 
 @method("ctxd/query", QueryParams)
-def query(call: Call, params: QueryParams) -> Answer:
-    return call.project.memory.query(
-        params.capture, params.sql, params.limit, call.cancelled.is_set
+def query(request: Request, params: QueryParams) -> Answer:
+    return request.project.memory.query(
+        params.capture, params.sql, params.limit, request.cancelled.is_set
     )
 
 
@@ -41,8 +41,8 @@ class RememberParams(Params):
 
 
 @method("ctxd/remember", RememberParams)
-def remember(call: Call, params: RememberParams) -> dict[str, str]:
-    return {"id": call.project.memory.remember(params.text, params.kind, params.conversation)}
+def remember(request: Request, params: RememberParams) -> dict[str, str]:
+    return {"id": request.project.memory.remember(params.text, params.kind, params.conversation)}
 
 
 class RecordParams(Params):
@@ -52,8 +52,8 @@ class RecordParams(Params):
 
 
 @method("ctxd/record", RecordParams)
-def record(call: Call, params: RecordParams) -> None:
-    call.project.memory.record(params.conversation, params.function, params.question)
+def record(request: Request, params: RecordParams) -> None:
+    request.project.memory.record(params.conversation, params.function, params.question)
 
 
 class ResumeParams(Params):
@@ -62,8 +62,8 @@ class ResumeParams(Params):
 
 
 @method("ctxd/resume", ResumeParams)
-def resume(call: Call, params: ResumeParams) -> dict[str, str]:
-    return {"text": call.project.memory.resume(params.query, params.conversation)}
+def resume(request: Request, params: ResumeParams) -> dict[str, str]:
+    return {"text": request.project.memory.resume(params.query, params.conversation)}
 
 
 class ListParams(Params):
@@ -73,8 +73,8 @@ class ListParams(Params):
 
 
 @method("ctxd/memory", ListParams)
-def list_memory(call: Call, params: ListParams) -> Listing:
-    return call.project.memory.entries(params.kind, max(params.limit, 0), params.conversation)
+def list_memory(request: Request, params: ListParams) -> Listing:
+    return request.project.memory.entries(params.kind, max(params.limit, 0), params.conversation)
 
 
 class ForgetParams(Params):
@@ -83,13 +83,13 @@ class ForgetParams(Params):
 
 
 @method("ctxd/forget", ForgetParams)
-def forget(call: Call, params: ForgetParams) -> dict[str, int]:
+def forget(request: Request, params: ForgetParams) -> dict[str, int]:
     if params.all == bool(params.ids):
         raise BadRequest("It is not clear what to delete.", "Give either `ids` or `all`.")
-    return {"deleted": call.project.memory.forget(None if params.all else list(params.ids))}
+    return {"deleted": request.project.memory.forget(None if params.all else list(params.ids))}
 
 
 @method("ctxd/stats", Params)
-def stats(call: Call, params: Params) -> dict[str, object]:
-    project = call.project
+def stats(request: Request, params: Params) -> dict[str, object]:
+    project = request.project
     return {"savings": project.memory.net_savings(), "modes": project.explainer.statistics()}

@@ -1,6 +1,6 @@
 """Modes and conversations. docs/json-rpc-explain.md describes the shapes."""
 
-from ctxd.daemon.methods import Call, Params, method
+from ctxd.daemon.methods import Params, Request, method
 from ctxd.daemon.methods.explain import asker_of
 from ctxd.explain.conversations import ConversationView
 from ctxd.explain.registry import ModeList
@@ -8,8 +8,8 @@ from ctxd.explain.statistics import Statistics
 
 
 @method("ctxd/modes", Params)
-def modes(call: Call, _: Params) -> ModeList:
-    return call.project.explainer.registry.describe()
+def modes(request: Request, _: Params) -> ModeList:
+    return request.project.explainer.registry.describe()
 
 
 class ApproveParams(Params, kw_only=True):
@@ -17,14 +17,14 @@ class ApproveParams(Params, kw_only=True):
 
 
 @method("ctxd/modes/approve", ApproveParams)
-def approve(call: Call, params: ApproveParams) -> ModeList:
-    call.project.explainer.registry.approve(params.digest)
-    return modes(call, params)
+def approve(request: Request, params: ApproveParams) -> ModeList:
+    request.project.explainer.registry.approve(params.digest)
+    return modes(request, params)
 
 
 @method("ctxd/modes/stats", Params)
-def statistics(call: Call, _: Params) -> Statistics:
-    return call.project.explainer.statistics()
+def statistics(request: Request, _: Params) -> Statistics:
+    return request.project.explainer.statistics()
 
 
 class ConversationParams(Params, kw_only=True):
@@ -32,9 +32,11 @@ class ConversationParams(Params, kw_only=True):
 
 
 @method("ctxd/conversation", ConversationParams)
-def show_conversation(call: Call, params: ConversationParams) -> ConversationView:
-    with call.snapshot() as snapshot:
-        return call.project.explainer.transcript(params.conversation, snapshot, asker_of(call))
+def show_conversation(request: Request, params: ConversationParams) -> ConversationView:
+    with request.snapshot() as snapshot:
+        return request.project.explainer.transcript(
+            params.conversation, snapshot, asker_of(request)
+        )
 
 
 class SetParams(ConversationParams, kw_only=True):
@@ -43,15 +45,17 @@ class SetParams(ConversationParams, kw_only=True):
 
 
 @method("ctxd/conversation/set", SetParams)
-def set_conversation(call: Call, params: SetParams) -> ConversationView:
-    return call.project.explainer.conversations.set(params.conversation, params.mode, params.locked)
+def set_conversation(request: Request, params: SetParams) -> ConversationView:
+    return request.project.explainer.conversations.set(
+        params.conversation, params.mode, params.locked
+    )
 
 
 @method("ctxd/conversation/list", Params)
-def list_conversations(call: Call, _: Params) -> dict[str, list[ConversationView]]:
-    return {"conversations": call.project.explainer.conversations.all()}
+def list_conversations(request: Request, _: Params) -> dict[str, list[ConversationView]]:
+    return {"conversations": request.project.explainer.conversations.all()}
 
 
 @method("ctxd/conversation/delete", ConversationParams)
-def delete_conversation(call: Call, params: ConversationParams) -> None:
-    call.project.explainer.forget(params.conversation)
+def delete_conversation(request: Request, params: ConversationParams) -> None:
+    request.project.explainer.forget(params.conversation)

@@ -6,7 +6,7 @@ from msgspec import Meta, json
 
 from ctxd.config import Lines, Ranking, SnippetChars
 from ctxd.daemon.chunks import CHUNK_BYTES, send_items
-from ctxd.daemon.methods import Call, Params, Token, method
+from ctxd.daemon.methods import Params, Request, Token, method
 from ctxd.errors import TooLarge
 from ctxd.model import ContextMode, Item
 from ctxd.search import Results, SearchRequest, Stream, search
@@ -31,8 +31,8 @@ class Streamed(Results):
 
 
 @method("ctxd/search", SearchParams)
-def search_project(call: Call, params: SearchParams) -> Results:
-    request = SearchRequest(
+def search_project(request: Request, params: SearchParams) -> Results:
+    wanted = SearchRequest(
         params.query,
         params.paths or (),
         params.languages or (),
@@ -43,16 +43,18 @@ def search_project(call: Call, params: SearchParams) -> Results:
         params.ranking or Ranking(),
         params.why,
     )
-    if request.context_mode == "stream":
-        return _stream(call, request, params.partial_result_token, params.chunk_bytes)
-    with call.snapshot() as snapshot:
-        return search(snapshot, call.project.settings, request)
+    if wanted.context_mode == "stream":
+        return _stream(request, wanted, params.partial_result_token, params.chunk_bytes)
+    with request.snapshot() as snapshot:
+        return search(snapshot, request.project.settings, wanted)
 
 
-def _stream(call: Call, request: SearchRequest, token: Token | None, chunk_bytes: int) -> Streamed:
-    stream = Stream(call.snapshot, call.project.settings, request)
+def _stream(
+    request: Request, wanted: SearchRequest, token: Token | None, chunk_bytes: int
+) -> Streamed:
+    stream = Stream(request.snapshot, request.project.settings, wanted)
     items = _one_chunk(stream, chunk_bytes) if token is None else []
-    total = len(items) if token is None else send_items(call, token, stream, chunk_bytes)
+    total = len(items) if token is None else send_items(request, token, stream, chunk_bytes)
     return Streamed(items, stream.best.complete, stream.best.warnings, total)
 
 
