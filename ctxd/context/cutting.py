@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from ctxd.context import shapes
+from ctxd.context.focus import contains
 from ctxd.context.quotes import MARK, Quote, Span, excerpt
-from ctxd.context.scene import Scene, contains
+from ctxd.context.scene import Scene
 
 
 def cut_focus(scene: Scene, room: int) -> Quote:

@@ -53,6 +53,15 @@ def stretch(near: Definition, name: str, first: int, last: int) -> Definition:
     return Definition(near.file, top.index, symbol)
 
 
+def contains(outer: Definition, inner: Definition) -> bool:
+    """Unlike `Definition.contains`, this knows where a selection or a block lies."""
+    around, within = outer.symbol, inner.symbol
+    if "block" not in (around.kind, within.kind):
+        return outer.contains(inner)
+    covers = around.start_line <= within.line and within.end_line <= around.end_line
+    return covers and outer.file is inner.file
+
+
 def _end(target: Target, length: int) -> int:
     if target.end_line < target.line:
         raise BadRequest(

@@ -4,7 +4,7 @@ Invariants: the text is never longer than was asked; it quotes every item; and w
 is not shown is listed in `omitted`.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import structs
 
@@ -12,13 +12,13 @@ from ctxd.context import markdown
 from ctxd.context.cutting import cut_focus
 from ctxd.context.entries import Entry, Section
 from ctxd.context.fitting import Block, block, fit
-from ctxd.context.parts import captures, diff, flow, history, links, related, testing, trace
+from ctxd.context.parts import GATHERERS
+from ctxd.context.quoting import definition_entry
 from ctxd.context.request import (
     DEFAULT_MAX_CHARS,
     DEFAULT_RECIPE,
     LARGEST_PACK,
     PackRequest,
-    Part,
     Recipe,
 )
 from ctxd.context.scene import Scene
@@ -29,21 +29,6 @@ from ctxd.model import Item, Pack
 
 CUT_FOCUS_SHARE = 0.7  # a focus that must be cut anyway leaves room for what it uses
 FOOTER_ROOM = 700
-
-# In the order of the text. A later part does not repeat what an earlier one shows.
-GATHERERS: dict[Part, Callable[[Scene], Section]] = {
-    "trace": trace.gather,
-    "diff": diff.gather,
-    "captures": captures.gather,
-    "errors": flow.gather_errors,
-    "branches": flow.gather_branches,
-    "uses": links.gather_uses,
-    "callers": links.gather_callers,
-    "tests": testing.gather_tests,
-    "fixtures": testing.gather_fixtures,
-    "related": related.gather,
-    "history": history.gather,
-}
 
 
 def build_pack(snapshot: Snapshot, request: PackRequest, recipe: Recipe = DEFAULT_RECIPE) -> Pack:
@@ -103,7 +88,7 @@ def _limit(request: PackRequest) -> int:
 
 
 def _focus_entry(scene: Scene) -> Entry:
-    entry = scene.definition_entry(scene.focus, "focus", "asked about")
+    entry = definition_entry(scene, scene.focus, "focus", "asked about")
     entry.caption = ""
     return entry
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ctxd.context.entries import Entry, Section, essential, text_entry
 from ctxd.context.focus import defined_in
 from ctxd.context.hunks import Hunk, hunks
+from ctxd.context.quoting import reference_entry
 from ctxd.context.scene import Scene
 from ctxd.errors import CtxdError
 from ctxd.model import Metadata
@@ -65,8 +66,8 @@ def _compare(scene: Scene, checkout: Checkout) -> Section:
 
 def _changed_files(scene: Scene, checkout: Checkout) -> list[str]:
     """Those in scope, the closest to the focus first."""
-    snapshot, references = scene.snapshot, scene.references
-    near = {use.definition.path for use in scene.uses}
+    snapshot, references = scene.snapshot, scene.links.references
+    near = {use.definition.path for use in scene.links.uses}
     near |= {caller.path for caller in references.callers + references.tests}
     paths = [
         path
@@ -103,13 +104,13 @@ def _entry(scene: Scene, path: str, hunk: Hunk) -> Entry:
 
 def _affected(scene: Scene, path: str, hunk: Hunk) -> Iterator[Entry]:
     """The focus's own callers have a section of their own."""
-    of_focus = {caller.definition for caller in scene.references.callers}
+    of_focus = {caller.definition for caller in scene.links.references.callers}
     for function in _changed_functions(scene, path, hunk)[: scene.limit("diff")]:
         reason = f"calls the changed {function.symbol.qualified_name}"
-        for caller in scene.references_to(function).callers[:CALLERS_OF_EACH]:
+        for caller in scene.links.references_to(function).callers[:CALLERS_OF_EACH]:
             holder = caller.definition
             if holder and holder not in of_focus and scene.is_new(holder):
-                yield scene.reference_entry(caller, "related", reason)
+                yield reference_entry(scene, caller, "related", reason)
 
 
 def _left_dangling(scene: Scene, path: str, hunk: Hunk) -> Iterator[Entry]:
@@ -127,4 +128,6 @@ def _left_dangling(scene: Scene, path: str, hunk: Hunk) -> Iterator[Entry]:
             if mentions := [number for number, line in lines if word.search(line)]:
                 holder = scene.resolver.enclosing(file, mentions[-1])[-1]
                 reference = Caller(file, holder, mentions[-1])
-                yield scene.reference_entry(reference, "related", f"still names the removed {name}")
+                yield reference_entry(
+                    scene, reference, "related", f"still names the removed {name}"
+                )

@@ -4,6 +4,7 @@ from ctxd.context import shapes
 from ctxd.context.entries import Entry, Section, essential
 from ctxd.context.markdown import listed_lines
 from ctxd.context.quotes import indentation
+from ctxd.context.quoting import shaped_entry
 from ctxd.context.scene import Scene
 from ctxd.resolve import Caller, Definition
 
@@ -13,7 +14,8 @@ def gather_branches(scene: Scene) -> Section:
     at = sorted({*marks.branches, *marks.catches})
     if not at:
         return Section("Branches", [], notes=["It has no branches."])
-    entry = scene.entry(
+    entry = shaped_entry(
+        scene,
         scene.focus,
         "related",
         lambda lines, size: [
@@ -25,12 +27,12 @@ def gather_branches(scene: Scene) -> Section:
 
 
 def gather_errors(scene: Scene) -> Section:
-    called = [use.definition for use in scene.uses if use.definition.is_callable]
+    called = [use.definition for use in scene.links.uses if use.definition.is_callable]
     landmarks = scene.resolver.landmarks
     own = landmarks(scene.focus)
     found = [
         _at(scene, scene.focus, "raises or catches", sorted(own.raises + own.catches)),
-        *(_catcher(scene, caller) for caller in scene.references.callers),
+        *(_catcher(scene, caller) for caller in scene.links.references.callers),
         *(_at(scene, d, "is called by it, and raises", landmarks(d).raises) for d in called),
     ]
     entries = essential(list(filter(None, found)), 2)
@@ -61,7 +63,8 @@ def _catcher(scene: Scene, caller: Caller) -> Entry | None:
 def _at(scene: Scene, where: Definition, verb: str, at: list[int], *also: int) -> Entry | None:
     if not at:
         return None
-    return scene.entry(
+    return shaped_entry(
+        scene,
         where,
         "related",
         lambda lines, size: shapes.sites(lines, where.symbol, [*at, *also], size),

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from ctxd import search
 from ctxd.context.entries import Entry, Section
-from ctxd.context.focus import stretch
-from ctxd.context.scene import CALLERS_OWED, Scene, contains
+from ctxd.context.focus import contains, stretch
+from ctxd.context.links import CALLERS_OWED
+from ctxd.context.quoting import definition_entry, reference_entry, site_entry
+from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
 from ctxd.resolve import Caller, Definition
 
@@ -33,11 +35,13 @@ def _holders(scene: Scene) -> Iterator[Entry]:
     functions = [d for d in around if d.is_callable and contains(d, focus)]
     outer = [function for function in functions if function != focus]
     if outer and scene.is_new(outer[-1]):
-        yield scene.site_entry(outer[-1], "related", "holds it", focus.symbol.line)
-    owners = map(scene.resolver.owner, [focus] if scene.subject == focus and not outer else outer)
+        yield site_entry(scene, outer[-1], "related", "holds it", focus.symbol.line)
+    owners = map(
+        scene.resolver.owner, [focus] if scene.links.subject == focus and not outer else outer
+    )
     owner = next(filter(None, owners), None)
     if owner and scene.is_new(owner):
-        yield scene.definition_entry(owner, "related", "the type that it belongs to")
+        yield definition_entry(scene, owner, "related", "the type that it belongs to")
 
 
 def _overridden(scene: Scene) -> Iterator[Entry]:
@@ -47,7 +51,7 @@ def _overridden(scene: Scene) -> Iterator[Entry]:
 def _implementations(scene: Scene) -> Iterator[Entry]:
     implementations = scene.resolver.implementations(scene.focus)
     yield from _entries(scene, implementations, "implements or overrides it")
-    called = (use.definition for use in scene.uses if use.how == "call")
+    called = (use.definition for use in scene.links.uses if use.how == "call")
     for declared in list(filter(_is_abstract, called))[:OF_EACH_SORT]:
         found = scene.resolver.implementations(declared)[:OF_EACH_SORT]
         yield from _entries(scene, found, f"implements {declared.symbol.qualified_name}")
@@ -58,7 +62,7 @@ def _subtypes(scene: Scene) -> Iterator[Entry]:
     focus, resolver = scene.focus, scene.resolver
     if not focus.is_type:
         return
-    holders = (reference.definition for reference in scene.references.others)
+    holders = (reference.definition for reference in scene.links.references.others)
     found = [d for d in holders if d and d.is_type and _has_base(scene, d)]
     for method in [member for member in resolver.members(focus) if _is_abstract(member)][:1]:
         found += filter(None, map(resolver.owner, resolver.implementations(method)))
@@ -67,13 +71,13 @@ def _subtypes(scene: Scene) -> Iterator[Entry]:
 
 
 def _references(scene: Scene) -> Iterator[Entry]:
-    references = scene.references
+    references = scene.links.references
     for reference in references.others:
         if not _only_marks_it(scene, reference) and not _is_in_shown_head(scene, reference):
-            yield scene.reference_entry(reference, "related", "refers to it")
+            yield reference_entry(scene, reference, "related", "refers to it")
     if len(references.callers) < CALLERS_OWED:
         for guess in references.guessed[:MOST_GUESSED_CALLERS]:
-            yield _briefly(scene.reference_entry(guess, "related", "may call it (same name)"))
+            yield _briefly(reference_entry(scene, guess, "related", "may call it (same name)"))
 
 
 def _guesses(scene: Scene) -> Iterator[Entry]:
@@ -82,16 +86,16 @@ def _guesses(scene: Scene) -> Iterator[Entry]:
             if scene.is_new(guess.definition):
                 reason = "may be what it calls (same name)"
                 yield _briefly(
-                    scene.definition_entry(guess.definition, "related", reason, guess.line)
+                    definition_entry(scene, guess.definition, "related", reason, guess.line)
                 )
 
 
 def _fields(scene: Scene) -> Iterator[Entry]:
     """Those of a type that is shown already stand in its outline."""
-    for use in scene.uses:
+    for use in scene.links.uses:
         field = use.definition
         if use.how == "member" and not any(contains(shown, field) for shown in scene.shown):
-            yield scene.definition_entry(field, "related", "used", use.line)
+            yield definition_entry(scene, field, "related", "used", use.line)
 
 
 def _mentions(scene: Scene) -> Iterator[Entry]:
@@ -102,8 +106,8 @@ def _mentions(scene: Scene) -> Iterator[Entry]:
         for path, line in search.related(scene.snapshot, name, focus.path, OF_EACH_SORT, paths):
             holder = scene.resolver.enclosing(path, line)[-1]
             first, last = max(holder.symbol.line, line - 2), min(holder.symbol.end_line, line + 2)
-            yield scene.site_entry(
-                stretch(holder, name, first, last), "related", "mentions it", line
+            yield site_entry(
+                scene, stretch(holder, name, first, last), "related", "mentions it", line
             )
 
 
@@ -136,7 +140,7 @@ def _briefly(entry: Entry) -> Entry:
 
 def _entries(scene: Scene, definitions: list[Definition], reason: str) -> Iterator[Entry]:
     for definition in filter(scene.is_new, definitions):
-        yield scene.definition_entry(definition, "related", reason)
+        yield definition_entry(scene, definition, "related", reason)
 
 
 def _has_base(scene: Scene, kind: Definition) -> bool:

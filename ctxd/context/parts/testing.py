@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from ctxd.context.entries import Entry, Section, essential
 from ctxd.context.focus import defined_in, stretch
-from ctxd.context.parts.links import caller_entry
+from ctxd.context.links import CALLERS_OWED, is_test_code
+from ctxd.context.parts.callers import caller_entry
 from ctxd.context.quotes import indentation
-from ctxd.context.scene import CALLERS_OWED, Scene, is_test_code
+from ctxd.context.quoting import definition_entry, reference_entry
+from ctxd.context.scene import Scene
 from ctxd.context.shapes import statement
 from ctxd.languages.paths import is_test
 from ctxd.model import Symbol
@@ -25,10 +27,10 @@ _WORD = re.compile(r"\w+")
 
 
 def gather_tests(scene: Scene) -> Section:
-    references = scene.references
+    references = scene.links.references
     entries = [caller_entry(scene, test, "test") for test in references.tests]
     entries = entries or [
-        scene.reference_entry(test, "related", f"{REACHES_IT} {name}")
+        reference_entry(scene, test, "related", f"{REACHES_IT} {name}")
         for name, test in _tests_of_callers(scene)
     ]
     callers = references.callers if scene.recipe.shares.get("callers") else []
@@ -40,7 +42,7 @@ def gather_tests(scene: Scene) -> Section:
 
 
 def gather_fixtures(scene: Scene) -> Section:
-    callers = scene.references.tests or [test for _, test in _tests_of_callers(scene)]
+    callers = scene.links.references.tests or [test for _, test in _tests_of_callers(scene)]
     tests = [caller.definition for caller in callers[: scene.limit("tests")] if caller.definition]
     entries = [entry for test in tests for entry in _relied_on(scene, test)]
     return scene.section("fixtures", "What the tests rely on", essential(entries, 3), len(tests))
@@ -48,9 +50,9 @@ def gather_fixtures(scene: Scene) -> Section:
 
 def _tests_of_callers(scene: Scene) -> list[tuple[str, Caller]]:
     found: dict[Definition | None, tuple[str, Caller]] = {}
-    for caller in scene.references.callers[:CALLERS_FOLLOWED]:
+    for caller in scene.links.references.callers[:CALLERS_FOLLOWED]:
         assert caller.definition
-        for test in scene.tests_of(caller.definition):
+        for test in scene.links.tests_of(caller.definition):
             found.setdefault(test.definition, (caller.definition.symbol.qualified_name, test))
     return list(found.values())
 
@@ -63,7 +65,7 @@ def _relied_on(scene: Scene, test: Definition) -> Iterator[Entry]:
         ("a helper of", filter(is_test_code, helpers)),
     ):
         for definition in filter(scene.is_new, found):
-            yield scene.definition_entry(definition, "related", f"{reason} {test.symbol.name}")
+            yield definition_entry(scene, definition, "related", f"{reason} {test.symbol.name}")
 
 
 def _fixtures(scene: Scene, test: Definition) -> Iterator[Definition]:

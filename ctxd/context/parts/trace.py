@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from ctxd.context.entries import Entry, Section, essential
 from ctxd.context.focus import defined_in
 from ctxd.context.frames import Frame, read_frames
+from ctxd.context.quoting import definition_entry, site_entry
 from ctxd.context.scene import Scene
 
 MOST_FRAMES = 200
@@ -42,12 +43,14 @@ def _resolved(scene: Scene, frame: Frame) -> Iterator[Entry]:
         # JavaScript names a frame after the variable or property that held its function.
         name_agrees = not frame.name or any(d in around for d in named)
         if around and (name_agrees or (not named and around[0].language in _SCRIPTS)):
-            yield scene.site_entry((functions or around)[-1], "related", "in the trace", frame.line)
+            yield site_entry(
+                scene, (functions or around)[-1], "related", "in the trace", frame.line
+            )
             return
         if named:
             nearest = min(named, key=lambda d: abs(d.symbol.line - frame.line))
             reason = f"in the trace, whose line {frame.line} is no longer in it"
-            yield scene.definition_entry(nearest, "related", reason)
+            yield definition_entry(scene, nearest, "related", reason)
             return
 
 
