@@ -35,7 +35,7 @@ class Account:
     def markdown(self) -> str:
         symbol, shares = self._focus.symbol, self._recipe.shares
         length = _count(symbol.end_line - symbol.start_line + 1, "line")
-        branches = self._marks.branches if "branches" in shares else []
+        branches = sorted(self._marks.branches + self._marks.loops) if "branches" in shares else []
         parts = [
             f"# {code_span(symbol.qualified_name)}",
             f"{symbol.kind.capitalize()} at {_place(self._focus.path, symbol.line)}, {length}.",

@@ -179,7 +179,12 @@ class Landmarks(Struct, array_like=True, gc=False):
     statements: list[int] = []
     raises: list[int] = []
     catches: list[int] = []
-    branches: list[int] = []
+    branches: list[int] = []  # each `if`, `else` and `case`
+    loops: list[int] = []
+    returns: list[int] = []
+    cleanups: list[int] = []  # as with `finally`
+    comments: list[int] = []  # between statements
+    extents: list[int] = []  # first and last line, in pairs, of those that take several lines
 
 
 class Detail(Struct, omit_defaults=True, gc=False):

@@ -93,6 +93,9 @@ class Lowering(Builder):
         for sort, node_types in cls.LANDMARKS.items():
             for node_type in node_types.split():
                 by_type[node_type] = _landmark(sort, by_type.get(node_type, cls.walk))
+        if "else_clause" not in cls.LANDMARKS.get("branches", ""):
+            for node_type in ("if_statement", "if_expression"):
+                by_type[node_type] = _with_else(by_type.get(node_type, cls.walk))
         language = cls.language()
         by_id = {
             kind: by_type.get(language.node_kind_for_id(kind) or "", cls.walk)
@@ -197,9 +200,9 @@ class Lowering(Builder):
 
     def statements(self, node: Node) -> Ref:
         outer, self.block = self.block, node.id
-        rules, lines, value = self.rules, self.landmarks.statements, UNKNOWN
+        rules, marks, value = self.rules, self.landmarks, UNKNOWN
         for child in node.named_children:
-            lines.append(child.start_point[0] + 1)
+            self.mark(marks.comments if child.is_extra else marks.statements, child)
             value = rules[child.kind_id](self, child)
         self.block = outer
         return value
@@ -278,6 +281,12 @@ class Lowering(Builder):
 
     # Pieces for the grammars' own rules
 
+    def mark(self, landmarks: list[int], node: Node) -> None:
+        first = node.start_point[0] + 1
+        landmarks.append(first)
+        if node.end_point[0] >= first:
+            self.landmarks.extents += first, last_line(node)
+
     @contextmanager
     def own_locals(self) -> Iterator[None]:
         outer = self.locals
@@ -343,7 +352,20 @@ def _literal(type_name: str) -> Rule:
 
 def _landmark(sort: str, inner: Rule) -> Rule:
     def rule(lowering: Lowering, node: Node) -> Ref:
-        getattr(lowering.landmarks, sort).append(node.start_point[0] + 1)
+        lowering.mark(getattr(lowering.landmarks, sort), node)
+        return inner(lowering, node)
+
+    return rule
+
+
+def _with_else(inner: Rule) -> Rule:
+    """For the grammars in which `else` is a bare keyword before the last part of an `if`."""
+
+    def rule(lowering: Lowering, node: Node) -> Ref:
+        keyword = node.child(node.child_count - 2) if node.child_count > 3 else None
+        if keyword and keyword.type == "else":
+            lowering.landmarks.branches.append(first_line(keyword))
+            lowering.landmarks.extents += first_line(keyword), last_line(node)
         return inner(lowering, node)
 
     return rule

@@ -11,7 +11,7 @@ from ctxd.resolve import Caller, Definition
 
 def gather_branches(scene: Scene) -> Section:
     marks = scene.resolver.landmarks(scene.focus)
-    at = sorted({*marks.branches, *marks.catches})
+    at = sorted({*marks.branches, *marks.loops, *marks.catches})
     if not at:
         return Section("Branches", [], notes=["It has no branches."])
     entry = shaped_entry(

@@ -13,5 +13,6 @@ class Bash(QueryLowering):
         "statements": "compound_statement do_group",
     }
     LANDMARKS = {
-        "branches": "if_statement elif_clause else_clause case_item for_statement while_statement",
+        "branches": "if_statement elif_clause else_clause case_item",
+        "loops": "for_statement while_statement",
     }

@@ -46,8 +46,9 @@ class C(QueryLowering):
     LANDMARKS = {
         "raises": "throw_statement",
         "catches": "catch_clause",
-        "branches": "if_statement else_clause for_statement for_range_loop while_statement "
-        "do_statement case_statement conditional_expression",
+        "branches": "if_statement else_clause case_statement conditional_expression",
+        "loops": "for_statement for_range_loop while_statement do_statement",
+        "returns": "return_statement",
     }
 
     @staticmethod

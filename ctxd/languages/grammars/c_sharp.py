@@ -33,8 +33,10 @@ class CSharp(QueryLowering):
     LANDMARKS = {
         "raises": "throw_statement throw_expression",
         "catches": "catch_clause",
-        "branches": "if_statement for_statement foreach_statement while_statement do_statement "
-        "switch_section switch_expression_arm conditional_expression",
+        "branches": "if_statement switch_section switch_expression_arm conditional_expression",
+        "loops": "for_statement foreach_statement while_statement do_statement",
+        "returns": "return_statement",
+        "cleanups": "finally_clause",
     }
 
     def __init__(self, source: bytes) -> None:

@@ -38,8 +38,9 @@ class Go(Lowering):
         "skip": "interpreted_string_literal raw_string_literal int_literal nil true false",
     }
     LANDMARKS = {
-        "branches": "if_statement for_statement expression_case type_case default_case "
-        "communication_case",
+        "branches": "if_statement expression_case type_case default_case communication_case",
+        "loops": "for_statement",
+        "returns": "return_statement",
     }
 
     @on("package_clause")

@@ -49,8 +49,10 @@ class Java(Lowering):
     LANDMARKS = {
         "raises": "throw_statement",
         "catches": "catch_clause",
-        "branches": "if_statement for_statement enhanced_for_statement while_statement "
-        "do_statement switch_label ternary_expression",
+        "branches": "if_statement switch_block_statement_group switch_rule ternary_expression",
+        "loops": "for_statement enhanced_for_statement while_statement do_statement",
+        "returns": "return_statement",
+        "cleanups": "finally_clause",
     }
 
     def __init__(self, source: bytes) -> None:

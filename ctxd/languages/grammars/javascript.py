@@ -43,8 +43,10 @@ class JavaScript(JavaScriptDefinitions):
     LANDMARKS = {
         "raises": "throw_statement",
         "catches": "catch_clause",
-        "branches": "if_statement else_clause for_statement for_in_statement while_statement "
-        "do_statement switch_case switch_default ternary_expression",
+        "branches": "if_statement else_clause switch_case switch_default ternary_expression",
+        "loops": "for_statement for_in_statement while_statement do_statement",
+        "returns": "return_statement",
+        "cleanups": "finally_clause",
     }
 
     @on("subscript_expression")

@@ -32,7 +32,10 @@ class Kotlin(QueryLowering):
     LANDMARKS = {
         "raises": "throw_expression",
         "catches": "catch_block",
-        "branches": "if_expression when_entry for_statement while_statement do_while_statement",
+        "branches": "if_expression when_entry",
+        "loops": "for_statement while_statement do_while_statement",
+        "returns": "return_expression",
+        "cleanups": "finally_block",
     }
 
     @on("value_argument")

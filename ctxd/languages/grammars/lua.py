@@ -19,8 +19,9 @@ class Lua(QueryLowering):
         "skip": "string",
     }
     LANDMARKS = {
-        "branches": "if_statement elseif_statement else_statement for_statement while_statement "
-        "repeat_statement",
+        "branches": "if_statement elseif_statement else_statement",
+        "loops": "for_statement while_statement repeat_statement",
+        "returns": "return_statement",
     }
 
     def is_constructor(self, name: str, owner: str) -> bool:

@@ -30,8 +30,11 @@ class Php(QueryLowering):
     LANDMARKS = {
         "raises": "throw_expression",
         "catches": "catch_clause",
-        "branches": "if_statement else_if_clause else_clause for_statement foreach_statement "
-        "while_statement case_statement match_conditional_expression conditional_expression",
+        "branches": "if_statement else_if_clause else_clause case_statement "
+        "match_conditional_expression conditional_expression",
+        "loops": "for_statement foreach_statement while_statement",
+        "returns": "return_statement",
+        "cleanups": "finally_clause",
     }
 
     def is_constructor(self, name: str, owner: str) -> bool:

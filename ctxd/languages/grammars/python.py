@@ -51,8 +51,10 @@ class Python(PythonDefinitions):
     LANDMARKS = {
         "raises": "raise_statement",
         "catches": "except_clause",
-        "branches": "if_statement elif_clause else_clause for_statement while_statement "
-        "case_clause conditional_expression",
+        "branches": "if_statement elif_clause else_clause case_clause conditional_expression",
+        "loops": "for_statement while_statement",
+        "returns": "return_statement",
+        "cleanups": "finally_clause",
     }
 
     def __init__(self, source: bytes) -> None:

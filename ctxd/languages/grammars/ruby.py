@@ -23,7 +23,10 @@ class Ruby(QueryLowering):
     }
     LANDMARKS = {
         "catches": "rescue",
-        "branches": "if unless elsif when while until for if_modifier unless_modifier conditional",
+        "branches": "if unless elsif else when if_modifier unless_modifier conditional",
+        "loops": "while until for",
+        "returns": "return",
+        "cleanups": "ensure",
     }
 
     def name_in(self, node: Node) -> Node | None:

@@ -43,8 +43,9 @@ class Rust(RustItems):
         "visibility_modifier inner_attribute_item extern_crate_declaration",
     }
     LANDMARKS = {
-        "branches": "if_expression else_clause match_arm for_expression while_expression "
-        "loop_expression",
+        "branches": "if_expression else_clause match_arm",
+        "loops": "for_expression while_expression loop_expression",
+        "returns": "return_expression",
     }
 
     def __init__(self, source: bytes) -> None:

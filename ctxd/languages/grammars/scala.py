@@ -30,7 +30,10 @@ class Scala(QueryLowering):
     LANDMARKS = {
         "raises": "throw_expression",
         "catches": "catch_clause",
-        "branches": "if_expression case_clause for_expression while_expression",
+        "branches": "if_expression case_clause",
+        "loops": "for_expression while_expression",
+        "returns": "return_expression",
+        "cleanups": "finally_clause",
     }
 
     def is_constructor(self, name: str, owner: str) -> bool:

@@ -34,8 +34,9 @@ class Swift(QueryLowering):
     LANDMARKS = {
         "raises": "throw_keyword",
         "catches": "catch_block",
-        "branches": "if_statement guard_statement switch_entry for_statement while_statement "
-        "ternary_expression",
+        "branches": "if_statement guard_statement switch_entry ternary_expression",
+        "loops": "for_statement while_statement",
+        "returns": "control_transfer_statement",
     }
 
     def is_constructor(self, name: str, owner: str) -> bool:
