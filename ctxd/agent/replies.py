@@ -27,7 +27,7 @@ def capture_text(captured: "Captured") -> str:
     """A small output gains one line: its id, and how its command ended."""
     if captured.is_digest:
         return captured.text
-    tag = ", ".join(filter(None, (captured.id, captured.outcome)))
+    tag = ", ".join(filter(None, (captured.id, captured.outcome, captured.warning)))
     ends_line = captured.text.endswith("\n") or not captured.text
     return captured.text + ("" if ends_line else "\n") + f"[{tag}]"
 

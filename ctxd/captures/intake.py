@@ -26,8 +26,9 @@ from ctxd.captures.text import size
 from ctxd.captures.writer import write
 from ctxd.config import Settings, load_project, load_user
 from ctxd.errors import BadRequest, NotFound, OutOfScope
-from ctxd.workspace import defaults, files
+from ctxd.workspace import defaults, editorconfig, files
 from ctxd.workspace.scope import Scope
+from ctxd.workspace.text import codec_named
 
 PASS_THROUGH_BYTES = 5120
 
@@ -47,6 +48,7 @@ class Captured(msgspec.Struct, rename="camel"):
     raw_bytes: int
     outcome: str = ""  # how the command ended
     status: int = 0
+    warning: str = ""  # what a digest would have noted, where the text is the whole output
 
 
 class Intake:
@@ -66,11 +68,13 @@ class Intake:
         settings = Settings(load_project(root), load_user())
         return cls(Memory(root, lambda: settings), conversation, limits)
 
-    def stream(self, stream: BinaryIO, name: str, format: str = "") -> Captured:
-        return self._counted("capture", name, self._text(stream, name, format))
+    def stream(self, stream: BinaryIO, name: str, format: str = "", encoding: str = "") -> Captured:
+        return self._counted("capture", name, self._text(stream, name, format, encoding))
 
-    def file(self, path: Path, name: str, table: str = "", format: str = "") -> Captured:
-        return self._counted("capture", name, self._file(path, name, table, format))
+    def file(
+        self, path: Path, name: str, table: str = "", format: str = "", encoding: str = ""
+    ) -> Captured:
+        return self._counted("capture", name, self._file(path, name, table, format, encoding))
 
     def run(self, command: Sequence[str] | str, format: str = "") -> Captured:
         formats.check_format(format)  # before the command has had any effect
@@ -124,18 +128,23 @@ class Intake:
             with over.open("rb") as stream:
                 yield stream
 
-    def _file(self, path: Path, name: str, table: str, format: str) -> Captured:
+    def _file(self, path: Path, name: str, table: str, format: str, encoding: str = "") -> Captured:
         with path.open("rb") as stream:
             if not stream.peek(len(sqlite.MAGIC)).startswith(sqlite.MAGIC):
                 if table:
                     raise BadRequest(f"{name} is not an SQLite file.", "Leave out the table.")
-                return self._text(stream, name, format)
+                return self._text(stream, name, format, encoding or self._charset_of(path))
         cut = formats.cut_sqlite(path, table, self._redactor)
         return self._keep(cut, f"{name} {table}".strip(), None)
 
-    def _text(self, stream: BinaryIO, name: str, format: str) -> Captured:
-        source = Source(read_blocks(stream))
-        if defaults.looks_binary(source.head):
+    def _charset_of(self, path: Path) -> str:
+        file, root = path.resolve(), self.memory.root
+        inside = file.relative_to(root).as_posix() if file.is_relative_to(root) else ""
+        return editorconfig.charset_of(str(root), inside) or ""
+
+    def _text(self, stream: BinaryIO, name: str, format: str, encoding: str) -> Captured:
+        source = Source(read_blocks(stream), codec_named(encoding) if encoding else None)
+        if source.is_binary:
             raise BadRequest(
                 f"{name} is neither text nor an SQLite file on disk.",
                 "Convert it first, as in `ctxd run -- gzip -dc FILE`; save a spreadsheet as CSV.",
@@ -175,9 +184,10 @@ class Intake:
                 with_id = digest.digest(summary, capture, outline)
                 whole = self._whole(capture, source) if raw_bytes <= PASS_THROUGH_BYTES else None
             capture_id, text = capture_store.keep(draft, summary, self._conversation, with_id)
-        return Captured(
-            capture_id, text if whole is None else whole, whole is None, raw_bytes, outcome
-        )
+        if whole is None:
+            return Captured(capture_id, text, True, raw_bytes, outcome)
+        warning = source.encoding_doubt if source else ""
+        return Captured(capture_id, whole, False, raw_bytes, outcome, warning=warning)
 
     def _whole(self, capture: Capture, source: Source | None) -> str:
         """A small output as it came, or where it held secrets, as near to that as is safe."""

@@ -4,10 +4,11 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import BinaryIO
 
-from ctxd.workspace.text import decode_stream
+from ctxd.workspace.defaults import looks_binary
+from ctxd.workspace.text import UNREAD, WITHHELD, Reading, read_stream
 
 BLOCK_BYTES = 64 * 1024
 HEAD_CHARS = 128_000
@@ -20,7 +21,8 @@ _ESCAPE = re.compile(
     r"|[ -/]*[0-Z^-~])"
 )
 _LONGEST_ESCAPE = 512
-_OPENING_BLOCKS = 16  # show the encoding
+_LINE_END = re.compile(r"([\r\n])")
+_ENCODING_REMEDY = "`ctxd capture --encoding NAME` settles it."
 
 
 def read_blocks(stream: BinaryIO) -> Iterator[bytes]:
@@ -30,13 +32,17 @@ def read_blocks(stream: BinaryIO) -> Iterator[bytes]:
 class Source:
     """An input's text, with "\\n" line ends and no terminal escapes. It can be read once."""
 
-    def __init__(self, blocks: Iterable[bytes]) -> None:
+    def __init__(self, blocks: Iterable[bytes], encoding: str | None = None) -> None:
         self.size = 0  # bytes read so far
         self.notes: list[str] = []
-        rest = self._counted(blocks)
-        opening = list(islice(rest, _OPENING_BLOCKS))
-        text = self._noted(*decode_stream(chain(opening, rest), b"".join(opening)))
-        self.verbatim = next(text, "")  # the first block, with its colours and line ends
+        self.encoding_doubt = ""  # known once all is read
+        self.is_binary = False
+        text = self._decoded(self._counted(blocks), encoding)
+        self.verbatim = ""  # the opening, with its colours and line ends
+        for chunk in text:
+            self.verbatim += chunk
+            if len(self.verbatim) >= BLOCK_BYTES:
+                break
         self._rest = _plain(chain([self.verbatim], text))
         self.head = ""
         for chunk in self._rest:
@@ -63,14 +69,33 @@ class Source:
             self.size += len(block)
             yield block
 
-    def _noted(self, chunks: Iterable[str], encoding: str) -> Iterator[str]:
-        if not encoding.startswith("utf"):
-            self.notes.append(f"Read as {encoding}, by a guess; iconv can make it UTF-8.")
-        loss = f"� marks bytes that are not {encoding}; iconv can convert them."
-        for chunk in chunks:
-            if "�" in chunk and loss not in self.notes:
-                self.notes.append(loss)
-            yield chunk
+    def _decoded(self, blocks: Iterable[bytes], stated: str | None) -> Iterator[str]:
+        reading = Reading()
+        chunks = read_stream(blocks, stated, reading)
+        first = next(chunks, "")
+        self.is_binary = looks_binary(first)
+        yield from _readable(chain([first], chunks), reading)
+        self.encoding_doubt = reading.doubt("The input", _ENCODING_REMEDY)
+        if self.encoding_doubt:
+            self.notes.append(self.encoding_doubt)
+
+
+def _readable(chunks: Iterable[str], reading: Reading) -> Iterator[str]:
+    """Withholds and counts the lines that could not be read; of a very long one, from there on."""
+    held = ""
+    for chunk in chain(filter(None, chunks), [""]):
+        text = held + chunk
+        end = max(text.rfind("\n"), text.rfind("\r")) + 1 if chunk else len(text)
+        text, held = text[:end], text[end:]
+        if UNREAD in held:
+            held = UNREAD
+        elif len(held) > BLOCK_BYTES:
+            text, held = text + held, ""
+        if UNREAD in text:
+            parts = _LINE_END.split(text)
+            reading.unread_lines += sum(UNREAD in part for part in parts)
+            text = "".join(WITHHELD if UNREAD in part else part for part in parts)
+        yield text
 
 
 def _plain(chunks: Iterable[str]) -> Iterator[str]:

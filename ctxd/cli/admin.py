@@ -139,8 +139,8 @@ def _warnings(status: Json) -> Iterator[str]:
 def _print_check(check: Json) -> None:
     verdict = terminal.styled("ok  ", "green") if check["ok"] else terminal.styled("FAIL", "red")
     print(verdict, terminal.harmless(f"{check['name']:<12} {check['detail']}"))
-    if check["remedy"]:
-        print(f"{'':<17}", terminal.styled(check["remedy"], "yellow"))
+    for line in check["remedy"].splitlines():
+        print(f"{'':<17}", terminal.styled(line, "yellow"))
 
 
 def _files(count: int) -> str:

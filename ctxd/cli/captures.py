@@ -55,6 +55,7 @@ def run(args: Args) -> int:
     "capture",
     arg("file", nargs="?", default="-", metavar="FILE", help="default: standard input"),
     arg("--table", default="", help="the table to read, if FILE is an SQLite file with several"),
+    arg("--encoding", default="", metavar="NAME", help="if not as detected: cp1252, gbk..."),
     FORMAT,
     CONVERSATION,
     JSON,
@@ -67,11 +68,13 @@ def run(args: Args) -> int:
 def capture(args: Args) -> None:
     """Keep a file or standard input, and print a digest if it is large."""
     if args.file != "-":
-        captured = _intake(args).file(Path(args.file), args.file, args.table, args.format)
+        captured = _intake(args).file(
+            Path(args.file), args.file, args.table, args.format, args.encoding
+        )
     elif sys.stdin.isatty() or args.table:
         raise UsageError("capture needs a FILE, or text from a pipe")
     else:
-        captured = _intake(args).stream(sys.stdin.buffer, "stdin", args.format)
+        captured = _intake(args).stream(sys.stdin.buffer, "stdin", args.format, args.encoding)
     _show(captured, args)
     if not captured.is_digest and not args.json:
         sys.stdout.flush()
@@ -157,3 +160,5 @@ def _show(captured: "Captured", args: Args) -> None:
         print(terminal.harmless(captured.text.rstrip("\n")))
     else:
         sys.stdout.buffer.write(captured.text.encode())
+        if captured.warning:
+            terminal.warn(captured.warning)

@@ -106,6 +106,8 @@ def _notes(scene: Scene, sections: Iterable[Section]) -> list[str]:
         notes.append("The focus is quoted from an editor, with changes that are not saved.")
     for path in sorted(scene.resolver.malformed):
         notes.append(f"{markdown.code_span(path)} is not valid JSON, so imports may be missed.")
+    quoted = (e.metadata.path for section in sections for e in section.entries if e.type == "code")
+    notes += scene.snapshot.encoding_notes([scene.focus.path, *quoted])
     if scene.request.paths:
         notes.append(
             f"Only files that match {markdown.code_span(' '.join(scene.request.paths))} count."

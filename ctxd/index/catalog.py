@@ -49,6 +49,12 @@ class Catalog:
     def paths(self) -> Iterator[str]:
         return (path for folder in tuple(self.folders.values()) for path in tuple(folder.files))
 
+    def below(self, folder: str) -> Iterator[str]:
+        """For the indexer's thread alone."""
+        yield from self.folders[folder].files
+        for subfolder in self.folders[folder].folders:
+            yield from self.below(subfolder)
+
     def folder(self, path: str) -> Folder:
         """Adds it if need be."""
         if path not in self.folders:

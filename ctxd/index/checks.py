@@ -2,6 +2,7 @@
 
 import stat
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from ctxd.errors import CtxdError
 from ctxd.index import documents
 from ctxd.index.indexer import Indexer
 from ctxd.index.jobs import Job
+from ctxd.index.readers import Readers
 from ctxd.index.reconciler import Reconciler
 from ctxd.index.reports import Check
 from ctxd.index.snapshot import Snapshot
@@ -20,6 +22,7 @@ from ctxd.workspace.walk import walk
 if TYPE_CHECKING:
     from ctxd.index.index import Index
 
+_LISTED = 20
 _REBUILDING = "ctxd is rebuilding it now. `ctxd index` waits for that."
 
 
@@ -30,13 +33,15 @@ def run(index: "Index", indexer: Indexer) -> list[Check]:
             if indexer.failure or work is None:
                 failure = indexer.failure or CtxdError("It is not open yet.", "Ask again.")
                 raise failure
-            integrity = _integrity(snapshot)
+            integrity = _integrity(work.store.file)
+            encodings = [_encodings(snapshot)] if integrity.ok else []
     except CtxdError as error:
         return [Check("index", False, error.message, error.hint)]
     if not integrity.ok:
         indexer.report_damage(work.store)
     return [
         integrity,
+        *encodings,
         _parser(indexer, work),
         _drift(indexer, work),
         _watcher(work),
@@ -44,19 +49,37 @@ def run(index: "Index", indexer: Indexer) -> list[Check]:
     ]
 
 
-def _integrity(snapshot: Snapshot) -> Check:
-    """SQLite's own check covers the full-text tables too, but not what is inside a blob."""
+def _integrity(database: Path) -> Check:
+    """SQLite's own check covers the full-text tables too, but not what is inside a blob.
+
+    It needs a new connection: on a used one, FTS5 checks against the segments it saw last.
+    """
     try:
-        verdict = snapshot.db.execute("PRAGMA integrity_check(1)").get
-        count = 0
-        for facts, text in snapshot.db.execute("SELECT facts, text FROM contents"):
-            documents.unpack_text(facts), documents.unpack_text(text)
-            count += 1
+        with closing(Readers(database)) as fresh, fresh.reading() as db:
+            verdict = db.execute("PRAGMA integrity_check(1)").get
+            count = 0
+            for facts, text in db.execute("SELECT facts, text FROM contents"):
+                documents.unpack_text(facts), documents.unpack_text(text)
+                count += 1
     except (apsw.Error, *documents.DAMAGE):
         verdict = "unreadable"
     if verdict != "ok":
         return Check("integrity", False, "The index is damaged.", _REBUILDING)
     return Check("integrity", True, f"The database and its {count:,} files are sound.")
+
+
+def _encodings(snapshot: Snapshot) -> Check:
+    """A doubt is no failure: the files are indexed, and each answer that quotes one says so."""
+    query = "SELECT path, reading FROM files WHERE reading NOT NULL ORDER BY path"
+    doubts = [
+        doubt
+        for path, reading in snapshot.db.execute(query)
+        if (doubt := documents.encoding_doubt(path, documents.unpack_reading(reading)))
+    ]
+    if not doubts:
+        return Check("encodings", True, "No file's encoding is in doubt.")
+    detail = f"The encoding of {len(doubts):,} file(s) is in doubt."
+    return Check("encodings", True, detail, "\n".join(doubts[:_LISTED]))
 
 
 def _parser(indexer: Indexer, work: Reconciler) -> Check:

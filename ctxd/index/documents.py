@@ -7,6 +7,7 @@ import msgspec
 import zstandard
 
 from ctxd.model import Facts, Redaction
+from ctxd.workspace.text import Reading
 
 CACHE_BYTES = 6 << 20  # of text; lines and facts take about five times that
 DAMAGE = (zstandard.ZstdError, msgspec.DecodeError)
@@ -17,10 +18,26 @@ _decode_facts = msgspec.msgpack.Decoder(Facts).decode
 class Document:
     """One version of one file, redacted. Each part is unpacked when it is first needed."""
 
-    __slots__ = ("_facts", "_lines", "_packed_facts", "_packed_text", "digest", "redactions")
+    __slots__ = (
+        "_facts",
+        "_lines",
+        "_packed_facts",
+        "_packed_text",
+        "digest",
+        "reading",
+        "redactions",
+    )
 
-    def __init__(self, digest: bytes, facts: bytes, text: bytes, found: list[Redaction]) -> None:
+    def __init__(
+        self,
+        digest: bytes,
+        facts: bytes,
+        text: bytes,
+        found: list[Redaction],
+        reading: Reading | None,
+    ) -> None:
         self.digest = digest
+        self.reading = reading
         self.redactions = found
         self._packed_facts = facts
         self._packed_text = text
@@ -59,6 +76,8 @@ class DocumentCache:
             return entry
 
     def put(self, path: str, stamp: int, document: Document) -> None:
+        if document.reading:  # an .editorconfig can change its text, though not its stamp
+            return
         with self._lock:
             self._size += document.size
             if old := self._entries.pop(path, None):
@@ -71,6 +90,15 @@ class DocumentCache:
 
 def unpack_text(packed: bytes) -> str:
     return zstandard.decompress(packed).decode(errors="replace")
+
+
+def unpack_reading(packed: bytes | None) -> Reading | None:
+    return msgspec.msgpack.decode(packed, type=Reading) if packed else None
+
+
+def encoding_doubt(path: str, reading: Reading | None) -> str:
+    remedy = "Set its `charset` in .editorconfig, or save it as UTF-8."
+    return reading.doubt(path, remedy) if reading else ""
 
 
 def unpack_redactions(packed: bytes | None) -> list[Redaction]:

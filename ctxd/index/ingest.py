@@ -9,7 +9,7 @@ import zstandard
 from ctxd import languages
 from ctxd.index import names, passages
 from ctxd.index.jobs import Content, Job, Outcome, Policy, digest_of
-from ctxd.workspace import defaults, files, text
+from ctxd.workspace import defaults, editorconfig, files, text
 
 _compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
 
@@ -25,7 +25,7 @@ def ingest(job: Job) -> Outcome:
             stamp = files.settled_stamp(status)
             _check_size(status.st_size, job.policy)
             data = files.read(job.policy.root, job.path, job.policy.max_file_bytes)
-        source = _source(job, data)
+        source, reading, unread = _source(job, data)
     except files.Skip as skip:
         return Outcome(stamp, skipped=skip.reason)
     except FileNotFoundError:
@@ -34,7 +34,11 @@ def ingest(job: Job) -> Outcome:
         lasting = isinstance(error, PermissionError)  # a chmod changes the stamp
         return Outcome(stamp if lasting else files.UNKNOWN, skipped=files.why_unreadable(error))
     digest = digest_of(source)
-    return Outcome(stamp, digest, None if digest == job.known else _content(job, source))
+    if digest == job.known and reading is None:
+        return Outcome(stamp, digest)
+    content = _content(job, source, unread)
+    content.reading = reading
+    return Outcome(stamp, digest, content)
 
 
 def _check_size(size: int, policy: Policy) -> None:
@@ -44,24 +48,31 @@ def _check_size(size: int, policy: Policy) -> None:
         )
 
 
-def _source(job: Job, data: bytes) -> bytes:
+def _source(job: Job, data: bytes) -> tuple[bytes, text.Reading | None, set[int]]:
+    """The text as UTF-8, how it was read if not as that, and the lines that could not be."""
     _check_size(len(data), job.policy)
-    decoded = text.decode(data, job.encoding)
+    stated = job.encoding or editorconfig.charset_of(job.policy.root, job.path)
+    decoded, reading = text.read(data, stated)
     if defaults.looks_binary(decoded):
         raise files.Skip(defaults.NOT_TEXT)
     source = decoded.encode(errors="replace")
     if defaults.looks_minified(job.path, source):
         raise files.Skip(defaults.MINIFIED)
-    return source
+    return source, None if reading == text.Reading() else reading, text.unread_lines(decoded)
 
 
-def _content(job: Job, source: bytes) -> Content:
+def _content(job: Job, source: bytes, unread: set[int]) -> Content:
     parse = languages.parse_as_text if job.unparsed else languages.parse
     parsed = parse(job.path, source)
     source, redactions = job.policy.redactor().redact(source, job.path, parsed.text_at)
     if redactions:
         parsed = parse(job.path, source)
     facts = parsed.facts()
+    if unread:  # only now, so that the code on those lines still counts
+        source = text.withhold(source.decode(errors="replace"), unread).encode()
+        for symbol in facts.symbols:
+            if symbol.kind in ("section", "block") and symbol.line - 1 in unread:
+                symbol.name = text.WITHHELD  # such a name is the line's text
     packed_facts = _compress(msgspec.msgpack.encode(facts))
     content = Content(facts.language, _compress(source), packed_facts, redactions, job.unparsed)
     if job.to_store:

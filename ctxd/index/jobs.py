@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from ctxd.model import Redaction
+from ctxd.workspace.text import Reading
 
 if TYPE_CHECKING:
     from ctxd.redact import Redactor
@@ -47,6 +48,7 @@ class Content(Struct, array_like=True, gc=False):
     unparsed: str
     names: str = ""
     passages: list[Any] = []
+    reading: Reading | None = None  # unless it is plain UTF-8
 
 
 class Outcome(Struct, array_like=True, gc=False):

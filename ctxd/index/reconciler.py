@@ -16,7 +16,7 @@ from ctxd.index.jobs import Job, Outcome
 from ctxd.index.pool import Pool, Task
 from ctxd.index.scan_schedule import ScanSchedule
 from ctxd.index.store import Steps, Store
-from ctxd.workspace import files
+from ctxd.workspace import editorconfig, files
 from ctxd.workspace.files import parent_of
 from ctxd.workspace.scope import Scope
 from ctxd.workspace.walk import Listing, list_folder
@@ -40,6 +40,7 @@ class Reconciler:
         self._pending: dict[str, tuple[Task, int]] = {}  # path: task, round
         self._hurried: set[str] = set()
         self._again: dict[str, int] = {}  # changed while a worker had it
+        self._charsets = store.charsets()
         for known in store.known():
             self.catalog.record(*known)
 
@@ -135,6 +136,7 @@ class Reconciler:
         if listing is None:
             return []
         known = self.catalog.folder(folder)
+        self._follow_charsets(folder, listing)
         if missing := known.files.keys() - listing.files.keys():
             self._drop(missing, scope)
             self.schedule.surprises += 1
@@ -153,6 +155,18 @@ class Reconciler:
                 self.schedule.surprises += stored != files.UNKNOWN
                 tasks.append(self._plan(path, status, number))
         return tasks
+
+    def _follow_charsets(self, folder: str, listing: Listing) -> None:
+        """Have all below a folder read again if its .editorconfig now states other encodings."""
+        file = f"{folder}/{editorconfig.FILE_NAME}".lstrip("/")
+        is_there = file in listing.files or file in listing.skipped
+        said = repr(editorconfig.charsets_in(self._root, folder)) if is_there else ""
+        if said != self._charsets.get(folder, ""):
+            self._charsets[folder] = said
+            self.store.restate_charsets(folder, said)
+            for path in self.catalog.below(folder):
+                if self.catalog.stamp(path) is not None:
+                    self.catalog.restamp(path, files.UNKNOWN)
 
     def _list(self, scope: Scope, folder: str) -> Listing | None:
         if parent_of(folder) not in self.catalog.folders:

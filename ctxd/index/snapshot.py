@@ -5,7 +5,7 @@ the index is behind, a worker reads the file there and then. So no answer depend
 and none has to wait for the first build. Within one snapshot a file never changes.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Event
@@ -16,7 +16,14 @@ import apsw
 from ctxd.errors import Cancelled, CtxdError, NotFound, OutOfScope
 from ctxd.index import names
 from ctxd.index.catalog import Catalog
-from ctxd.index.documents import Document, DocumentCache, unpack_redactions, unpack_text
+from ctxd.index.documents import (
+    Document,
+    DocumentCache,
+    encoding_doubt,
+    unpack_reading,
+    unpack_redactions,
+    unpack_text,
+)
 from ctxd.index.jobs import Job, Outcome, Policy
 from ctxd.index.overlays import Overlay
 from ctxd.index.store import stored_digest
@@ -28,6 +35,7 @@ if TYPE_CHECKING:
     from ctxd.redact import Redactor
 
 _MISSING = "it does not exist"
+_MAX_ENCODING_NOTES = 3
 
 
 class Shared(NamedTuple):
@@ -102,6 +110,14 @@ class Snapshot:
     def redactions(self, path: str) -> list[Redaction]:
         document = self._document(path)
         return document.redactions if document else []
+
+    def encoding_notes(self, paths: Iterable[str]) -> list[str]:
+        """What an answer that quotes these files must say about how they were read."""
+        documents = ((path, self._document(path)) for path in dict.fromkeys(paths))
+        notes = [note for path, d in documents if d and (note := encoding_doubt(path, d.reading))]
+        if (more := len(notes) - _MAX_ENCODING_NOTES) > 0:
+            notes[-more:] = [f"The encoding of {more} more file(s) is in doubt: see `ctxd doctor`."]
+        return notes
 
     def is_indexed(self, path: str) -> bool:
         """Whether the database's rows for a file describe what `lines` gives."""
@@ -184,10 +200,12 @@ class Snapshot:
         if self._catalog.stamp(path) == stamp and (reason := self._catalog.skipped.get(path)):
             return reason
         likely = (stored or known or (0, None))[1]
+        likely = None if likely and likely.reading else likely
         outcome = self._shared.ask(
             Job(self._shared.policy, path, known=likely.digest if likely else b"")
         )
-        found = likely if likely and likely.digest == outcome.digest else _result(outcome)
+        is_same = likely and likely.digest == outcome.digest and not outcome.content
+        found = likely if likely and is_same else _result(outcome)
         if isinstance(found, Document):
             cache.put(path, outcome.stamp, found)
         if self.complete and (outcome.content or outcome.stamp != self._catalog.stamp(path)):
@@ -212,14 +230,16 @@ class Snapshot:
 
     def _stored(self, path: str) -> tuple[int, Document] | None:
         row = self.db.execute(
-            "SELECT stamp, digest, facts, text, redactions FROM files JOIN contents USING (id)"
-            " WHERE path = ?",
+            "SELECT stamp, digest, facts, text, redactions, reading"
+            " FROM files JOIN contents USING (id) WHERE path = ?",
             (path,),
         ).get
         if row is None:
             return None
-        stamp, digest, facts, text, redactions = row
-        return stamp, Document(digest, facts, text, unpack_redactions(redactions))
+        stamp, digest, facts, text, redactions, reading = row
+        return stamp, Document(
+            digest, facts, text, unpack_redactions(redactions), unpack_reading(reading)
+        )
 
 
 def nothing_in_scope() -> CtxdError:
@@ -239,5 +259,7 @@ def refusal(path: str, reason: str) -> CtxdError:
 
 def _result(outcome: Outcome) -> Document | str:
     if content := outcome.content:
-        return Document(outcome.digest, content.facts, content.text, content.redactions)
+        return Document(
+            outcome.digest, content.facts, content.text, content.redactions, content.reading
+        )
     return outcome.skipped or _MISSING

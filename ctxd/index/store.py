@@ -22,6 +22,7 @@ from ctxd.index import names, passages
 from ctxd.index.jobs import Content, Outcome, Policy, digest_of
 from ctxd.index.readers import Readers
 from ctxd.paths import private_dir
+from ctxd.workspace.files import UNKNOWN
 
 FILE_NAME = "project_context.db"
 WAL_BYTES = 16 << 20  # past this the writer waits for readers,
@@ -33,10 +34,11 @@ SCHEMA = f"""
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files(
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, language TEXT, stamp INTEGER,
-    digest BLOB, redactions BLOB, unparsed TEXT
+    digest BLOB, redactions BLOB, unparsed TEXT, reading BLOB
 );
 CREATE TABLE contents(id INTEGER PRIMARY KEY, facts BLOB, text BLOB);
 CREATE TABLE skipped(path TEXT PRIMARY KEY, stamp INTEGER, reason TEXT) WITHOUT ROWID;
+CREATE TABLE charsets(folder TEXT PRIMARY KEY, said TEXT) WITHOUT ROWID;
 {names.SCHEMA}
 {passages.SCHEMA}
 """
@@ -90,7 +92,20 @@ class Store:
         )
 
     def digest(self, path: str) -> bytes:
-        return stored_digest(self._db, path)
+        """Of a text that need not be parsed again if it is found unchanged."""
+        query = "SELECT digest FROM files WHERE path = ? AND reading IS NULL"
+        return self._db.execute(query, (path,)).get or b""
+
+    def charsets(self) -> dict[str, str]:
+        """For each folder whose .editorconfig states encodings, what it said."""
+        return dict(self._db.execute("SELECT folder, said FROM charsets"))
+
+    def restate_charsets(self, folder: str, said: str) -> None:
+        """The files below the folder lose their stamps, so that they are read again."""
+        self._write("REPLACE INTO charsets VALUES (?, ?)", folder, said)
+        for table in ("files", "skipped"):
+            below = "?2 = '' OR instr(path, ?2 || '/') = 1"
+            self._write(f"UPDATE {table} SET stamp = ?1 WHERE {below}", UNKNOWN, folder)
 
     def remove(self, paths: Sequence[str]) -> None:
         for path in paths:
@@ -171,7 +186,8 @@ class Store:
     def _insert(self, path: str, outcome: Outcome, content: Content) -> None:
         redactions = msgspec.msgpack.encode(content.redactions) if content.redactions else None
         row = (path, content.language, outcome.stamp, outcome.digest, redactions, content.unparsed)
-        self._write("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
+        reading = msgspec.msgpack.encode(content.reading) if content.reading else None
+        self._write("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *row, reading)
         file_id = self._db.last_insert_rowid()
         self._write("INSERT INTO contents VALUES (?, ?, ?)", file_id, content.facts, content.text)
         self._write("INSERT INTO names(rowid, tokens) VALUES (?, ?)", file_id, content.names)

@@ -41,7 +41,7 @@ def search(snapshot: Snapshot, settings: Settings, request: SearchRequest) -> Re
     items = [_item(snapshot, match, request, room) for match in matches]
     if request.context_mode == "full":
         _check_size(items)
-    warnings = filters.warnings
+    warnings = filters.warnings + snapshot.encoding_notes(m.passage.path for m in matches)
     if snapshot.is_empty:
         warnings.append(str(nothing_in_scope()))
     if len(query.words) > MAX_WORDS:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from ctxd import paths
 from ctxd.config import PROJECT_FILE, Settings
-from ctxd.workspace import defaults, files, gitignore
+from ctxd.workspace import defaults, editorconfig, files, gitignore
 from ctxd.workspace.files import name_of, parent_of
 from ctxd.workspace.globs import Globs
 
@@ -162,8 +162,10 @@ class Scope:
 
 
 def shapes_scope(path: str) -> bool:
-    """Whether a change to this file can move others in or out."""
-    return name_of(path) == gitignore.FILE_NAME or defaults.is_telltale(path)
+    """Whether a change to this file can move others in or out, or change their text."""
+    return name_of(path) in (gitignore.FILE_NAME, editorconfig.FILE_NAME) or defaults.is_telltale(
+        path
+    )
 
 
 def _blame(folder: str, reason: str) -> str:

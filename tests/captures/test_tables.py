@@ -46,12 +46,12 @@ def test_a_table_is_known_without_a_file_name(keep):
     assert keep("Orders\n" + CLEAN.replace(",", ";")).rows("SELECT * FROM records") == EXPECTED
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("utf-8", "René"), ("cp1252", "Ren�")])
-def test_after_a_megabyte_of_ascii_a_letter_is_read_or_its_loss_is_noted(keep, encoding, name):
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_after_a_megabyte_of_ascii(keep, encoding):
     text = "id,name\n" + f"1,{'plain ' * 200}\n" * 1000 + "2,René\n"
     kept = keep(text.encode(encoding))
-    assert kept.rows("SELECT name FROM records WHERE id = 2") == [(name,)]
-    assert ("bytes that are not utf-8" in kept.text) == ("�" in name)
+    assert kept.rows("SELECT name FROM records WHERE id = 2") == [("René",)]
+    assert ("a guess at its encoding" in kept.text) == (encoding != "utf-8")
 
 
 def test_odd_and_duplicate_names_each_get_a_column(keep):

@@ -160,7 +160,7 @@ def test_bad_settings_change_nothing(open_index):
 
 
 def test_each_encoding_is_decoded_and_lines_match_the_editors(open_index, tree):
-    source = "# 订单支付失败请重试\r\n\f\r\ndef pay(): pass\r\n"
+    source = "# 订单支付失败，请稍后重试或者联系我们的客户服务中心\r\n\f\r\ndef pay(): pass\r\n"
     encodings = ["utf-8", "utf-8-sig", "utf-16", "gbk"]
     for encoding in encodings:
         tree.write(f"{encoding}.py", source.encode(encoding))
