@@ -29,7 +29,8 @@ def test_every_method_is_documented():
     methods.find_method("ctxd/none-so-that-all-are-loaded")
     reference = page("json-rpc.md") + page("json-rpc-explain.md")
     assert "ctxd/context" in methods._methods
-    assert [name for name in methods._methods if f"`{name}`" not in reference] == []
+    public = [name for name in methods._methods if not name.startswith("ctxd/editor/")]
+    assert [name for name in public if f"`{name}`" not in reference] == []
 
 
 def test_the_small_client_runs(tree, tmp_path):

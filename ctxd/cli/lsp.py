@@ -7,8 +7,7 @@ from pathlib import Path
 from ctxd import paths
 from ctxd.cli.commands import Args, arg, command
 from ctxd.cli.connect import root_of
-from ctxd.client.relay import Relay
-from ctxd.client.transcript import dig
+from ctxd.lsp.stdio import serve
 from ctxd.wire import uris
 
 
@@ -29,13 +28,17 @@ def lsp(args: Args) -> int:
     # Streams of its own, which Python does not try to flush under a running thread at exit.
     with open(os.dup(0), "rb") as editor_in:
         editor_out = open(os.dup(1), "wb")  # noqa: SIM115
-        return Relay(editor_in, editor_out, find_root).run()
+        return serve(editor_in, editor_out, find_root)
 
 
 def _workspace_folder(params: object) -> Path | None:
-    folders = dig(params, "workspaceFolders")
-    first = dig(folders[0], "uri") if isinstance(folders, list) and folders else None
-    if isinstance(uri := first or dig(params, "rootUri"), str):
+    folders = _field(params, "workspaceFolders")
+    first = _field(folders[0], "uri") if isinstance(folders, list) and folders else None
+    if isinstance(uri := first or _field(params, "rootUri"), str):
         return uris.path_of(uri)
-    path = dig(params, "rootPath")
+    path = _field(params, "rootPath")
     return Path(path) if isinstance(path, str) and path else None
+
+
+def _field(value: object, name: str) -> object:
+    return value.get(name) if isinstance(value, dict) else None

@@ -12,20 +12,25 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec import UNSET
 
-from ctxd.daemon import documents, editor, handshake
+from ctxd.daemon import handshake
 from ctxd.daemon.channel import Channel, Message
-from ctxd.daemon.methods import find_method, parse_params
+from ctxd.daemon.methods import Params, find_method, parse_params
 from ctxd.daemon.session import Request, Session
 from ctxd.errors import CtxdError, TooLarge
 from ctxd.project import Project
-from ctxd.wire import RequestId
+from ctxd.wire import OVERLAY, STOP, RequestId
 from ctxd.wire.endpoint import LOG_NAME
-from ctxd.wire.failures import Internal, ShutDown, UnknownMethod, error_response
+from ctxd.wire.failures import Internal, UnknownMethod, error_response
 
 MAX_RUNNING = 16
 MAX_WAITING = 4096
 
 _log = logging.getLogger(__name__)
+
+
+class _Overlay(Params):
+    uri: str
+    text: str | None = None
 
 
 class Connection:
@@ -35,7 +40,6 @@ class Connection:
         self._stop_daemon = stop
         self._threads = ThreadPoolExecutor(MAX_RUNNING)
         self._requests: dict[Request, RequestId] = {}
-        self._shut_down = False
 
     def serve(self) -> None:
         try:
@@ -66,7 +70,7 @@ class Connection:
                 self._notice(message.method, message.params)
             except Exception as error:
                 self._session.warn(str(self._explained(message.method, error)))
-        elif message.method == "initialize":  # in order: it decides how later edits are read
+        elif message.method == "initialize":  # in order: it decides how later columns are read
             self._answer(Request(self._session), message.id, message.method, message.params)
         elif len(self._requests) >= MAX_WAITING:
             busy = TooLarge(f"{MAX_WAITING} requests are waiting.", "Read some replies first.")
@@ -75,28 +79,28 @@ class Connection:
             self._begin(message.id, message.method, message.params)
 
     def _begin(self, request_id: RequestId, method: str, params: object) -> None:
-        if self._shut_down:
-            late = ShutDown(f"{method} came after shutdown.", "Start `ctxd lsp` again.")
-            self._channel.send(error_response(request_id, late))
-            return
-        self._shut_down = method == "shutdown"
         request = Request(self._session)
         self._requests[request] = request_id
         self._threads.submit(self._answer, request, request_id, method, params)
 
     def _notice(self, method: str, params: object) -> None:
-        if method in documents.NOTIFICATIONS:
-            documents.apply(self._session, method, params)
+        if method == OVERLAY:
+            self._overlay(parse_params(method, params, _Overlay))
         elif method == "$/cancelRequest" and isinstance(params, dict):
             for request, request_id in list(self._requests.items()):
                 if request_id == params.get("id"):
                     request.cancelled.set()
         elif method == "initialized":
             handshake.begin_reporting(self._session)
-        elif method == "exit":
-            self._channel.hang_up()
-        elif method == "ctxd/stop":
+        elif method == STOP:
             self._stop_daemon()
+
+    def _overlay(self, document: _Overlay) -> None:
+        path = self._session.path_of(document.uri)
+        if document.text is None:
+            self._session.overlays.close(path)
+        else:
+            self._session.overlays.change(path, document.text)
 
     def _answer(self, request: Request, request_id: RequestId, method: str, params: object) -> None:
         try:
@@ -109,16 +113,11 @@ class Connection:
 
     def _result(self, request: Request, method: str, params: object) -> object:
         if method == "initialize":
-            return handshake.initialize(self._session, params)
-        if method == "shutdown":
+            handshake.initialize(self._session, params)
             return None
         self._session.warn_of_broken_settings()
-        if method.startswith("ctxd/") and (found := find_method(method)):
+        if found := find_method(method):
             return found.handler(request, parse_params(method, params, found.params_type))
-        if self._session.initialize_params and method in editor.METHODS:
-            from ctxd.daemon.standard import StandardLsp
-
-            return self._session.state(StandardLsp).answer(method, params)
         raise UnknownMethod(
             f"ctxd has no method {method[:100]!r}.",
             "See docs/json-rpc.md; `ctxd stop` replaces a daemon from before an upgrade.",

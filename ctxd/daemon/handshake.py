@@ -1,20 +1,14 @@
-"""`initialize`, and the indexing progress that follows it. Neither needs pygls."""
+"""What `ctxd lsp` tells of its editor, and the indexing progress that the editor then gets."""
 
 import itertools
 import threading
-from typing import get_args
 
 from msgspec import Struct, field
 
-from ctxd import __version__
-from ctxd.daemon import editor
 from ctxd.daemon.methods import Params, parse_params
-from ctxd.daemon.positions import choose_encoding
 from ctxd.daemon.session import Session
-from ctxd.model import ContextMode
-from ctxd.wire import Json
+from ctxd.wire.positions import choose_encoding
 
-_WHOLE_TEXT = 1
 _REPORT_SECONDS = 0.25
 _WORTH_SHOWING = 20  # files; a save or two is done before anyone could read about it
 
@@ -36,19 +30,10 @@ class _Initialize(Struct):
     capabilities: _Capabilities = field(default_factory=_Capabilities)
 
 
-def initialize(session: Session, params: object) -> Json:
+def initialize(session: Session, params: object) -> None:
     general = parse_params("initialize", params, _Initialize).capabilities.general
     session.encoding = choose_encoding((general and general.position_encodings) or ())
     session.initialize_params = {"capabilities": {}} | (params if isinstance(params, dict) else {})
-    return {
-        "capabilities": editor.capabilities(session.initialize_params)
-        | {
-            "positionEncoding": session.encoding,
-            "textDocumentSync": {"openClose": True, "change": _WHOLE_TEXT},
-            "experimental": {"contextModes": get_args(ContextMode)},
-        },
-        "serverInfo": {"name": "ctxd", "version": __version__},
-    }
 
 
 def begin_reporting(session: Session) -> None:

@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 
 import ctxd
+from ctxd.daemon.answer_files import remove_leftovers
 from ctxd.daemon.connection import Connection
 from ctxd.daemon.listener import Listener
 from ctxd.daemon.lock import DaemonLock, remove_orphans
@@ -44,6 +45,7 @@ class Server:
         sys.setswitchinterval(_SWITCH_SECONDS)
         gc.set_threshold(_OBJECTS_PER_COLLECTION)
         signal.signal(signal.SIGTERM, lambda *_: self.stop())
+        remove_leftovers(self._project.cache_dir)
         self._project.refresh()
         threading.Thread(target=self._prepare).start()
         try:

@@ -8,16 +8,16 @@ from contextlib import AbstractContextManager, ExitStack
 from typing import Any, TypeVar
 
 from ctxd.daemon.channel import Message
-from ctxd.daemon.positions import Encoding
 from ctxd.errors import Cancelled, CtxdError, OutOfScope
 from ctxd.index.overlays import Overlays
 from ctxd.index.snapshot import Snapshot
 from ctxd.project import Project
 from ctxd.wire import ENVIRONMENT, Json, uris
+from ctxd.wire.positions import Encoding
 
 _PROGRESS_SECONDS = 0.1
 _ASK_SECONDS = 5.0
-_WARNING = 2
+_WARNING, _INFO = 2, 3
 
 T = TypeVar("T")
 
@@ -53,6 +53,9 @@ class Session:
     def warn(self, message: str) -> None:
         self.notify("window/showMessage", {"type": _WARNING, "message": message})
 
+    def inform(self, message: str) -> None:
+        self.notify("window/showMessage", {"type": _INFO, "message": message})
+
     def warn_of_broken_settings(self) -> None:
         """Once per mistake. Without earlier settings to go on with, requests fail instead."""
         self.project.refresh()
@@ -81,9 +84,6 @@ class Session:
         self.ended.set()
         for answer in list(self._asked.values()):
             answer.put(None)
-
-    def snapshot(self) -> AbstractContextManager[Snapshot]:
-        return self.project.snapshot(self.overlays)
 
     def path_of(self, uri: str) -> str:
         """The root-relative path of a document."""

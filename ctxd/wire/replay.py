@@ -11,9 +11,7 @@ _READ_ONLY = frozenset(
 
 
 def is_repeatable(method: str) -> bool:
-    return method in _READ_ONLY or method.startswith(
-        ("textDocument/", "callHierarchy/", "workspace/symbol")
-    )
+    return method in _READ_ONLY or method.startswith("ctxd/editor/")
 
 
 def interrupted(method: str) -> Unavailable:

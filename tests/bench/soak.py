@@ -104,14 +104,14 @@ class Soak:
             i["content"] for i in items["items"] if i["metadata"]["path"] == path_of(unit)
         )
 
-    def disturb(self, relays):
+    def disturb(self, servers):
         chance, started = random.Random(self.seed), time.monotonic()
         with Client(self.tree.root) as client:
             while (elapsed := time.monotonic() - started) < self.seconds:
                 time.sleep(chance.uniform(0.2, 1.0))
                 status = client.request("ctxd/status")
                 if elapsed >= self.seconds / 2:
-                    pids = [status["pid"], *relays]
+                    pids = [status["pid"], *servers]
                     self.memory.append([psutil.Process(p).memory_info().rss / 1e6 for p in pids])
                 elif chance.random() < 0.2:
                     kill(status["pid"])
@@ -167,7 +167,7 @@ def main():
             is_fresh = weathered == contents(root) and len(weathered[1]) >= UNITS
         finally:
             stop_daemon(root)
-    memory = {"daemon": soak.growth(lambda s: s[0]), "relays": soak.growth(lambda s: sum(s[1:]))}
+    memory = {"daemon": soak.growth(lambda s: s[0]), "servers": soak.growth(lambda s: sum(s[1:]))}
     print(", ".join(f"{count:,} {what}" for what, count in sorted(soak.counts.items())))
     print(f"{len(soak.wrong)} wrong answers", *soak.wrong[:10], sep="\n  ")
     for name, (early, late) in memory.items():

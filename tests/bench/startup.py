@@ -1,4 +1,4 @@
-"""How long users wait for processes: cold starts, restarts, one command, and the relay's share."""
+"""How long users wait for processes: cold starts, restarts, one command, and the share of LSP."""
 
 import argparse
 import os
@@ -54,7 +54,7 @@ def wall_seconds(action):
 
 def measure_round_trips(root):
     with Client(root) as client, LspClient(root) as editor:
-        for what, asker in (("directly", client), ("through the relay", editor)):
+        for what, asker in (("directly", client), ("through ctxd lsp", editor)):
             walls = [wall_seconds(partial(asker.request, "ctxd/ready")) for _ in range(1000)]
             print(f"an empty request {what}: median {statistics.median(walls) * 1e3:.2f} ms")
 
@@ -65,9 +65,9 @@ def measure_rest(root, seconds):
         time.sleep(seconds)
         share = daemon.cpu_percent(10)
         workers = sum(megabytes(worker) for worker in daemon.children())
-        relay = megabytes(psutil.Process(editor.process.pid))
+        server = megabytes(psutil.Process(editor.process.pid))
         print(f"at rest: daemon {megabytes(daemon):.0f} MB and {share}% of a core;", end=" ")
-        print(f"workers {workers:.0f} MB; relay {relay:.0f} MB")
+        print(f"workers {workers:.0f} MB; ctxd lsp {server:.0f} MB")
 
 
 def megabytes(process):

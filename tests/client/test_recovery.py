@@ -1,14 +1,13 @@
 """To its clients, a daemon's death costs at most the request that it had in hand."""
 
-import json
 import threading
 
 import psutil
 import pytest
 
 from ctxd.client import Client, launch
-from ctxd.client.transcript import Pending, Transcript
 from ctxd.errors import Cancelled, CtxdError
+from tests.explain.mock_model import MockModel
 from tests.support import RpcError, eventually
 from tests.support.processes import daemons_of, kill
 from tests.support.projects import SHOP
@@ -35,7 +34,7 @@ def test_requests_in_flight_are_repeated_only_where_that_is_safe(tree, lsp):
     psutil.Process(pid).suspend()
     reading = editor.begin("ctxd/context", tree.at())
     writing = editor.begin("ctxd/remember", {"text": "once"})
-    editor.send({"id": "sync"})  # the relay answers this itself, after it has passed those on
+    editor.send({"id": "sync"})  # `ctxd lsp` answers this itself, after it has passed those on
     eventually(lambda: editor.received)
     kill(pid)
     assert reading.result(60)["items"][0]["metadata"]["name"] == "total"
@@ -81,19 +80,15 @@ def test_a_daemon_that_does_not_answer_is_named(frozen, monkeypatch):
             Client(frozen.root).request("ctxd/status")
 
 
-def test_the_transcript_does_not_grow_with_typing():
-    transcript = Transcript()
-    for number in range(100):
-        params = {"textDocument": {"uri": "file:///a"}, "contentChanges": [{"text": str(number)}]}
-        change = {"method": "textDocument/didChange", "params": params}
-        transcript.editor_noticed(change, json.dumps(change).encode())
-    assert list(map(json.loads, transcript.notifications())) == [change]
-
-
-def test_a_request_is_not_repeated_once_part_of_its_result_is_out():
-    transcript = Transcript()
-    message = {"method": "ctxd/search", "params": {"partialResultToken": "t"}}
-    request = transcript.pending[1] = Pending(message, b"")
-    assert request.repeats_left > 0
-    transcript.daemon_progressed({"token": "t", "value": []})
-    assert request.repeats_left == 0
+def test_a_request_is_not_repeated_once_part_of_its_result_is_out(tree, lsp, ctxd_home):
+    with MockModel() as model:
+        (ctxd_home / "config.toml").write_text(model.config())
+        model.stall("It ")
+        tree.add(SHOP)
+        editor = lsp()
+        pid = editor.settle()["pid"]
+        reply = editor.begin("ctxd/explain", tree.at() | {"partialResultToken": "t"})
+        eventually(lambda: editor.partials("t"))
+        kill(pid)
+        with pytest.raises(RpcError, match="ended in the middle of ctxd/explain"):
+            reply.result(60)

@@ -35,7 +35,7 @@ def test_clients_that_start_at_once_share_one_daemon(tree, cli):
     eventually(lambda: [daemon.pid for daemon in daemons_of(tree.root)] == [statuses[0]["pid"]])
 
 
-def test_an_editor_that_vanishes_ends_the_relay_and_then_the_daemon(tree, lsp, ctxd_home):
+def test_an_editor_that_vanishes_ends_its_server_and_then_the_daemon(tree, lsp, ctxd_home):
     (ctxd_home / "config.toml").write_text("[daemon]\nidle_seconds = 0.2\n")
     editor = lsp()
     status = editor.settle()
@@ -203,7 +203,12 @@ def test_a_relative_home_is_one_place_for_client_and_daemon(tree, cli, ctxd_home
 
 
 def test_without_unix_sockets_it_listens_on_loopback_behind_a_password(tree, tmp_path):
-    env = at_start_up(tmp_path / "site", "import socket; vars(socket).pop('AF_UNIX', None)")
+    as_on_windows = """
+import functools, socket
+if unix := vars(socket).pop("AF_UNIX", None):
+    socket.socketpair = functools.partial(socket.socketpair, unix)  # asyncio needs one
+"""
+    env = at_start_up(tmp_path / "site", as_on_windows)
     with LspClient(tree.add(SHOP).root, env=env) as editor:
         assert editor.settle()["files"] == 2
         port = Endpoint.read(paths.cache_dir(tree.root)).address
@@ -226,7 +231,7 @@ def test_a_client_does_not_take_a_stranger_for_its_daemon():
             assert dialled.result() is None
 
 
-def test_a_first_run_opens_no_connection_and_loads_no_pygls(tree, tmp_path):
+def test_a_first_run_opens_no_connection_and_only_an_editor_loads_pygls(tree, cli, tmp_path):
     record = tmp_path / "events.jsonl"
     spy = f"""
 import json, sys
@@ -237,13 +242,19 @@ def spy(event, args):
             file.write(json.dumps(args[0] if event == "import" else event) + "\\n")
 sys.addaudithook(spy)
 """
-    with LspClient(tree.add(SHOP).root, env=at_start_up(tmp_path / "site", spy)) as editor:
-        editor.open("cart.py")
-        editor.settle()
-        assert editor.request("ctxd/context", tree.at())["items"][0]["metadata"]["name"] == "total"
+    env = at_start_up(tmp_path / "site", spy)
+    tree.add(SHOP)
+    cli("--help", env=env)
+    assert "def total" in cli("context", "total", env=env).stdout
     events = set(map(json.loads, record.read_text().splitlines()))
     assert "apsw" in events
-    assert events & {"pygls", "lsprotocol", "asyncio", "socket.getaddrinfo"} == set()
+    assert events & {"pygls", "lsprotocol", "asyncio"} == set()
+
+    with LspClient(tree.root, env=env) as editor:
+        editor.open("cart.py")
+        assert editor.request("textDocument/codeLens", tree.at())
+    events = set(map(json.loads, record.read_text().splitlines()))
+    assert "socket.getaddrinfo" not in events
     assert "socket.connect" not in events or sys.platform == "win32"
 
 

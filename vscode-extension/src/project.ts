@@ -1,7 +1,7 @@
 /**
  * One workspace folder's connection to its daemon, through `ctxd lsp`.
  *
- * The relay restarts a dead daemon and replays the open documents, so none of that is here.
+ * `ctxd lsp` restarts a dead daemon and replays the open documents, so none of that is here.
  */
 
 import { realpath } from "node:fs/promises";
@@ -17,6 +17,7 @@ const UNWANTED_FEATURES: string[] = [
   lsp.WorkspaceSymbolRequest.method,
   lsp.CallHierarchyPrepareRequest.method,
   lsp.HoverRequest.method,
+  lsp.ReferencesRequest.method,
 ];
 
 class Client extends lsp.LanguageClient {

@@ -16,11 +16,10 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
-import msgspec
 from msgspec import Struct
 
 from ctxd.daemon.session import Request, Session
-from ctxd.errors import BadRequest
+from ctxd.wire.params import Params, parse_params
 
 __all__ = [
     "Method",
@@ -34,13 +33,19 @@ __all__ = [
 ]
 
 # Imported in this order, and only until the method that was asked for is found.
-MODULES = ("admin", "context", "search", "explain", "modes", "memory", "chat")
+MODULES = (
+    "admin",
+    "context",
+    "search",
+    "navigation",
+    "explain",
+    "modes",
+    "memory",
+    "chat",
+    "answers",
+)
 
 Token = int | str
-
-
-class Params(Struct, rename="camel", kw_only=True):
-    """Unknown fields are ignored, as LSP asks."""
 
 
 class Method(NamedTuple):
@@ -71,17 +76,3 @@ def find_method(name: str) -> Method | None:
         with _loading:
             import_module(f"{__name__}.{module}")
     return _methods.get(name)
-
-
-def parse_params(name: str, params: object, params_type: type[P]) -> P:
-    """A param that is null counts as left out."""
-    if isinstance(params, dict):
-        params = {key: value for key, value in params.items() if value is not None}
-    try:
-        return msgspec.convert({} if params is None else params, params_type)
-    except msgspec.ValidationError as error:
-        problem = str(error)[:300].replace("`$.", "`").replace(" - at ", " at ")
-        raise BadRequest(
-            f"The params of {name} are not valid: {problem}.",
-            "See docs/json-rpc.md for their shape.",
-        ) from None

@@ -19,11 +19,11 @@ from ctxd.context import (
 )
 from ctxd.daemon.chunks import send_items
 from ctxd.daemon.methods import Params, Request, Session, Token, method
-from ctxd.daemon.positions import Position, Range, TextDocument, to_column
 from ctxd.errors import BadRequest
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import ContextMode, Pack
 from ctxd.project import Project
+from ctxd.wire.positions import Position, Range, TextDocument, to_column
 from ctxd.workspace.globs import Globs
 
 

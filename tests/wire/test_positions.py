@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxd.daemon.positions import Position, Range, replace, to_character, to_column
+from ctxd.wire.positions import Position, Range, replace, to_character, to_column
 
 ENCODINGS = ["utf-8", "utf-16", "utf-32"]
 

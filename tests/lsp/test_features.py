@@ -81,8 +81,7 @@ def test_the_lens_can_be_turned_off_and_the_hover_on(editor, tree):
     on_rate = tree.at("shop/cart.py", 6, 31)
     plain = editor()
     assert len(plain.request("textDocument/codeLens", on_rate)) == 1
-    assert not plain.initialized["capabilities"]["hoverProvider"]
-    assert plain.request("textDocument/hover", on_rate) is None
+    assert "hoverProvider" not in plain.initialized["capabilities"]
 
     changed = editor(initializationOptions={"lens": False, "hover": True})
     assert "codeLensProvider" not in changed.initialized["capabilities"]

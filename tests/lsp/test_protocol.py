@@ -1,8 +1,11 @@
 """What an editor sees through `ctxd lsp`, on good input and on bad."""
 
+import json
+
+import psutil
 import pytest
 
-from ctxd.wire.frames import MAX_MESSAGE_BYTES, frame
+from ctxd.wire.frames import MAX_MESSAGE_BYTES, encode, frame
 from tests.support import LspClient, RpcError, eventually
 from tests.support.projects import SHOP
 
@@ -74,12 +77,13 @@ def test_bad_requests_get_an_error_and_the_connection_goes_on(tree, lsp):
         (b"{not json", -32700),
         (b"", -32700),
         (b"[" * 100_000, -32700),
+        (b'{"id": 700, "method": "ctxd/status", "params": NaN}', -32700),
         (b"[]", -32600),
         (b'{"id": {}, "method": "ctxd/status"}', -32600),
         (b'{"id": 700, "method": 7}', -32600),
         (b'{"id": 700}', -32600),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_message_that_is_not_json_rpc_is_answered(lsp, body, number):
     editor = lsp()
@@ -187,3 +191,40 @@ def test_a_malformed_notification_is_reported_and_an_unknown_one_ignored(lsp):
     editor.settle()
     (warning,) = editor.sent_by_server("window/showMessage")
     assert "textDocument/didOpen" in warning["message"]
+
+
+def test_a_cancelled_request_is_answered_even_if_the_daemon_is_stuck(lsp):
+    editor = lsp()
+    daemon = psutil.Process(editor.settle()["pid"])
+    daemon.suspend()
+    try:
+        reply = editor.begin("ctxd/status")
+        editor.notify("$/cancelRequest", {"id": reply.id})
+        error = reply.exception(60)
+    finally:
+        daemon.resume()
+    assert (error.number, error.code) == (-32800, "cancelled")
+    assert editor.settle()["state"] == "ready"
+    assert editor.received == []
+
+
+def test_a_script_may_send_everything_at_once(tree, cli):
+    tree.add(SHOP)
+    messages = [
+        {"id": 1, "method": "initialize"},
+        {"id": 2, "method": "ctxd/context", "params": tree.at()},
+        {"id": 3, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    printed = cli("lsp", input=b"".join(frame(encode(m)) for m in messages).decode()).stdout
+    replies = [json.loads(part[part.index("{") :]) for part in printed.split("Content-Length")[1:]]
+    results = {reply["id"]: reply["result"] for reply in replies}
+    assert results.keys() == {1, 2, 3}
+    assert "def total" in results[2]["text"]
+
+
+def test_capabilities_that_lsp_does_not_define_are_ignored(tree, lsp):
+    tree.add(SHOP)
+    editor = lsp({"textDocument": {"codeAction": {"codeActionLiteralSupport": 3}}})
+    assert editor.request("textDocument/codeLens", tree.at())
+    assert "workspace" not in editor.initialized["capabilities"]

@@ -1,0 +1,38 @@
+"""An explanation as a Markdown file, for editors that have no panel to show it in."""
+
+import re
+
+from msgspec.structs import replace
+
+from ctxd.daemon.answer_files import AnswerFiles
+from ctxd.daemon.methods import Request, Session, method
+from ctxd.daemon.methods.explain import ExplainParams, explain
+from ctxd.explain.explanation import Explanation
+
+_CITATION = re.compile(r"\[((?:\\.|[^\]\\])+)\]\(file:[^)\s]*\)")
+
+
+@method("ctxd/editor/explain", ExplainParams)
+def explain_to_file(request: Request, params: ExplainParams) -> str:
+    """The file's path."""
+    if model := request.project.settings.user.model:
+        request.session.inform(f"ctxd is preparing an answer with {model.name}.")
+    explanation = explain(request, replace(params, wait_for_history=True))
+    request.check_cancelled()
+    title = f"{explanation.mode} {explanation.pack.items[0].metadata.name}"
+    return str(request.session.state(_answer_files).write(title, _page(explanation)))
+
+
+def _answer_files(session: Session) -> AnswerFiles:
+    files = AnswerFiles(session.project.cache_dir)
+    session.cleanup.callback(files.close)
+    return files
+
+
+def _page(explanation: Explanation) -> str:
+    """Editors show it as source, where `path:line` reads better than a link and `gF` follows it."""
+    return replace(explanation, written=_CITATION.sub(_as_code, explanation.written)).page()
+
+
+def _as_code(link: re.Match[str]) -> str:
+    return "`{}`".format(re.sub(r"\\(.)", r"\1", link[1]))
