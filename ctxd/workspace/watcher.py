@@ -6,19 +6,23 @@ those changes.
 """
 
 import os
+import selectors
+import socket
 import sys
+import threading
 from collections.abc import Callable
-from contextlib import suppress
-from itertools import count
+from contextlib import ExitStack, suppress
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from inotify_simple import INotify
     from watchdog.events import FileSystemEvent
     from watchdog.observers.api import BaseObserver
-    from watchdog.observers.inotify_c import CallbackId, InotifyEvent, InotifyFD, WatchDescriptor
 
 Notice = Callable[[str], None]
+
+_OVERFLOW = -1  # the descriptor of the event by which inotify says that it has lost others
 
 
 class Watcher:
@@ -59,58 +63,66 @@ class _Inotify:
     def __init__(self, root: str, notice: Notice) -> None:
         self._root = root
         self._notice = notice
-        self._inotify: InotifyFD | None = None
-        self._watches: dict[str, tuple[WatchDescriptor, CallbackId]] = {}
-        self._ids = count()
+        self._inotify: INotify | None = None
+        self._descriptors: dict[str, int] = {}
+        # A folder that has moved keeps its descriptor, and has two paths until one is forgotten.
+        self._folders: dict[int, set[str]] = {}
+        self._lock = threading.Lock()
+        self._running = ExitStack()
 
     def __len__(self) -> int:
-        return len(self._watches)
+        return len(self._descriptors)
 
     def watch(self, folder: str) -> None:
-        from watchdog.observers.inotify_c import CallbackId, InotifyFD, Mask
-        from watchdog.observers.inotify_c import InotifyConstants as In
+        from inotify_simple import flags
 
-        if self._inotify is None:
-            self._inotify = InotifyFD()
-            self._inotify.start()
-        # Not IN_MODIFY: it comes in the middle of a save, and with each line of an open log.
-        changes = In.IN_CLOSE_WRITE | In.IN_ATTRIB | In.IN_CREATE | In.IN_DELETE | In.IN_MOVE
-        mask = Mask(changes | In.IN_DELETE_SELF | In.IN_MOVE_SELF | In.IN_DONT_FOLLOW)
-        path, key = os.fsencode(os.path.join(self._root, folder)), CallbackId(next(self._ids))
-        descriptor = self._inotify.add_callback(path, mask, _Folder(folder, self._notice), key)
-        self.forget(folder)  # the path may have meant another folder before
-        self._watches[folder] = descriptor, key
+        # Not MODIFY: it comes in the middle of a save, and with each line of an open log.
+        changes = flags.CLOSE_WRITE | flags.ATTRIB | flags.CREATE | flags.DELETE
+        moves = flags.MOVED_FROM | flags.MOVED_TO | flags.MOVE_SELF | flags.DELETE_SELF
+        inotify = self._inotify = self._inotify or self._start()
+        with self._lock:  # or the folder's first event could come before its path is known
+            path = os.path.join(self._root, folder)
+            descriptor = inotify.add_watch(path, changes | moves | flags.DONT_FOLLOW)
+            self._folders.setdefault(descriptor, set()).add(folder)
+        if self._descriptors.get(folder) != descriptor:
+            self.forget(folder)  # the path may have meant another folder before
+            self._descriptors[folder] = descriptor
 
     def forget(self, folder: str) -> None:
-        if self._inotify and (watch := self._watches.pop(folder, None)):
-            with suppress(OSError):
-                self._inotify.remove_callbacks([watch])
+        if self._inotify is None or (descriptor := self._descriptors.pop(folder, None)) is None:
+            return
+        with self._lock, suppress(OSError):  # the watch of a deleted folder is gone already
+            self._folders[descriptor].remove(folder)
+            if not self._folders[descriptor]:
+                del self._folders[descriptor]
+                self._inotify.rm_watch(descriptor)
 
     def close(self) -> None:
-        if self._inotify:
-            self._inotify.stop()
+        self._running.close()
+        self._inotify = None
 
+    def _start(self) -> "INotify":
+        from inotify_simple import INotify
 
-class _Folder:
-    """Takes inotify's events for one folder."""
+        inotify = INotify()
+        stop, stopped = socket.socketpair()
+        self._running.enter_context(stop)
+        threading.Thread(target=self._read, args=(inotify, stopped), daemon=True).start()
+        return inotify
 
-    __slots__ = ("_notice", "_path")
+    def _read(self, inotify: "INotify", stopped: socket.socket) -> None:
+        with inotify, stopped, selectors.DefaultSelector() as selector:
+            selector.register(inotify, selectors.EVENT_READ)
+            selector.register(stopped, selectors.EVENT_READ)
+            while all(key.fileobj is inotify for key, _ in selector.select()):
+                for event in inotify.read(timeout=0):
+                    self._on_event(event.wd, event.name)
 
-    def __init__(self, path: str, notice: Notice) -> None:
-        self._path = path
-        self._notice = notice
-
-    def on_event(self, event: "InotifyEvent") -> None:
-        self._notice(f"{self._path}/{os.fsdecode(event.name)}".strip("/"))
-
-    def on_events_lost(self) -> None:
-        self._notice("")
-
-    def on_queue_overflow(self) -> None:
-        """`on_events_lost` follows."""
-
-    def on_watch_deleted(self, wd: "WatchDescriptor") -> None:
-        """An event has told of the folder's end already."""
+    def _on_event(self, descriptor: int, name: str) -> None:
+        with self._lock:
+            folders = [""] if descriptor == _OVERFLOW else list(self._folders.get(descriptor, ()))
+        for folder in folders:
+            self._notice(f"{folder}/{name}".strip("/"))
 
 
 class _WholeTree:

@@ -129,7 +129,8 @@ def test_a_flood_of_events_turns_into_a_scan(open_index, tree, monkeypatch):
 
 @linux
 def test_lost_events_lead_to_a_scan(open_index, tree, monkeypatch):
-    monkeypatch.setattr(watcher._Folder, "on_event", lambda self, event: self.on_events_lost())
+    on_event = watcher._Inotify._on_event
+    monkeypatch.setattr(watcher._Inotify, "_on_event", lambda self, *_: on_event(self, -1, ""))
     index = open_index(TWO)
     tree.write("pkg/c.py", "")
     assert holds(index, "a.py", "pkg/b.py", "pkg/c.py")
