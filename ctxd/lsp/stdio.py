@@ -4,6 +4,7 @@ pygls's own reader has no limit on size, and leaves a message that it cannot par
 messages are read here, and pygls gets those that are JSON-RPC.
 """
 
+import gc
 import json
 import threading
 from collections.abc import Callable, Iterator
@@ -50,8 +51,11 @@ def serve(editor_in: BufferedIOBase, editor_out: BufferedIOBase, find_root: Find
         params = first[0].get("params")
         threading.Thread(target=_start_daemon, args=(find_root, params), daemon=True).start()
 
+    gc.disable()  # collections would take a sixth of the import's time, and free nothing
     from ctxd.lsp.features import create_server  # only now: the daemon starts while pygls loads
 
+    gc.freeze()
+    gc.enable()
     return create_server(EditorWriter(editor_out), find_root).serve(chain(first, messages))
 
 
