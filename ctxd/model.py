@@ -116,6 +116,8 @@ class Metadata(Struct, rename="camel", omit_defaults=True):
     owner: str = ""
     site: int = 0  # where a caller calls, or where the focus first uses the item
     summary: str = ""  # the first sentence of its doc
+    part: str = ""  # of a pack, such as "callers" or "trace"
+    link: str = ""  # how a reference is known, unless it is resolved and direct
 
 
 class Item(Struct):

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from ctxd.context import shapes
+from ctxd.context.body import Body
 from ctxd.context.focus import contains
 from ctxd.context.quotes import MARK, Quote, Span, excerpt
 from ctxd.context.scene import Scene
@@ -59,19 +60,21 @@ class _Choice:
 
 def _keep_statements(scene: Scene, choice: _Choice, line: int) -> None:
     symbol = scene.focus.symbol
-    body = max(symbol.head_end, symbol.doc_end) + 1
-    starts = {n for n in scene.resolver.landmarks(scene.focus).statements if n > body}
-    edges = [body, *sorted(n for n in starts if n <= symbol.end_line), symbol.end_line + 1]
+    body = Body(scene.focus)
+    top = max(symbol.head_end, symbol.doc_end) + 1
+    edges = [top, *(n for n in body.statements if n > top), symbol.end_line + 1]
     statements = [(first, after - 1) for first, after in pairwise(edges) if first < after]
     choice.add_all(shapes.signature(symbol))
     here = max(0, bisect_right(edges, line) - 1)
     if not statements or not choice.add(statements[here]):  # one statement is most of it
         choice.add_all(_outward(_each_line(symbol.line, symbol.end_line), line - symbol.line))
         return
-    choice.add_all(shapes.guards(choice.lines, statements[here][0], symbol.head_end))
+    choice.add_all(body.guards(statements[here][0]))
     choice.add_all(shapes.doc(choice.lines, symbol))
-    choice.add(statements[-1])
-    choice.add_all(_outward(statements, here))
+    choice.add_all([*body.guards(statements[-1][0]), statements[-1]])
+    for statement in _outward(statements, here):
+        if not choice.add_all([*body.guards(statement[0]), statement]):
+            return
 
 
 def _keep_members(scene: Scene, choice: _Choice, line: int) -> None:

@@ -1,6 +1,7 @@
 """What gathering offers, before fitting decides how much of it to show."""
 
 from collections.abc import Callable, Sequence
+from enum import IntEnum
 
 from msgspec import Struct, structs
 
@@ -9,18 +10,27 @@ from ctxd.context.shapes import Size
 from ctxd.model import Item, Metadata, Omitted, Role
 
 
+class Worth(IntEnum):
+    SPARE = 0  # gets only what room is left at the end
+    USEFUL = 1
+    ESSENTIAL = 2  # is named before anything else gets more than one line
+    DECISIVE = 3  # and is whole before anything less than essential is named
+
+
 class Entry(Struct, eq=False):
     role: Role
     metadata: Metadata
     title: str
-    caption: str  # `metadata.why`, without a path that the text already gives
+    caption: str  # what `metadata.why` adds to the heading of the section
     quote: Callable[[Size], Quote]
-    essential: bool = False  # is named before anything else gets more than one line
+    summary: Callable[[], str] = str  # like `quote`, called only if the entry is shown
+    worth: Worth = Worth.USEFUL
+    largest: Size = Size.BEST  # unless the request is for everything
     type: str = "code"
 
     def item(self, quote: Quote) -> Item:
-        metadata = structs.replace(self.metadata, truncated=quote.truncated)
-        return Item(self.type, self.role, quote.text, metadata)
+        about = structs.replace(self.metadata, truncated=quote.truncated, summary=self.summary())
+        return Item(self.type, self.role, quote.text, about)
 
     def omitted(self) -> Omitted:
         return Omitted(self.metadata.path, self.metadata.line, self.metadata.name, self.role)
@@ -49,5 +59,11 @@ def text_entry(
 def essential(entries: list[Entry], count: int | None = None) -> list[Entry]:
     """Mark the first `count` entries, or all of them."""
     for entry in entries[:count]:
-        entry.essential = True
+        entry.worth = max(entry.worth, Worth.ESSENTIAL)
     return entries
+
+
+def at_most(size: Size, entry: Entry) -> Entry:
+    """What may be wrong, or is one of many, is not worth its body."""
+    entry.largest = size
+    return entry

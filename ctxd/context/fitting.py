@@ -1,80 +1,84 @@
 """Spending a budget of characters by value.
 
-Entries grow together, one size at a time: nothing gets its body while another has no room for its
-signature. Within a size, the section that has used least of its share goes next.
+Entries grow together, one size at a time, and only what decides the focus's result runs ahead.
+Within a size, the section that has used least of its share goes next. Every size is offered, so
+nothing stays cut that the room left over would hold.
 """
 
+from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from ctxd.context import markdown
-from ctxd.context.entries import Entry, Section
-from ctxd.context.quotes import Quote
+from ctxd.context.entries import Entry, Section, Worth
+from ctxd.context.markdown import Block
 from ctxd.context.shapes import Size
 
-
-class Block(NamedTuple):
-    quote: Quote
-    text: str
+DECISIVE_SHARE = 0.6  # of the room that is left when its turn comes
 
 
-def block(entry: Entry, size: Size) -> Block:
-    quote = entry.quote(size)
-    return Block(quote, markdown.block(entry, quote))
-
-
-def fit(
-    shares: Mapping[Section, float], best: Mapping[Entry, Block], room: int
-) -> dict[Entry, Block]:
-    """The blocks that take at most `room` characters together with their sections' headings."""
+def fit(shares: Mapping[Section, float], room: int) -> dict[Entry, Block]:
+    """The blocks that take at most `room` characters together with their headings."""
     budget = _Budget(shares, room)
-
-    def at(size: Size, entry: Entry) -> Block:
-        # A mark for a cut can be longer than what it stands for.
-        return min(best[entry], block(entry, size), key=lambda found: len(found.text))
-
-    named = budget.offer({entry: at(Size.LINE, entry) for entry in best if entry.essential})
-    rest = {entry: at(Size.LINE, entry) for entry in best if not entry.essential}
-    outlines = {entry: at(Size.OUTLINE, entry) for entry in best}
-    if named:
-        budget.offer({entry: found for entry, found in outlines.items() if entry.essential})
-        named = budget.offer(rest)
-        budget.offer({e: found for e, found in outlines.items() if e in budget.chosen})
-    if named:
-        budget.offer(best)
+    budget.offer(Size.WHOLE, Worth.USEFUL)
+    if budget.has_refused:
+        budget.clear(room)
+        budget.offer(Size.LINE, Worth.ESSENTIAL)
+        budget.offer(Size.OUTLINE, Worth.ESSENTIAL)
+        budget.offer(Size.WHOLE, Worth.DECISIVE, DECISIVE_SHARE)
+        for size in Size:
+            budget.offer(size, Worth.USEFUL)
+    budget.offer(Size.WHOLE, Worth.SPARE)
     return budget.chosen
 
 
 class _Budget:
     def __init__(self, shares: Mapping[Section, float], room: int) -> None:
-        self.chosen: dict[Entry, Block] = {}
         self._shares = shares
-        self._room = room
-        self._spent = dict.fromkeys(shares, 0)
+        self._blocks: dict[tuple[Entry, Size], Block] = {}
+        self.clear(room)
 
-    def offer(self, blocks: Mapping[Entry, Block]) -> bool:
-        """Take each block that fits, in place of its entry's last. True if all did."""
+    def clear(self, room: int) -> None:
+        self.chosen: dict[Entry, Block] = {}
+        self.has_refused = False
+        self._room = room
+        self._spent = dict.fromkeys(self._shares, 0)
+        self._grouped = Counter[tuple[Section, str]]()
+
+    def offer(self, size: Size, least: Worth, share: float = 1) -> None:
+        """Grow each entry of some worth to a size, or to its largest, if that fits."""
         queue = []
-        for section, share in self._shares.items():
+        for section, weight in self._shares.items():
             wanted = self._spent[section]
             for entry in section.entries:
-                if entry in blocks:
-                    wanted += self._growth(entry, blocks[entry])
-                    queue.append((wanted / share, section, entry))
+                last, grown = self.chosen.get(entry), min(size, entry.largest)
+                if entry.worth >= least and (last is None or last.size < grown):
+                    offered = self._block(entry, grown)
+                    wanted += len(offered.text) - (len(last.text) if last else 0)
+                    queue.append((wanted / weight, section, entry, offered))
         queue.sort(key=lambda turn: turn[0])
-        taken = [self._take(section, entry, blocks[entry]) for _, section, entry in queue]
-        return all(taken)
+        kept = int(self._room * (1 - share))
+        for _, section, entry, offered in queue:
+            self._take(section, entry, offered, kept)
 
-    def _take(self, section: Section, entry: Entry, offered: Block) -> bool:
-        cost = self._growth(entry, offered)
+    def _block(self, entry: Entry, size: Size) -> Block:
+        if (entry, size) not in self._blocks:
+            self._blocks[entry, size] = markdown.block(entry, size)
+        return self._blocks[entry, size]
+
+    def _take(self, section: Section, entry: Entry, offered: Block, kept: int) -> None:
+        last, grouped = self.chosen.get(entry), self._grouped
+        cost = len(offered.text) + (0 if grouped[section, offered.group] else len(offered.group))
+        if last:
+            ends_group = last.group != offered.group and grouped[section, last.group] == 1
+            cost -= len(last.text) + (len(last.group) if ends_group else 0)
         if not self._spent[section]:
             cost += len(markdown.heading(section.heading))
-        if cost > self._room:
-            return False
+        if cost > self._room - kept:
+            self.has_refused = True
+            return
         self._room -= cost
         self._spent[section] += cost
         self.chosen[entry] = offered
-        return True
-
-    def _growth(self, entry: Entry, offered: Block) -> int:
-        return len(offered.text) - (len(self.chosen[entry].text) if entry in self.chosen else 0)
+        grouped[section, offered.group] += 1
+        if last:
+            grouped[section, last.group] -= 1

@@ -6,9 +6,12 @@ holds, and names and paths stand in code spans, on one line.
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ctxd.context.entries import Entry
-from ctxd.context.quotes import Quote
+from ctxd.context.quotes import Quote, numbered
+from ctxd.context.shapes import Size
+from ctxd.model import Metadata
 
 LINES_NAMED = 12
 
@@ -17,19 +20,72 @@ _MARKUP = re.compile(r"(`+)[^`]+\1(?!`)|(?P<mark>`|<(?=[A-Za-z/!])|(?<=\])[(:]|\
 _JAVADOC_CODE = re.compile(r"\{@(?:code|link|linkplain) +#?([^{}`]+)\}")
 
 
+class Block(NamedTuple):
+    """An entry as it stands in the text."""
+
+    size: Size
+    quote: Quote
+    text: str
+    is_row: bool = False
+    group: str = ""  # the line above a row, which it shares with the other rows of its file
+
+
 def heading(text: str) -> str:
     return f"\n## {text}\n"
 
 
-def block(entry: Entry, quote: Quote) -> str:
-    metadata = entry.metadata
-    lines = f"{metadata.start_line}-{metadata.end_line}"
-    place = f"{metadata.path}:{lines if metadata.end_line > metadata.start_line else metadata.line}"
-    names = [entry.title, place if entry.type in ("code", "diff") else ""]
-    title = " in ".join(code_span(name) for name in names if name)
+def section(title: str, blocks: Sequence[Block]) -> str:
+    """Rows come first, where no heading seems to own them."""
+    rows: dict[str, list[str]] = {}
+    for row in blocks:
+        if row.is_row:
+            rows.setdefault(row.group, []).append(row.text)
+    listed = "".join(group + "".join(texts) for group, texts in rows.items())
+    return heading(title) + listed + "".join(found.text for found in blocks if not found.is_row)
+
+
+def block(entry: Entry, size: Size) -> Block:
+    """A line or two make a row in a list, which costs far less than a heading and a fence."""
+    quote, about = entry.quote(size), entry.metadata
+    caption = _one_line(entry.caption)
+    may_be_row = entry.role != "focus" and entry.type in ("code", "commit")
+    if not may_be_row or not (code := _inline(quote, about.start_line)):
+        return Block(size, quote, headed(entry, quote))
+    if entry.type == "commit":
+        return Block(size, quote, f"- {code_span(entry.title)} {code} ({caption})\n", True)
+    owner = f", in {code_span(about.owner)}" if about.owner else ""
+    row = f"  - {_extent(about)}{owner}: {code}{caption and f' ({caption})'}\n"
+    return Block(size, quote, row, True, f"- {code_span(about.path)}\n")
+
+
+def headed(entry: Entry, quote: Quote) -> str:
+    about = entry.metadata
+    place = f"{about.path}:{_extent(about)}" if entry.type in ("code", "diff") else ""
+    title = " in ".join(code_span(name) for name in (entry.title, place) if name)
     caption = f": {_one_line(entry.caption)}" if entry.caption else ""
     opening = "#" if entry.role == "focus" else "\n###"
-    return f"{opening} {title}{caption}\n{fenced(quote.text, metadata.language)}\n"
+    return f"{opening} {title}{caption}\n{fenced(quote.text, about.language)}\n"
+
+
+def _extent(about: Metadata) -> str:
+    several = about.end_line > about.start_line
+    return f"{about.start_line}-{about.end_line}" if several else str(about.line)
+
+
+def _inline(quote: Quote, first: int) -> str:
+    """One line, or two out of a longer whole, with a mark for each cut. Else nothing."""
+    if quote.text.count("\n") > (4 if quote.truncated else 0):
+        return ""
+    shown = [(number, line.strip()) for number, line in numbered(quote.text, first)]
+    code = [line for _, line in shown if line]
+    if not 0 < len(code) <= 2 or not all(map(str.isprintable, code)):
+        return ""
+    parts, expected = [], first
+    for number, line in shown:
+        parts += ["..."] * (number > expected) + [code_span(line)] * bool(line)
+        expected = number + 1
+    ends_in_a_cut = shown[-1][1] != quote.text.rpartition("\n")[2].strip()
+    return " ".join(parts + ["..."] * ends_in_a_cut)
 
 
 def fenced(code: str, language: str) -> str:

@@ -9,10 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import structs
 
 from ctxd.context import markdown
+from ctxd.context.body import Body
 from ctxd.context.cutting import cut_focus
 from ctxd.context.entries import Entry, Section
-from ctxd.context.fitting import Block, block, fit
+from ctxd.context.fitting import fit
+from ctxd.context.markdown import Block
 from ctxd.context.parts import GATHERERS
+from ctxd.context.quotes import Quote, numbered
 from ctxd.context.quoting import definition_entry
 from ctxd.context.request import (
     DEFAULT_MAX_CHARS,
@@ -28,37 +31,35 @@ from ctxd.index.snapshot import Snapshot
 from ctxd.model import Item, Pack
 
 CUT_FOCUS_SHARE = 0.7  # a focus that must be cut anyway leaves room for what it uses
-FOOTER_ROOM = 700
+COUNT_ROOM = 40  # to say how many entries are not shown
 
 
 def build_pack(snapshot: Snapshot, request: PackRequest, recipe: Recipe = DEFAULT_RECIPE) -> Pack:
-    full = request.context_mode == "full"
     limit = _limit(request)
     scene = Scene(snapshot, request, recipe)
     focus, shares = _focus_entry(scene), _gather(scene)
+    entries = [entry for section in shares for entry in section.entries]
     notes = _notes(scene, shares)
-    size = Size.WHOLE if full else Size.BEST
-    best = {entry: block(entry, size) for section in shares for entry in section.entries}
-    head = block(focus, Size.WHOLE)
-
-    def assemble(head: Block, chosen: Mapping[Entry, Block], footer_room: int) -> Pack:
-        text, items, left_out = _body(focus, head, shares, chosen)
-        text += markdown.footer(notes, left_out, max(footer_room, limit - len(text)))
-        omitted = [entry.omitted() for entry in left_out]
-        return Pack(text, items, omitted, text.count("[REDACTED]"), snapshot.complete)
-
-    pack = assemble(head, best, FOOTER_ROOM)
-    if len(pack.text) <= limit:
-        return pack
-    if full:
+    head = markdown.block(focus, Size.WHOLE)
+    if request.context_mode == "full":
+        chosen = {entry: markdown.block(entry, Size.WHOLE) for entry in entries}
+    else:
+        if len(head.text) > limit:
+            head = _cut(scene, focus, limit, int(limit * CUT_FOCUS_SHARE) if entries else limit)
+        room = limit - len(head.text)
+        for_notes = len(markdown.footer(notes, [], limit)) + COUNT_ROOM
+        chosen = fit(shares, room - min(for_notes, room // 3))
+    text, items, left_out = _body(focus, head, shares, chosen)
+    text += markdown.footer(
+        notes, left_out, LARGEST_PACK if scene.everything else limit - len(text)
+    )
+    if len(text) > limit:
         raise TooLarge(
-            f"The whole definitions take {len(pack.text):,} characters; the limit is {limit:,}.",
+            f"The whole definitions take {len(text):,} characters; the limit is {limit:,}.",
             "Narrow them with paths, or use the context mode auto or stream.",
         )
-    if len(head.text) > limit:
-        head = _cut(scene, focus, limit, int(limit * CUT_FOCUS_SHARE) if best else limit)
-    room = limit - len(head.text)
-    return assemble(head, fit(shares, best, room - min(FOOTER_ROOM // 2, room // 8)), 0)
+    omitted = [entry.omitted() for entry in left_out]
+    return Pack(text, items, omitted, text.count("[REDACTED]"), snapshot.complete)
 
 
 def stream_pack(
@@ -94,8 +95,14 @@ def _focus_entry(scene: Scene) -> Entry:
 
 
 def _gather(scene: Scene) -> dict[Section, float]:
-    shares = scene.recipe.shares
-    return {gather(scene): shares[part] for part, gather in GATHERERS.items() if shares.get(part)}
+    sections = {}
+    for part, gather in GATHERERS.items():
+        if share := scene.recipe.shares.get(part):
+            scene.snapshot.check_cancelled()
+            sections[section := gather(scene)] = share
+            for entry in section.entries:
+                entry.metadata.part = part
+    return sections
 
 
 def _notes(scene: Scene, sections: Iterable[Section]) -> list[str]:
@@ -116,20 +123,27 @@ def _notes(scene: Scene, sections: Iterable[Section]) -> list[str]:
 
 
 def _cut(scene: Scene, focus: Entry, limit: int, room: int) -> Block:
-    focus.caption = "cut to fit"
-    frame = len(markdown.block(focus, focus.quote(Size.LINE))) - len(focus.quote(Size.LINE).text)
-    room -= frame
+    exits = Body(scene.focus).exits if scene.focus.is_callable else []
+    focus.caption = _cut_caption(len(exits))
+    room -= len(markdown.headed(focus, Quote("", True)))
     while True:  # again only if the code's own backticks made the fence longer
         quote = cut_focus(scene, room)
-        text = markdown.block(focus, quote)
+        kept = dict(numbered(quote.text, focus.metadata.start_line))
+        focus.caption = _cut_caption(sum(line not in kept for line in exits))
+        text = markdown.headed(focus, quote)
         if len(text) <= limit:
-            return Block(quote, text)
+            return Block(Size.BEST, quote, text)
         if room <= 0:
             raise TooLarge(
                 f"{limit} characters cannot hold even the first line of the focus.",
                 f"Give maxChars at least {len(text)}.",
             )
         room //= 2
+
+
+def _cut_caption(hidden_exits: int) -> str:
+    """The exits that remain must not read as all of them."""
+    return "cut to fit" + (f", hiding {hidden_exits} of its exits" if hidden_exits else "")
 
 
 def _body(
@@ -139,8 +153,7 @@ def _body(
     for section in sections:
         shown = [entry for entry in section.entries if entry in chosen]
         if shown:
-            texts.append(markdown.heading(section.heading))
-        texts += [chosen[entry].text for entry in shown]
+            texts.append(markdown.section(section.heading, [chosen[entry] for entry in shown]))
         items += [entry.item(chosen[entry].quote) for entry in shown]
         left_out += [entry for entry in section.entries if entry not in chosen] + section.surplus
     return "".join(texts), items, left_out

@@ -1,11 +1,13 @@
 """Making the entries that quote a project's code."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from ctxd.context import shapes
+from ctxd.context.body import Body
 from ctxd.context.entries import Entry
 from ctxd.context.focus import stretch
-from ctxd.context.outlines import needs_outline, telling_members
+from ctxd.context.outlines import needs_outline, outline
 from ctxd.context.quotes import Quote, Span, excerpt, whole
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
@@ -17,26 +19,32 @@ def definition_entry(
     scene: Scene, definition: Definition, role: Role, reason: str, site: int = 0
 ) -> Entry:
     """Shows what a definition is. `site` is the line of the focus that names it."""
-    symbol = definition.symbol
 
     def shape(lines: Sequence[str], size: Size) -> list[Span]:
-        if definition.is_type and needs_outline(scene, definition):
-            members = telling_members(scene, definition) if size == Size.BEST else []
-            return shapes.outline(lines, symbol, members, size, scene.short // 3)
-        return shapes.definition(lines, symbol, size, scene.short)
+        if size == Size.BEST and definition.is_type and needs_outline(scene, definition):
+            return outline(scene, definition, lines)
+        return shapes.definition(lines, definition, size, scene.short)
 
     return shaped_entry(scene, definition, role, shape, reason, (scene.focus.path, site))
 
 
+def callee_entry(
+    scene: Scene, definition: Definition, role: Role, reason: str, site: int = 0
+) -> Entry:
+    """The same, for code that the focus depends on: whole, if the budget holds it."""
+    entry = definition_entry(scene, definition, role, reason, site)
+    if scene.recipe.depth != "brief" and not definition.is_type:
+        entry.largest = Size.WHOLE
+    return entry
+
+
 def site_entry(scene: Scene, definition: Definition, role: Role, reason: str, *at: int) -> Entry:
     """Shows what a definition does on some of its lines."""
-    symbol = definition.symbol
 
     def shape(lines: Sequence[str], size: Size) -> list[Span]:
-        if size == Size.BEST and shapes.is_short(symbol, scene.short):
-            return shapes.definition(lines, symbol, size, scene.short)
-        more = shapes.surroundings(lines, symbol, at[0]) if size == Size.BEST else []
-        return shapes.sites(lines, symbol, at, size) + more
+        if size == Size.BEST and shapes.is_short(definition.symbol, scene.short):
+            return shapes.definition(lines, definition, size, scene.short)
+        return shapes.sites(definition, at, size)
 
     return shaped_entry(scene, definition, role, shape, reason, (definition.path, at[0]))
 
@@ -45,8 +53,9 @@ def reference_entry(scene: Scene, caller: Caller, role: Role, reason: str) -> En
     """Of a class or a module that holds a reference, only the statement matters."""
     holder = caller.definition or scene.resolver.enclosing(caller.path, caller.line)[-1]
     if holder.is_type or holder.symbol.kind in ("namespace", "extension"):
-        lines = shapes.statement(scene.snapshot.lines(caller.path), caller.line)
-        holder = stretch(holder, holder.symbol.name, *lines)
+        statement = Body(holder, near=caller.line).statement(caller.line)[-1]
+        in_head = caller.line <= holder.symbol.head_end
+        holder = stretch(holder, holder.symbol.name, *(caller.line,) * 2 if in_head else statement)
     return site_entry(scene, holder, role, reason, caller.line)
 
 
@@ -58,14 +67,15 @@ def shaped_entry(
     reason: str,
     site: tuple[str, int] = ("", 0),
 ) -> Entry:
+    """The file's text is not read until the entry is quoted."""
     scene.shown.add(definition)
-    symbol, lines = definition.symbol, scene.snapshot.lines(definition.path)
+    symbol, lines = definition.symbol, partial(scene.snapshot.lines, definition.path)
     bounds = symbol.start_line, symbol.end_line
 
     def quote(size: Size) -> Quote:
         if size == Size.WHOLE:
-            return whole(lines, bounds)
-        return excerpt(lines, bounds, shape(lines, size))
+            return whole(lines(), bounds)
+        return excerpt(lines(), bounds, shape(lines(), size))
 
     path, line = site
     metadata = Metadata(
@@ -79,7 +89,7 @@ def shaped_entry(
         kind=symbol.kind,
         owner=symbol.owner,
         site=line,
-        summary=shapes.summary(lines, symbol),
     )
     title = "" if symbol.kind == "block" else symbol.qualified_name
-    return Entry(role, metadata, title, f"{reason} on line {line}" if line else reason, quote)
+    caption = f"{reason} on line {line}" if line else reason
+    return Entry(role, metadata, title, caption, quote, lambda: shapes.summary(lines(), symbol))

@@ -1,35 +1,30 @@
 """Which lines of a definition are worth reading, at each size.
 
-Every shape holds the line of the definition's name.
+Invariants: every shape holds the line of the definition's name. A function is shown with all of
+its exits or from its start, since a few of them would read as what it always does.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from itertools import islice
 
 from msgspec import structs
 
-from ctxd.context.quotes import Span, indentation
+from ctxd.context.body import Body
+from ctxd.context.quotes import Span
 from ctxd.languages.docs import doc_text
-from ctxd.model import CALLABLE_KINDS, Symbol
+from ctxd.model import Symbol
+from ctxd.resolve import Definition
 
 LONGEST_SIGNATURE = 12  # lines, like the limits below
+LONGEST_DECORATORS = 8
 LONGEST_DOC = 8
-LONGEST_STATEMENT = 8
-LONGEST_REMARK = 2
-GUARD_REACH = 150
-MOST_RAISES = 3
-MOST_GUARDS = 2  # an exit under more conditions makes no sense without the code around it
+LINES_BEFORE_SITE = 3
+LINES_AFTER_SITE = 5
 CONSTRUCTORS = frozenset({"__init__", "constructor", "new", "initialize", "init", "__construct"})
 
 _DOC_MARKS = " \t/*#!-\"'"
-_COMMENTS = ("//", "/*", "# ")
-_CLOSERS = (")", "]", "}")
-_EXIT = re.compile(r"\s*(return|raise|throw|panic)\b")
 _SENTENCE_END = re.compile(r"(?<=[^\s.][.!?])(?<!e\.g\.)(?<!i\.e\.)\s|(?<=[。！？])|\n\s*\n|\n\s*@")
-_CONTINUES = re.compile(r"\s*[)\]{]")
 
 
 class Size(IntEnum):
@@ -39,118 +34,70 @@ class Size(IntEnum):
     WHOLE = 3
 
 
-def definition(lines: Sequence[str], symbol: Symbol, size: Size, short: int) -> list[Span]:
+def definition(lines: Sequence[str], shown: Definition, size: Size, short: int) -> list[Span]:
     """At its best, the code is whole if it has at most `short` lines."""
+    symbol = shown.symbol
     if size == Size.LINE:
         return [(symbol.line, symbol.line)]
     if size == Size.OUTLINE:
         return signature(symbol) + gist(lines, symbol)
     if is_short(symbol, short):
         return without_doc(symbol) + doc(lines, symbol)
-    is_function = symbol.kind in CALLABLE_KINDS
-    body = _exits(lines, symbol) if is_function else [(symbol.line, symbol.line + 4)]
-    return signature(symbol) + doc(lines, symbol) + body
+    code = [(symbol.line, symbol.line + 4)]
+    if shown.is_callable:
+        body = Body(shown)
+        code = _exits(body, short) or _opening(body, short // 2)
+    return signature(symbol) + doc(lines, symbol) + code
 
 
-def skeleton(
-    lines: Sequence[str], symbol: Symbol, statements: Iterable[int], most: int
-) -> list[Span]:
-    """The first lines of at most `most` statements: the outermost, and as many levels as fit."""
-    top = max(symbol.head_end, symbol.doc_end)
-    levels = defaultdict[int, list[int]](list)
-    for line in statements:
-        if line > top and not lines[line - 1].lstrip().startswith(_COMMENTS):
-            levels[indentation(lines[line - 1])].append(line)
-    steps: list[int] = []
-    for _, level in sorted(levels.items()):
-        if steps and len(steps) + len(level) > most:
-            break
-        steps += level[:most]
-    # The guards hold each `else` and `catch`, which start no statement.
-    around = [span for line in steps for span in guards(lines, line, top)]
-    return signature(symbol) + [_opening(lines, line) for line in steps] + around
+def _exits(body: Body, most: int) -> list[Span]:
+    """Every way in which it ends, with the conditions; nothing if that takes too many lines."""
+    if not 0 < len(body.exits) <= most:
+        return []
+    # In several languages the last statement is the result.
+    ends = body.exits + body.steps[-1:]
+    spans = [span for line in ends for span in body.statement(line, 4) + body.guards(line)]
+    return spans if len(covered(spans)) <= most else []
 
 
-def _opening(lines: Sequence[str], line: int) -> Span:
-    """A statement's first line, with a short comment above it, and the rest of a bare `if (`."""
-    first = line
-    while line - first <= LONGEST_REMARK and lines[first - 2].lstrip().startswith(_COMMENTS):
-        first -= 1
-    says_little = lines[line - 1].endswith((" (", "="))
-    last = statement(lines, line, 4)[1] if says_little else line
-    return first if line - first <= LONGEST_REMARK else line, last
+def _opening(body: Body, most: int) -> list[Span]:
+    if not body.statements:
+        return []
+    first = body.statements[0]
+    after = max(line for line in body.statements if line <= first + most)
+    return [(first, max(first, after - 1))]
 
 
-def _exits(lines: Sequence[str], symbol: Symbol) -> list[Span]:
-    """How a long function ends: the first errors that it raises, and its last result."""
-    first = max(symbol.head_end, symbol.doc_end) + 1
-    body = enumerate(lines[first - 1 : symbol.end_line], first)
-    exits = [(found[1] == "return", n) for n, line in body if (found := _EXIT.match(line))]
-    raises = _shallow(lines, [n for is_return, n in exits if not is_return], first - 1)
-    returns = _shallow(lines, [n for is_return, n in reversed(exits) if is_return], first - 1)
-    chosen = [*islice(raises, MOST_RAISES), *islice(returns, 1)]
-    return [span for spans in chosen for span in spans]
-
-
-def _shallow(lines: Sequence[str], exits: list[int], top: int) -> Iterator[list[Span]]:
-    """Each exit that stands under few conditions, with those."""
-    for line in exits:
-        conditions = list(guards(lines, line, top))
-        if len({indentation(lines[n - 1]) for n, _ in conditions}) <= MOST_GUARDS:
-            yield [statement(lines, line, 4), *conditions]
-
-
-def outline(
-    lines: Sequence[str], symbol: Symbol, members: Sequence[Symbol], size: Size, short: int
-) -> list[Span]:
-    """A type with the first line of each of `members`, and a short constructor whole."""
-    if size < Size.BEST:
-        return definition(lines, symbol, size, short)
-    spans = signature(symbol) + doc(lines, symbol)
-    for member in members:
-        if is_constructor(member):
-            spans += without_doc(member) if is_short(member, short) else signature(member)
-        else:
-            has_caption = member.kind == "field" and member.doc_start == member.line - 1
-            spans.append((member.line - has_caption, member.line))
-    return spans
-
-
-def sites(lines: Sequence[str], symbol: Symbol, at: Sequence[int], size: Size) -> list[Span]:
+def sites(shown: Definition, at: Sequence[int], size: Size) -> list[Span]:
     """A definition as seen from some of its lines, with the conditions that lead to them."""
+    symbol = shown.symbol
     if size == Size.LINE:
         return [(line, line) for line in (symbol.line, *at[:1])]
+    body = Body(shown)
     spans = [(symbol.line, min(symbol.head_end, symbol.line + 3))]
     for line in at:
-        spans.append(statement(lines, line))
-        spans += guards(lines, line, symbol.head_end)
+        spans += body.statement(line) + body.guards(line)
+    if size == Size.BEST:
+        spans += signature(symbol) + _surroundings(body, at[0])
     return spans
 
 
-def surroundings(lines: Sequence[str], symbol: Symbol, line: int) -> list[Span]:
+def _surroundings(body: Body, line: int) -> list[Span]:
     """What is set up before a line, and what becomes of its result."""
-    depth = indentation(lines[line - 1])
+    start = body.start(line)
+    end = body.end(start)
+    near = range(start - LINES_BEFORE_SITE, end + LINES_AFTER_SITE + 1)
+    others = (n for n in body.siblings(line) if n != start)
+    return [(n, body.end(n)) for n in others if n in near and body.end(n) in near]
 
-    def is_sibling(number: int) -> bool:
-        inside = symbol.head_end < number <= symbol.end_line and lines[number - 1].strip()
-        return bool(inside) and indentation(lines[number - 1]) == depth
 
-    first, last = statement(lines, line)
-    while line - first < 3 and is_sibling(first - 1) and not _CONTINUES.match(lines[first - 2]):
-        first -= 1
-    if is_sibling(last + 1):
-        last = statement(lines, last + 1, 4)[1]
-    return [*signature(symbol), *gist(lines, symbol), (first, last)]
+def covered(spans: Iterable[Span]) -> set[int]:
+    return {line for first, last in spans for line in range(first, last + 1)}
 
 
 def is_short(symbol: Symbol, short: int) -> bool:
     doc_lines = symbol.doc_end - symbol.doc_start + 1 if symbol.doc_start else 0
     return symbol.end_line - symbol.start_line - doc_lines < short
-
-
-def is_public(lines: Sequence[str], member: Symbol) -> bool:
-    marked = lines[member.line - 1].lstrip().startswith("private ")
-    return not (marked or member.name.startswith(("_", "#")))
 
 
 def is_constructor(symbol: Symbol) -> bool:
@@ -160,7 +107,7 @@ def is_constructor(symbol: Symbol) -> bool:
 def signature(symbol: Symbol) -> list[Span]:
     """With its decorators."""
     below_doc = symbol.doc_end + 1 if 0 < symbol.doc_end < symbol.line else symbol.start_line
-    first = max(below_doc, symbol.line - 4)
+    first = max(below_doc, symbol.line - LONGEST_DECORATORS)
     return [(first, min(symbol.head_end, symbol.line + LONGEST_SIGNATURE))]
 
 
@@ -203,34 +150,5 @@ def summary(lines: Sequence[str], symbol: Symbol) -> str:
         return ""
     opening = structs.replace(symbol, doc_end=min(symbol.doc_end, symbol.doc_start + 4))
     sentence = _SENTENCE_END.split(doc_text(lines, opening)[:300], maxsplit=1)[0]
-    return "" if sentence.startswith("# ") else " ".join(sentence.split())  # a heading says nothing
-
-
-def statement(lines: Sequence[str], line: int, longest: int = LONGEST_STATEMENT) -> Span:
-    """A line with the deeper ones that continue it or that it governs, if those are few."""
-    depth = indentation(lines[line - 1])
-    last = line
-    for text in lines[line : line + longest]:
-        closes = indentation(text) == depth and text.lstrip().startswith(_CLOSERS)
-        if indentation(text) <= depth and not closes:
-            break
-        last += 1
-        if closes:
-            break
-    return line, last
-
-
-def guards(lines: Sequence[str], line: int, top: int) -> Iterator[Span]:
-    """The lines below `top` that open the blocks around a line: each `if`, loop and `try`.
-
-    Indentation finds them in any language that is formatted at all.
-    """
-    depth = indentation(lines[line - 1])
-    for number in range(line - 1, max(top, line - GUARD_REACH), -1):
-        text = lines[number - 1]
-        if text.strip() and indentation(text) < depth:
-            yield number, number
-            if not _CONTINUES.match(text):  # else the block's first line is further up
-                depth = indentation(text)
-            if depth == 0:
-                return
+    says_nothing = sentence.startswith(("# ", "@"))  # a heading, or a tag such as the author's
+    return "" if says_nothing else " ".join(sentence.split())

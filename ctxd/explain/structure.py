@@ -5,10 +5,12 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ctxd.context import Depth, Recipe, shapes
+from ctxd.context import Depth, Part, Recipe, shapes
+from ctxd.context.body import Body
 from ctxd.context.markdown import code_span, fenced, listed_lines, prose
-from ctxd.context.parts.testing import REACHES_IT
-from ctxd.context.quotes import excerpt, indentation
+from ctxd.context.outlines import is_accessor, is_public
+from ctxd.context.quotes import excerpt, numbered
+from ctxd.context.skeleton import skeleton
 from ctxd.languages.docs import doc_text
 from ctxd.model import CALLABLE_KINDS, Item, Metadata, Pack, Role, Sources
 from ctxd.resolve import Definition, Resolver
@@ -19,8 +21,9 @@ ROWS: dict[Depth, int] = {"brief": 5, "normal": 15, "deep": 100}
 SHORT = 110  # characters of a statement or a commit's subject
 
 _TIGHT_BREAK = re.compile(r"(?<=[(\[])\n|,?\n(?=[)\]])|\n(?=\??\.)")
+_ROLES: dict[str, Role] = {"tests": "test", "callers": "caller"}  # by part, for indirect ones
+_DOUBTS = {"dispatch": "through a base", "name": "a guess: only the name agrees"}
 _DECLARED_KINDS = (*CALLABLE_KINDS, "constant", "variable")
-_BARE_RAISE = re.compile(r"(raise|throw);?")
 
 
 class Account:
@@ -30,26 +33,26 @@ class Account:
         self._sources, self._resolver, self._focus = sources, resolver, focus
         self._pack, self._recipe = pack, recipe
         self._lines = sources.lines(focus.path)
-        self._marks = resolver.landmarks(focus)
+        self._body = Body(focus)
 
     def markdown(self) -> str:
         symbol, shares = self._focus.symbol, self._recipe.shares
         length = _count(symbol.end_line - symbol.start_line + 1, "line")
-        branches = sorted(self._marks.branches + self._marks.loops) if "branches" in shares else []
+        branches = sorted(self._body.branches + self._body.loops) if "branches" in shares else []
         parts = [
             f"# {code_span(symbol.qualified_name)}",
             f"{symbol.kind.capitalize()} at {_place(self._focus.path, symbol.line)}, {length}.",
             self._doc(),
             self._code(),
-            self._list("Stack trace, innermost first", map(self._site, self._frames())),
+            self._list("Stack trace, innermost first", map(self._site, self._of_part("trace"))),
             self._quoted("Uncommitted changes", "diff", "None." if "diff" in shares else ""),
             self._quoted("Captured output", "capture"),
             self._list("Members", self._members()),
             self._list("Branches", self._own_statements(branches)),
             self._list("Uses", self._linked("uses")),
-            self._list("Raises", self._own_statements(self._marks.raises)),
+            self._list("Raises", self._own_statements(self._body.raises)),
             self._list("Raised in what it calls", self._raised_below()),
-            self._list("Catches", self._own_statements(self._marks.catches)),
+            self._list("Catches", self._own_statements(self._body.catches)),
             self._list(
                 "Called by" if self._focus.is_callable else "Used by", self._linked("caller")
             ),
@@ -67,25 +70,34 @@ class Account:
         return "\n".join(f"> {prose(_clipped(line, 1000))}".rstrip() for line in lines)
 
     def _code(self) -> str:
-        """All of it if it is short, else an outline. The doc has been shown already."""
+        """All of it if it is short, else its skeleton. The doc has been shown already."""
         symbol, most = self._focus.symbol, CODE_LINES[self._recipe.depth]
         shown = [(symbol.start_line, symbol.end_line)]
         if not shapes.is_short(symbol, most):
-            marks = self._marks
-            statements = sorted(marks.statements + marks.catches) if self._focus.is_callable else []
-            shown = shapes.skeleton(self._lines, symbol, statements, most // 2)
+            uses = [item.metadata for item in self._of_part("uses")]
+            called = [about.site for about in uses if about.kind in CALLABLE_KINDS]
+            room = most * 2 // 3 if self._focus.is_callable else 0
+            shown = skeleton(symbol, self._body, called, room)
         around_doc = [(symbol.start_line, symbol.end_line)]
         if symbol.doc_start not in (0, symbol.line):
             around_doc = shapes.around_doc(symbol)
-        rows = [excerpt(self._lines, bounds, shown).text for bounds in around_doc]
-        return fenced(textwrap.dedent("\n".join(rows)), self._pack.items[0].metadata.language)
+        quotes = {bounds[0]: excerpt(self._lines, bounds, shown).text for bounds in around_doc}
+        code = textwrap.dedent("\n".join(quotes.values()))
+        kept = {line for first, text in quotes.items() for line, _ in numbered(text, first)}
+        exits = self._body.exits
+        hidden = [line for line in exits if line not in kept]
+        warning = (
+            f"\n\nIt also ends on {listed_lines(hidden)}." if 0 < len(hidden) < len(exits) else ""
+        )
+        return fenced(code, self._pack.items[0].metadata.language) + warning
 
     def _members(self) -> Iterator[str]:
-        for member in self._resolver.members(self._focus) if self._focus.is_type else []:
-            lines = self._sources.lines(member.path)
-            if member.is_callable and shapes.is_public(lines, member.symbol):
-                gist = shapes.summary(lines, member.symbol)
-                yield _row(member.symbol.name, member.path, member.symbol.line, prose(gist))
+        """Those that do work come before getters and setters."""
+        members = self._resolver.members(self._focus) if self._focus.is_type else []
+        methods = [member for member in members if member.is_callable and is_public(member)]
+        for method in sorted(methods, key=is_accessor):
+            gist = shapes.summary(self._sources.lines(method.path), method.symbol)
+            yield _row(method.symbol.name, method.path, method.symbol.line, prose(gist))
 
     def _linked(self, role: Role) -> Iterator[str]:
         """Each definition once, although the pack may quote it for several reasons."""
@@ -101,13 +113,12 @@ class Account:
                 yield _row(other.name, other.path, other.line)
 
     def _listed_as(self, item: Item) -> Role | None:
-        about = item.metadata
         if item.role != "related":
             return item.role
-        if about.why.startswith(REACHES_IT):
-            return "test"
-        named_in_the_code = about.kind == "field" and about.why.startswith("used")
-        return None if named_in_the_code or item in self._frames() else "related"
+        # A field that it reads is plain from the code, and the frames have a list of their own.
+        if item.metadata.kind == "field" or item.metadata.part == "trace":
+            return None
+        return _ROLES.get(item.metadata.part, "related")
 
     def _described(self, item: Item) -> str:
         about = item.metadata
@@ -130,35 +141,21 @@ class Account:
         """What stands in the focus several times is listed once."""
         alike = defaultdict[str, list[int]](list)
         for line in lines:
-            alike[self._own_statement(line)].append(line)
+            alike[_statement(self._lines, self._body, line)].append(line)
         for statement, (first, *others) in alike.items():
             also = f" and on {listed_lines(others)}" if others else ""
             yield f"{statement} at {_place(self._focus.path, first)}{also}"
 
-    def _own_statement(self, line: int) -> str:
-        text = self._lines[line - 1]
-        around = [
-            catch
-            for catch in self._marks.catches
-            if catch < line and indentation(self._lines[catch - 1]) < indentation(text)
-        ]
-        if around and _BARE_RAISE.fullmatch(text.strip()):
-            return f"What {_statement(self._lines, around[-1])} caught, again"
-        return _statement(self._lines, line)
-
     def _raised_below(self) -> Iterator[str]:
-        for item in self._items("code"):
-            about = item.metadata
-            if item.role != "uses" or about.kind not in CALLABLE_KINDS:
-                continue
-            lines = self._sources.lines(about.path)
-            called = self._resolver.enclosing(about.path, about.line)[-1]
-            for line in self._resolver.landmarks(called).raises:
-                if not _BARE_RAISE.fullmatch(lines[line - 1].strip()):
-                    yield _row(_name(about), about.path, line, _statement(lines, line))
+        for about in (item.metadata for item in self._of_part("uses")):
+            if about.kind in CALLABLE_KINDS:
+                lines = self._sources.lines(about.path)
+                body = Body(self._resolver.enclosing(about.path, about.line)[-1])
+                for line in body.raises:
+                    yield _row(_name(about), about.path, line, _statement(lines, body, line))
 
-    def _frames(self) -> list[Item]:
-        return [item for item in self._pack.items if item.metadata.why.startswith("in the trace")]
+    def _of_part(self, part: Part) -> list[Item]:
+        return [item for item in self._pack.items if item.metadata.part == part]
 
     def _items(self, type: str) -> list[Item]:
         return [item for item in self._pack.items if item.type == type]
@@ -166,8 +163,10 @@ class Account:
     def _site(self, item: Item) -> str:
         about = item.metadata
         line = about.site or about.line
-        statement = _statement(self._sources.lines(about.path), line)
-        return _row(_name(about), about.path, line, statement)
+        body = Body(self._resolver.enclosing(about.path, line)[-1], near=line)
+        statement = _statement(self._sources.lines(about.path), body, line)
+        doubt = f" ({_DOUBTS[about.link]})" if about.link in _DOUBTS else ""
+        return _row(_name(about), about.path, line, statement + doubt)
 
     def _quoted(self, heading: str, type: str, otherwise: str = "") -> str:
         parts = []
@@ -193,18 +192,15 @@ def _name(about: Metadata) -> str:
     return f"{about.owner}.{about.name}" if about.owner else about.name
 
 
-def _statement(lines: Sequence[str], line: int) -> str:
-    """On one line, from the start of its chain of calls up to where its parentheses close."""
-    first = last = line
-    while line - first < 2 and first > 1 and lines[first - 1].lstrip().startswith((".", "?.")):
-        first -= 1
-    while last - line < 7 and _is_unfinished(_joined(lines[line - 1 : last])):
-        last += 1
-    return code_span(_clipped(_joined(lines[first - 1 : last]).lstrip("} "), SHORT))
-
-
-def _is_unfinished(code: str) -> bool:
-    return code.count("(") > code.count(")") and not code.endswith("{")
+def _statement(lines: Sequence[str], body: Body, line: int) -> str:
+    """On one line. An error that is raised in a handler comes with what that caught."""
+    first, last = body.clause(line)
+    text = _joined(lines[first - 1 : last])
+    if len(text) > SHORT and first < line:
+        text = _joined(lines[line - 1 : last])
+    code = code_span(_clipped(text.lstrip("} "), SHORT))
+    caught = [n for n in body.around(line) if n in body.catches] if line in body.raises else []
+    return f"{code} in {_statement(lines, body, caught[0])}" if caught else code
 
 
 def _joined(lines: Sequence[str]) -> str:

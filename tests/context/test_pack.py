@@ -7,7 +7,7 @@ def test_pack_holds_the_function_what_it_uses_its_callers_and_tests(shop):
     pack = shop("Cart.total")
     assert names(pack, "focus") == ["Cart.total"]
     assert not pack.items[0].metadata.truncated
-    assert names(pack, "uses") == ["EmptyCart", "Cart.subtotal", "rate", "FREE_SHIPPING"]
+    assert names(pack, "uses") == ["rate", "EmptyCart", "Cart.subtotal", "FREE_SHIPPING"]
     assert names(pack, "caller") == ["checkout", "preview"]
     assert names(pack, "test") == ["test_total_adds_tax"]
     assert "reviews.py" not in pack.text
@@ -79,7 +79,7 @@ def test_a_long_callee_shows_its_doc_and_how_it_ends(packs):
     pack = packs(
         f'#- a.py\ndef main():\n    big(1)\ndef big(x):\n    """Count up."""\n{filler}'
         f"    if x < 0:\n        raise ValueError(x)\n{filler}    return x\n"
-    )("main")
+    )("main", max_chars=900)
     assert item(pack, "big").content.split("\n") == [
         "def big(x):",
         '    """Count up."""',
@@ -105,8 +105,9 @@ def test_a_document_that_names_it_is_related(packs):
     assert "once a month" in section(pack, "Related")
 
 
-def test_depth_changes_how_much_is_shown(shop):
-    brief, normal = (shop("Cart.total", depth=depth) for depth in ("brief", "normal"))
+def test_depth_changes_how_much_is_shown(packs):
+    pack = packs("#- a.py\ndef main():\n    work()\ndef work():\n" + "    print(1)\n" * 20)
+    brief, normal = (pack("main", depth=depth) for depth in ("brief", "normal"))
     assert names(brief, "uses") == names(normal, "uses")
     assert len(brief.text) < len(normal.text)
 
@@ -183,7 +184,7 @@ def test_a_line_that_only_marks_the_focus_is_left_out(packs):
 
 def test_a_large_class_shows_the_members_named_like_the_focus(packs):
     others = "".join(f"    def other{n}(self):\n        pass\n" for n in range(20))
-    methods = "".join(f"    def {name}(self):\n        pass\n" for name in ("load_row", "save_row"))
+    methods = "".join(f"    def {name}(self):\n        io()\n" for name in ("load_row", "save_row"))
     outline = item(packs(f"#- a.py\nclass Table:\n{others}{methods}")("save_row"), "Table").content
     assert "def load_row" in outline and "other" not in outline
 

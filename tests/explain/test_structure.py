@@ -79,7 +79,7 @@ def test_a_long_function_is_outlined(engine, tree):
 
 def test_a_bare_raise_names_what_was_caught(engine, tree):
     tree.write("a.py", "def f():\n    try:\n        g()\n    except OSError:\n        raise\n")
-    assert "`except OSError:` caught" in section(engine.ask(target="a.py:1"), "Raises")
+    assert "`raise` in `except OSError:`" in section(engine.ask(target="a.py:1"), "Raises")
 
 
 def test_a_doc_cannot_smuggle_in_an_image_or_a_tag(engine, tree):

@@ -34,5 +34,7 @@ def caller_entry(scene: Scene, caller: Caller, role: Role) -> Entry:
     what = "it" if scene.links.subject == scene.focus else scene.links.subject.symbol.qualified_name
     if caller.via:  # which implementation runs is not known, so the reference is not direct
         reason = f"may call {what} through {caller.via.symbol.qualified_name}"
-        return reference_entry(scene, caller, "related", reason)
+        entry = reference_entry(scene, caller, "related", reason)
+        entry.metadata.link = "dispatch"
+        return entry
     return reference_entry(scene, caller, role, f"{verb} {what}")

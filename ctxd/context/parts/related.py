@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctxd import search
-from ctxd.context.entries import Entry, Section
+from ctxd.context.entries import Entry, Section, at_most
 from ctxd.context.focus import contains, stretch
 from ctxd.context.links import CALLERS_OWED
 from ctxd.context.quoting import definition_entry, reference_entry, site_entry
@@ -132,10 +132,7 @@ def _is_abstract(method: Definition) -> bool:
 
 
 def _briefly(entry: Entry) -> Entry:
-    """What may be wrong, or is one of many, is not worth its body."""
-    quote = entry.quote
-    entry.quote = lambda size: quote(Size.OUTLINE if size == Size.BEST else size)
-    return entry
+    return at_most(Size.OUTLINE, entry)
 
 
 def _entries(scene: Scene, definitions: list[Definition], reason: str) -> Iterator[Entry]:

@@ -3,26 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from ctxd.context.body import Body
 from ctxd.context.entries import Entry, Section, essential
 from ctxd.context.focus import defined_in, stretch
 from ctxd.context.links import CALLERS_OWED, is_test_code
 from ctxd.context.parts.callers import caller_entry
-from ctxd.context.quotes import indentation
 from ctxd.context.quoting import definition_entry, reference_entry
 from ctxd.context.scene import Scene
-from ctxd.context.shapes import statement
 from ctxd.languages.paths import is_test
 from ctxd.model import Symbol
 from ctxd.resolve import Caller, Definition
 
 CALLERS_FOLLOWED = 3
-REACHES_IT = "reaches it through"
 
 _SET_UP = re.compile(
     r"(?i)_?(?:async)?set_?up(?:_?(?:class|method|module|test(?:data)?))?|TestMain"
 )
 _RUNS_BEFORE = re.compile(r"\s*(?:@Before\w*|\[\w*(?:SetUp|Initialize)\]|@.*\bautouse=True)")
-_HOOK = re.compile(r"\s*before(?:Each|All)?\(")
+_HOOKS = frozenset({"before", "beforeEach", "beforeAll"})
 _WORD = re.compile(r"\w+")
 
 
@@ -30,7 +28,7 @@ def gather_tests(scene: Scene) -> Section:
     references = scene.links.references
     entries = [caller_entry(scene, test, "test") for test in references.tests]
     entries = entries or [
-        reference_entry(scene, test, "related", f"{REACHES_IT} {name}")
+        reference_entry(scene, test, "related", f"reaches it through {name}")
         for name, test in _tests_of_callers(scene)
     ]
     callers = references.callers if scene.recipe.shares.get("callers") else []
@@ -102,14 +100,12 @@ def _set_ups(scene: Scene, test: Definition) -> Iterator[Definition]:
 
 def _hooks(scene: Scene, test: Definition) -> Iterator[Definition]:
     """The `beforeEach` calls of the suites around a JavaScript test."""
-    lines = scene.snapshot.lines(test.path)
-    depth = indentation(lines[test.symbol.line - 1])
-    for number in range(test.symbol.line - 1, 0, -1):
-        line = lines[number - 1]
-        if line.strip() and indentation(line) <= depth:
-            depth = indentation(line)
-            if _HOOK.match(line):
-                yield stretch(test, "set-up", *statement(lines, number, longest=40))
+    lines, line = scene.snapshot.lines(test.path), test.symbol.line
+    body = Body(stretch(test, "", 1, len(lines)), near=line)
+    for level in (line, *body.around(line)):
+        for start in body.siblings(level):
+            if not _HOOKS.isdisjoint(body.calls.get(start, ())):
+                yield stretch(test, "set-up", start, body.end(start))
 
 
 def _conftests(scene: Scene, path: str) -> list[str]:
