@@ -51,10 +51,6 @@ def cache_dir(root: Path) -> Path:
     return private_dir(cache_home() / project_key(root))
 
 
-def data_dir(root: Path) -> Path:
-    return private_dir(data_home() / project_key(root))
-
-
 def project_key(root: Path) -> str:
     return hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:16]
 

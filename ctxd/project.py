@@ -19,6 +19,7 @@ from ctxd.errors import CtxdError
 from ctxd.index.index import Index
 from ctxd.index.overlays import Overlays
 from ctxd.index.snapshot import Snapshot
+from ctxd.storage.projects import data_dir
 
 if TYPE_CHECKING:
     from ctxd.captures import Memory
@@ -80,7 +81,7 @@ class Project:
 
     @property
     def data_dir(self) -> Path:
-        return paths.data_dir(self.root)
+        return data_dir(self.root)
 
     @cached_property
     def memory(self) -> "Memory":

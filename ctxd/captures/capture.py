@@ -12,11 +12,11 @@ from typing import Any
 import apsw
 import msgspec
 
-from ctxd.captures.database import open_database
 from ctxd.captures.formats import DATA_FORMATS, table
 from ctxd.captures.records import PART, ROW, UNPARSED
 from ctxd.captures.text import clip, counted
 from ctxd.index.terms import TOKENIZER
+from ctxd.storage.database import open_database
 
 MIGRATIONS = (
     f"""

@@ -60,7 +60,8 @@ class CaptureStore:
         with open_store(self._folder) as db:
             known = db.execute("SELECT 1 FROM captures WHERE id = ?", (number,)).get
             if renew:
-                db.execute("UPDATE captures SET used = ? WHERE id = ?", (time.time(), number))
+                with suppress(apsw.FullError):  # it can be read all the same
+                    db.execute("UPDATE captures SET used = ? WHERE id = ?", (time.time(), number))
         if not known or not self._file(number).exists():
             raise NotFound(
                 f"There is no capture {one_line(capture_id, 40)!r}: it may have expired.",

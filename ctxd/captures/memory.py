@@ -13,7 +13,6 @@ from typing import Literal, get_args
 import apsw
 import msgspec
 
-from ctxd import paths
 from ctxd.captures import journal, savings
 from ctxd.captures.capture_store import CaptureStore, number_of
 from ctxd.captures.journal import Entry
@@ -24,6 +23,8 @@ from ctxd.captures.text import clip, one_line
 from ctxd.config import Settings
 from ctxd.errors import BadRequest, NotFound, TooLarge
 from ctxd.redact import Redactor
+from ctxd.storage.database import CannotWrite
+from ctxd.storage.projects import data_dir
 
 MAX_NOTE_CHARS = 8000
 _FOUND_BYTES = 16_000
@@ -41,7 +42,7 @@ class Memory:
 
     @property
     def capture_store(self) -> CaptureStore:
-        return CaptureStore(paths.data_dir(self.root), self.settings().user.captures)
+        return CaptureStore(data_dir(self.root), self.settings().user.captures)
 
     @property
     def redactor(self) -> Redactor:
@@ -64,7 +65,7 @@ class Memory:
     def record(self, conversation: str | None, function: str = "", question: str = "") -> None:
         """Add to the trail of what was looked at and asked."""
         within = self.clean(conversation or "")
-        with self._store() as db, db:
+        with suppress(CannotWrite), self._store() as db, db:  # no answer fails for its sake
             if function:
                 journal.add(db, "function", self.clean(function)[:MAX_NOTE_CHARS], within)
             if question:
@@ -153,11 +154,11 @@ class Memory:
             return savings.total(db)
 
     def count(self, action: str, raw_bytes: int, request: str, reply: str) -> None:
-        with self._store() as db:
+        with suppress(CannotWrite), self._store() as db:
             savings.count(db, action, raw_bytes, request, reply)
 
     def _store(self) -> AbstractContextManager[apsw.Connection]:
-        return open_store(paths.data_dir(self.root))
+        return open_store(data_dir(self.root))
 
     def clean(self, text: str) -> str:
         return self.redactor.redact_text(text.encode(errors="replace").decode()).strip()

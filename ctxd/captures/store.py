@@ -10,8 +10,8 @@ from pathlib import Path
 
 import apsw
 
-from ctxd.captures.database import open_database
 from ctxd.index.terms import TOKENIZER
+from ctxd.storage.database import open_database
 
 MIGRATIONS = (
     f"""

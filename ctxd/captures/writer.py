@@ -11,13 +11,13 @@ import msgspec
 
 from ctxd.captures.capture import MIGRATIONS, About
 from ctxd.captures.columns import MAX_COLUMNS, Column, Columns
-from ctxd.captures.database import open_database
 from ctxd.captures.formats import DATA_FORMATS, Cut
 from ctxd.captures.formats.log import FAILING
 from ctxd.captures.records import ROW, UNPARSED, Record, batches
 from ctxd.captures.templates import Templates
 from ctxd.index.terms import spaced
 from ctxd.redact import PLACEHOLDER
+from ctxd.storage.database import open_database
 
 _OUTCOME_FIELDS = frozenset(
     (

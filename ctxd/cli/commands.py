@@ -33,6 +33,7 @@ MODULE_OF = {
     "remember": "memory",
     "resume": "memory",
     "memory": "memory",
+    "adopt": "memory",
     "init": "init",
     "setup": "setup",
     "index": "admin",

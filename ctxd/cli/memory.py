@@ -2,12 +2,14 @@
 
 import json
 import time
+from pathlib import Path
 
 from ctxd.cli import terminal
 from ctxd.cli.captures import CONVERSATION
 from ctxd.cli.commands import JSON, Args, UsageError, arg, command, positive
-from ctxd.cli.connect import connect
+from ctxd.cli.connect import connect, root_of
 from ctxd.client import Json
+from ctxd.client.launch import stop_daemon
 
 
 @command(
@@ -79,6 +81,24 @@ def memory(args: Args) -> None:
         terminal.print_json(result)
     elif lines:
         print("\n".join(lines))
+
+
+@command(
+    "adopt",
+    arg("old", metavar="OLD_PATH", help="where the project was"),
+    examples=["ctxd adopt ~/old/shop"],
+)
+def adopt(args: Args) -> None:
+    """Take over the notes, captures and conversations of a project whose move went unnoticed.
+
+    Those of this project are set aside. The same command again brings them back.
+    """
+    from ctxd.storage import projects
+
+    root, old_root = root_of(args), Path(args.old).resolve()
+    projects.adopt(root, old_root)
+    stop_daemon(root)  # it holds the other data open
+    print(f"This project now has the notes of {old_root}. Restart any agent that runs here.")
 
 
 def _line(entry: Json) -> str:

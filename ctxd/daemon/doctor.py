@@ -14,11 +14,13 @@ from ctxd.explain import chat
 from ctxd.index.reports import Check
 from ctxd.project import Project
 from ctxd.search import checks as search_checks
+from ctxd.storage.projects import left_behind
 from ctxd.wire.endpoint import FILE_NAME, Endpoint
 from ctxd.workspace.git import Repository
 from ctxd.workspace.scope import Scope
 from ctxd.workspace.walk import why_empty
 
+_LISTED = 5
 _GIT_SECONDS = 10.0
 _MODEL_SECONDS = 20.0
 
@@ -36,6 +38,7 @@ def examine(request: Request) -> Iterator[Check]:
         yield from project.index.check()
         yield from _search(request)
     yield _access(project)
+    yield _notes(project)
     if project.has_settings:
         yield _model(request)
 
@@ -91,6 +94,18 @@ def _access(project: Project) -> Check:
         if sys.platform != "win32" and path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
             return Check("access", False, f"Others may open {path}.", "Run `chmod go-rwx` on it.")
     return Check("access", True, "The daemon and your notes are yours alone.")
+
+
+def _notes(project: Project) -> Check:
+    detail = f"Notes, captures and conversations are in {project.data_dir}."
+    try:
+        others = ", ".join(map(str, left_behind(project.root)[:_LISTED]))
+    except CtxdError as error:
+        return _failed("notes", error)
+    if not others:
+        return Check("notes", True, detail)
+    remedy = "If this is one of them, `ctxd adopt OLD_PATH` brings its notes here."
+    return Check("notes", True, f"{detail} Projects that are gone left some: {others}.", remedy)
 
 
 class _Answered(Exception):

@@ -9,6 +9,7 @@ import re
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +35,8 @@ from ctxd.explain.statistics import Statistics, gather_statistics
 from ctxd.explain.store import ConversationStore
 from ctxd.explain.subject import Subject, recipient_of
 from ctxd.index.snapshot import Snapshot
+from ctxd.storage.database import CannotWrite
+from ctxd.storage.projects import data_dir
 from ctxd.workspace.text import unify_line_ends
 
 if TYPE_CHECKING:
@@ -54,7 +57,7 @@ class Explainer:
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._root, self._settings, self._memory, self._clock = root, settings, memory, clock
-        self._store = ConversationStore(paths.data_dir(root) / "conversations.db")
+        self._store = ConversationStore(data_dir(root) / "conversations.db")
         self._cache = AnswerCache(paths.cache_dir(root) / "model-answers")
         self._hooks = HookRunner(root)
         self.registry = Registry(settings, self._store)
@@ -180,10 +183,14 @@ class Explainer:
             sent = msgspec.json.encode([told.sent.destination, told.sent.model, told.sent.messages])
             turn.cache_key = hashlib.sha256(sent).hexdigest()
         conversation.add(turn)
-        self.conversations.save(conversation, told.switch)
+        try:
+            self.conversations.save(conversation, told.switch)
+        except CannotWrite as error:
+            told.notices.append(f"This turn was not kept: {error}")
         told.conversation = view(conversation) if conversation.id else None
         variant = self._variant(conversation) if told.sent else NO_VARIANT
-        self._store.count_use(turn.id, turn.mode, variant)
+        with suppress(CannotWrite):
+            self._store.count_use(turn.id, turn.mode, variant)
         function = f"{turn.path}:{turn.line} {turn.name}".rstrip()
         self._memory().record(conversation.id or None, function, turn.question)
         return turn
@@ -199,7 +206,8 @@ class Explainer:
             suggested = self._settings().user.explain.suggest_modes and _SUGGESTION.search(answer)
             suggestion = suggested[1].lower() if suggested else ""
             lasting = "" if private_to else answer
-            self.conversations.add_answer(conversation, turn.id, lasting, suggestion)
+            with suppress(CannotWrite):
+                self.conversations.add_answer(conversation, turn.id, lasting, suggestion)
 
     def _variant(self, conversation: Conversation) -> str:
         mode = conversation.modes[conversation.mode]

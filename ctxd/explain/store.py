@@ -5,7 +5,7 @@ This is the user's data, not a cache: a change to a table or to `Conversation` n
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import apsw
 import msgspec
 
 from ctxd.explain.conversation import Conversation
+from ctxd.storage.database import CannotWrite, explained, open_database
 
 MIGRATIONS = (
     """
@@ -36,7 +37,9 @@ class ConversationStore:
             self._opened.close()
 
     def conversation(self, id: str) -> Conversation | None:
-        return next(self._conversations("WHERE id = ?", id), None)
+        with suppress(CannotWrite):  # the question can still be answered, and `save` will say why
+            return next(self._conversations("WHERE id = ?", id), None)
+        return None
 
     def conversations(self) -> Iterator[Conversation]:
         return self._conversations("ORDER BY updated DESC")
@@ -83,14 +86,12 @@ class ConversationStore:
             yield msgspec.json.decode(json, type=Conversation)
 
     def _sql(self, statement: str, *values: Any) -> list[Any]:
-        with self._lock:
+        with self._lock, explained(self._file):
             return list(self._db.execute(statement, values))
 
     @cached_property
     def _db(self) -> apsw.Connection:
         """Opened at first use, so that a damaged file fails only the requests that need it."""
-        from ctxd.captures.database import open_database
-
         with ExitStack() as opening:
             db = opening.enter_context(open_database(self._file, MIGRATIONS))
             db.pragma("journal_mode", "wal")

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from ctxd import paths
 from ctxd.errors import BadConfig, CtxdError
+from ctxd.storage.projects import data_dir
 
 HOST = "127.0.0.1"
 
@@ -26,7 +26,7 @@ def claim(root: Path, port: int | None, *, new_token: bool) -> tuple[socket.sock
 
     Without a port it is the last one used. Port 0 prefers that too, but takes any if it is busy.
     """
-    file = paths.data_dir(root) / "gateway.json"
+    file = data_dir(root) / "gateway.json"
     identity = _load(file)
     listener = _listen(port or identity.port, or_any=port == 0)
     if port or not identity.port:

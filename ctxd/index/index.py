@@ -109,7 +109,7 @@ class Index:
         with self._indexer.changed:
             self._settle()
             shared, scope, work = self._shared, self._indexer.scope, self._work()
-            was_complete = self.complete
+            was_complete = self.complete and not self._indexer.failure
         with ExitStack() as stack:
             db = self._read(work, stack) if work else None
             complete = was_complete and db is not None

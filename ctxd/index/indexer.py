@@ -1,6 +1,6 @@
 """The thread that keeps the index current: it decides when to scan, commit, tidy and start over.
 
-Every failure has the same cure. The database is closed and opened again, after a pause, and a scan
+Every failure has the same cure. The database is opened again, after a pause, and a scan
 finds what is left to do. Until then the last commit stays readable.
 """
 
@@ -144,11 +144,16 @@ class Indexer:
             self.changed.wait_for(lambda: self._closed or self._new_tickets, seconds)
 
     def _open(self) -> Reconciler:
+        """A sound database stays open until its successor is: on a full disk that may never be."""
         with self.changed:
-            old, self.work, self.has_listed = self.work, None, False
+            old, self.has_listed = self.work, False
+            if old and self._must_reopen(old.store):
+                self.work = None
             is_damaged, self.is_damaged = self.is_damaged, False
         if old:
-            old.close()
+            old.stop()
+            if old is not self.work:
+                old.close()
         if is_damaged:
             store.destroy(self._folder / store.FILE_NAME)
         opened = store.Store(self._folder, policy_of(self.scope))
@@ -158,11 +163,13 @@ class Indexer:
             opened.close()
             raise
         with self.changed:
-            self.work = work
+            old, self.work = self.work, work
             self._new_tickets += (ticket for _, ticket in self._tickets)
             self._tickets.clear()
             self.notice("")
             self.changed.notify_all()
+        if old:
+            old.close()
         return work
 
     def _keep_current(self, work: Reconciler) -> None:

@@ -44,9 +44,14 @@ class Reconciler:
         for known in store.known():
             self.catalog.record(*known)
 
+    def stop(self) -> None:
+        """Give up the work in hand. The last commit stays readable."""
+        while self._pending:
+            self._pool.cancel(self._pending.popitem()[1][0])
+        self.store.roll_back()
+
     def close(self) -> None:
-        for task, _ in self._pending.values():
-            self._pool.cancel(task)
+        self.stop()
         self.watcher.close()
         self.store.close()
 

@@ -151,6 +151,10 @@ class Store:
         self._db.execute("COMMIT")
         self._bound_wal()
 
+    def roll_back(self) -> None:
+        with suppress(apsw.Error):  # SQLite may have done so itself
+            self._db.execute("ROLLBACK")
+
     def compact(self) -> Steps:
         """Rewrite the full-text tables whole. It speeds search, and wipes removed files' words."""
         for table in self._full_text_tables():

@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ctxd import paths
 from ctxd.captures import Memory, store
-from ctxd.captures.database import Unreadable
 from ctxd.config import Captures, Settings, UserConfig
 from ctxd.errors import NotFound
+from ctxd.storage.database import Unreadable
+from ctxd.storage.projects import data_dir
 
 
 def listed(memory):
@@ -75,7 +75,7 @@ def test_notes_survive_a_migration_and_an_older_release_leaves_them_alone(memory
 
 
 def test_a_damaged_file_is_reported_and_kept(memory, tree):
-    file = paths.data_dir(tree.root) / "memory.db"
+    file = data_dir(tree.root) / "memory.db"
     file.write_text("not a database" * 99)
     with pytest.raises(Unreadable, match="damaged"):
         memory.remember("lost?")

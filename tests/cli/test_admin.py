@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from ctxd import config, paths
+from ctxd import config
+from ctxd.storage.projects import data_dir
 from tests.support.projects import SHOP
 
 
@@ -80,7 +81,7 @@ def test_doctor_finds_a_model_that_does_not_listen(cli, ctxd_home):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes")
 def test_doctor_finds_notes_that_others_may_read(tree, cli):
-    paths.data_dir(tree.root).chmod(0o755)
+    data_dir(tree.root).chmod(0o755)
     assert "chmod" in failures(cli)["access"]["remedy"]
 
 
