@@ -51,7 +51,7 @@ def serve(editor_in: BufferedIOBase, editor_out: BufferedIOBase, find_root: Find
         params = first[0].get("params")
         threading.Thread(target=_start_daemon, args=(find_root, params), daemon=True).start()
 
-    gc.disable()  # collections would take a sixth of the import's time, and free nothing
+    gc.disable()  # collections would take a sixth of the import's time
     from ctxd.lsp.features import create_server  # only now: the daemon starts while pygls loads
 
     gc.freeze()
