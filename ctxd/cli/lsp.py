@@ -25,10 +25,8 @@ def lsp(args: Args) -> int:
         folder = _workspace_folder(initialize_params)
         return paths.find_root(folder) if folder and args.root is None else root_of(args)
 
-    # Streams of its own, which Python does not try to flush under a running thread at exit.
-    with open(os.dup(0), "rb") as editor_in:
-        editor_out = open(os.dup(1), "wb")  # noqa: SIM115
-        return serve(editor_in, editor_out, find_root)
+    # Streams of its own, left open: closing one waits for the thread that is reading it.
+    return serve(open(os.dup(0), "rb"), open(os.dup(1), "wb"), find_root)
 
 
 def _workspace_folder(params: object) -> Path | None:

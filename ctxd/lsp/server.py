@@ -5,6 +5,7 @@ Every request gets exactly one reply, and every failure has the shape that docs/
 
 import asyncio
 import logging
+import threading
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -97,19 +98,23 @@ class CtxdServer(LanguageServer):
 
     async def _take_all(self, messages: Iterator[Json | Unreadable]) -> None:
         loop, inbox = asyncio.get_running_loop(), asyncio.Queue[Json | Unreadable | None]()
+        failures: list[Exception] = []
 
         def read() -> None:
             try:
                 for message in messages:
                     loop.call_soon_threadsafe(inbox.put_nowait, message)
-            finally:
-                loop.call_soon_threadsafe(inbox.put_nowait, None)
+            except Exception as error:
+                failures.append(error)
+            loop.call_soon_threadsafe(inbox.put_nowait, None)
 
-        reading = loop.run_in_executor(None, read)
+        # Not an executor's thread: Python waits for those, so Ctrl-C would not end the process.
+        threading.Thread(target=read, daemon=True).start()
         while message := await inbox.get():
             await self._take(message)
         await self._finish_requests(_LINGER_SECONDS)  # a script may leave as soon as it has asked
-        await reading
+        if failures:
+            raise failures[0]
 
     async def _take(self, message: Json | Unreadable) -> None:
         if isinstance(message, Unreadable):

@@ -1,6 +1,8 @@
 """What an editor sees through `ctxd lsp`, on good input and on bad."""
 
 import json
+import signal
+import sys
 
 import psutil
 import pytest
@@ -228,3 +230,10 @@ def test_capabilities_that_lsp_does_not_define_are_ignored(tree, lsp):
     editor = lsp({"textDocument": {"codeAction": {"codeActionLiteralSupport": 3}}})
     assert editor.request("textDocument/codeLens", tree.at())
     assert "workspace" not in editor.initialized["capabilities"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_an_interrupt_ends_the_server_while_its_input_is_open(lsp):
+    editor = lsp()
+    editor.process.send_signal(signal.SIGINT)
+    assert editor.process.wait(30) != 0
