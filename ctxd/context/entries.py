@@ -26,6 +26,7 @@ class Entry(Struct, eq=False):
     summary: Callable[[], str] = str  # like `quote`, called only if the entry is shown
     worth: Worth = Worth.USEFUL
     largest: Size = Size.BEST  # unless the request is for everything
+    stands_alone: bool = False  # keeps its heading and its place, however short it is
     type: str = "code"
 
     def item(self, quote: Quote) -> Item:

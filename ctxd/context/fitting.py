@@ -54,7 +54,9 @@ class _Budget:
                 if entry.worth >= least and (last is None or last.size < grown):
                     offered = self._block(entry, grown)
                     wanted += len(offered.text) - (len(last.text) if last else 0)
-                    queue.append((wanted / weight, section, entry, offered))
+                    # Whole bodies go by the order of the text, so callees come before callers.
+                    turn = wanted / weight if size < Size.WHOLE else 0
+                    queue.append((turn, section, entry, offered))
         queue.sort(key=lambda turn: turn[0])
         kept = int(self._room * (1 - share))
         for _, section, entry, offered in queue:

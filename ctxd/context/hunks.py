@@ -35,10 +35,14 @@ class _Matcher(SequenceMatcher[str]):
         return super().find_longest_match(alo, ahi, blo, bhi)
 
 
-def hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[Hunk]:
+def hunks(
+    old: Sequence[str], new: Sequence[str], old_above: int = 0, new_above: int = 0
+) -> Iterator[Hunk]:
+    """For two stretches of a file, say how many lines lie above each."""
     for group in _Matcher(old, new).get_grouped_opcodes():
         (_, old_from, _, new_from, _), (_, _, old_to, _, new_to) = group[0], group[-1]
-        rows = [f"@@ -{_range(old_from, old_to)} +{_range(new_from, new_to)} @@"]
+        removed = _range(old_above + old_from, old_above + old_to)
+        rows = [f"@@ -{removed} +{_range(new_above + new_from, new_above + new_to)} @@"]
         for tag, a, b, c, d in group:
             if tag == "equal":
                 rows += [f" {line}" for line in new[c:d]]
@@ -46,7 +50,7 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[Hunk]:
                 rows += [f"-{line}" for line in old[a:b]] + [f"+{line}" for line in new[c:d]]
         changes = [change for change in group if change[0] != "equal"]
         first = max(1, min(changes[0][3] + 1, changes[0][4]))
-        yield Hunk(first, max(first, changes[-1][4]), rows)
+        yield Hunk(new_above + first, new_above + max(first, changes[-1][4]), rows)
 
 
 def lines_before(old: Sequence[str], new: Sequence[str], span: Span) -> Span | None:

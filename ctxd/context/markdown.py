@@ -26,8 +26,7 @@ class Block(NamedTuple):
     size: Size
     quote: Quote
     text: str
-    is_row: bool = False
-    group: str = ""  # the line above a row, which it shares with the other rows of its file
+    group: str = ""  # for a row of code: the line that it shares with the other rows of its file
 
 
 def heading(text: str) -> str:
@@ -38,24 +37,24 @@ def section(title: str, blocks: Sequence[Block]) -> str:
     """Rows come first, where no heading seems to own them."""
     rows: dict[str, list[str]] = {}
     for row in blocks:
-        if row.is_row:
+        if row.group:
             rows.setdefault(row.group, []).append(row.text)
     listed = "".join(group + "".join(texts) for group, texts in rows.items())
-    return heading(title) + listed + "".join(found.text for found in blocks if not found.is_row)
+    return heading(title) + listed + "".join(found.text for found in blocks if not found.group)
 
 
 def block(entry: Entry, size: Size) -> Block:
     """A line or two make a row in a list, which costs far less than a heading and a fence."""
     quote, about = entry.quote(size), entry.metadata
     caption = _one_line(entry.caption)
-    may_be_row = entry.role != "focus" and entry.type in ("code", "commit")
+    may_be_row = entry.type in ("code", "commit") and not entry.stands_alone
     if not may_be_row or not (code := _inline(quote, about.start_line)):
         return Block(size, quote, headed(entry, quote))
     if entry.type == "commit":
-        return Block(size, quote, f"- {code_span(entry.title)} {code} ({caption})\n", True)
+        return Block(size, quote, f"- {code_span(entry.title)} {code} ({caption})\n")
     owner = f", in {code_span(about.owner)}" if about.owner else ""
     row = f"  - {_extent(about)}{owner}: {code}{caption and f' ({caption})'}\n"
-    return Block(size, quote, row, True, f"- {code_span(about.path)}\n")
+    return Block(size, quote, row, f"- {code_span(about.path)}\n")
 
 
 def headed(entry: Entry, quote: Quote) -> str:

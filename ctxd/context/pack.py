@@ -90,7 +90,7 @@ def _limit(request: PackRequest) -> int:
 
 def _focus_entry(scene: Scene) -> Entry:
     entry = definition_entry(scene, scene.focus, "focus", "asked about")
-    entry.caption = ""
+    entry.caption, entry.stands_alone = "", True
     return entry
 
 

@@ -3,7 +3,10 @@
 import os
 import posixpath
 import re
+from difflib import SequenceMatcher
 
+from ctxd import search
+from ctxd.context.focus import defined_in
 from ctxd.context.request import Target
 from ctxd.errors import Ambiguous, BadRequest, NotFound
 from ctxd.index.snapshot import Snapshot, nothing_in_scope
@@ -11,47 +14,66 @@ from ctxd.resolve import Definition, Resolver
 
 LONGEST_TARGET = 4096
 CANDIDATES_LISTED = 20
+NEAREST_LISTED = 8
+LEAST_LIKENESS = 0.65
 
 _FORMS = "Give PATH:LINE, PATH:NAME, Class.method or a name."
 _PICK_ONE = "Pick one by its PATH:LINE."
+_RUBY_METHOD = re.compile(r"(?<=\w)#(?=\w+[?!=]?$)")
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:(\d{1,9}))?:?")
 _NAME_IN_FILE = re.compile(r"(.*[^:]):([^:/\\][^/\\]*)")
 
 
 def find_target(snapshot: Snapshot, text: str) -> Target:
     """Read PATH:LINE, PATH:LINE:COLUMN, PATH:FIRST-LAST, PATH:NAME, Class.method or a name."""
-    text = text.strip().removesuffix("()")
+    text = _RUBY_METHOD.sub(".", text.strip().removesuffix("()"))
     if not text or len(text) > LONGEST_TARGET:
         raise BadRequest("The target is empty, or too long to be one.", _FORMS)
     if place := _PLACE.fullmatch(text):
         path, line, end_line, column = place.groups("0")
         return Target(_file(snapshot, path), int(line), max(0, int(column) - 1), int(end_line))
+    resolver = Resolver(snapshot)
     if in_file := _NAME_IN_FILE.fullmatch(text):
         path = _file(snapshot, in_file[1])
-        found = Resolver(snapshot).find(in_file[2], path)
+        found = resolver.find(in_file[2], path)
         exact = [d for d in found if d.symbol.qualified_name == in_file[2]]
-        return _only(exact or found, in_file[2], path)
-    resolver = Resolver(snapshot)
-    if not (found := resolver.find(text)):
-        _raise_if_explained(snapshot, resolver, text)
-    return _only(found, text, "this project")
-
-
-def _raise_if_explained(snapshot: Snapshot, resolver: Resolver, text: str) -> None:
-    """Say why a name was not found, where there is more to say than that."""
+        if not found:
+            raise _not_found(in_file[2], path, defined_in(resolver, path))
+        return _only(exact or found, in_file[2])
+    if found := resolver.find(text):
+        return _only(found, text)
     if "/" in text or "\\" in text or snapshot.named(text):
         path = _file(snapshot, text)
         raise BadRequest(f"{path} is a whole file.", f"Add a line or a name, as in {path}:1.")
     if snapshot.is_empty:
         raise nothing_in_scope()
-    member = re.split(r"\.|::", text)[-1]
-    if member != text and (namesakes := resolver.find(member)):
-        # It may be inherited, or its owner misspelt.
-        raise NotFound(
-            f"Nothing named {text!r} is defined in this project, but these are:\n"
-            + _listed(_places(namesakes)),
-            _PICK_ONE,
-        )
+    # A member may be inherited, or its owner misspelt.
+    name = _last_part(text)
+    similar = (d for other in search.similar_names(snapshot, name) for d in resolver.find(other))
+    raise _not_found(text, "this project", resolver.find(name) or list(similar))
+
+
+def _not_found(text: str, where: str, candidates: list[Definition]) -> NotFound:
+    def likeness(written: str, name: str) -> float:
+        return SequenceMatcher(None, written.lower(), name.lower()).ratio()
+
+    name = _last_part(text)
+    near = [
+        definition
+        for definition in sorted(candidates, key=_unlikeliness)
+        if likeness(name, definition.symbol.name) >= LEAST_LIKENESS
+    ]
+    near.sort(
+        key=lambda d: -likeness(text, d.symbol.name if name == text else d.symbol.qualified_name)
+    )
+    missing = f"Nothing named {text!r} is defined in {where}"
+    if not near:
+        return NotFound(f"{missing}.", "Check its spelling, or look for it with `ctxd search`.")
+    return NotFound(f"{missing}. The nearest:\n{_listed(_places(near), NEAREST_LISTED)}", _PICK_ONE)
+
+
+def _last_part(text: str) -> str:
+    return text.replace("::", ".").rpartition(".")[2]
 
 
 def _file(snapshot: Snapshot, written: str) -> str:
@@ -73,31 +95,33 @@ def _file(snapshot: Snapshot, written: str) -> str:
     return path
 
 
-def _only(found: list[Definition], name: str, where: str) -> Target:
-    if not found:
-        raise NotFound(
-            f"Nothing named {name!r} is defined in {where}.",
-            "Check its spelling, or look for it with `ctxd search`.",
-        )
+def _only(found: list[Definition], name: str) -> Target:
     # Code outranks a field or a heading of the same name.
     main = [d for d in found if d.is_type or d.is_callable]
     found = main or found
     if len(found) > 1:
-        raise _ambiguous(name, "definitions", _places(found))
+        raise _ambiguous(name, "definitions", _places(sorted(found, key=_unlikeliness)))
     return Target(found[0].path, found[0].symbol.line, name=found[0].symbol.name)
 
 
+def _unlikeliness(definition: Definition) -> tuple[float, bool, int, str]:
+    """The project's own code before tests and borrowed code, then the longest."""
+    symbol = definition.symbol
+    standing = search.prior_of_path(definition.path, with_tests=False)
+    is_minor = not (definition.is_callable or definition.is_type)
+    return -standing, is_minor, symbol.line - symbol.end_line, definition.path
+
+
 def _places(found: list[Definition]) -> list[str]:
-    in_order = sorted(found, key=lambda d: (d.path, d.symbol.line))
-    return [f"{d.path}:{d.symbol.line}  {d.symbol.qualified_name}" for d in in_order]
+    return [f"{d.path}:{d.symbol.line}  {d.symbol.qualified_name}" for d in found]
 
 
 def _ambiguous(name: str, what: str, candidates: list[str]) -> Ambiguous:
     return Ambiguous(f"{name!r} names {len(candidates)} {what}:\n{_listed(candidates)}", _PICK_ONE)
 
 
-def _listed(candidates: list[str]) -> str:
-    rows = candidates[:CANDIDATES_LISTED]
+def _listed(candidates: list[str], most: int = CANDIDATES_LISTED) -> str:
+    rows = candidates[:most]
     if more := len(candidates) - len(rows):
         rows.append(f"and {more} more")
     return "".join(f"  {row}\n" for row in rows)

@@ -5,8 +5,17 @@ and the index holds only redacted text, so a secret that is in a file looks like
 """
 
 from ctxd.search.engine import search
-from ctxd.search.related import related
+from ctxd.search.priors import prior_of_path
+from ctxd.search.related import related, similar_names
 from ctxd.search.request import Results, SearchRequest
 from ctxd.search.stream import Stream
 
-__all__ = ["Results", "SearchRequest", "Stream", "related", "search"]
+__all__ = [
+    "Results",
+    "SearchRequest",
+    "Stream",
+    "prior_of_path",
+    "related",
+    "search",
+    "similar_names",
+]

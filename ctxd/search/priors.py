@@ -46,11 +46,11 @@ def wants_tests(query: Query) -> bool:
 
 
 def of_file(passage: Passage, with_tests: bool) -> float:
-    return SUNK if passage.is_test and not with_tests else _of_path(passage.path, with_tests)
+    return SUNK if passage.is_test and not with_tests else prior_of_path(passage.path, with_tests)
 
 
 @lru_cache(maxsize=2048)
-def _of_path(path: str, with_tests: bool) -> float:
+def prior_of_path(path: str, with_tests: bool) -> float:
     if _BORROWED.search(path):
         return SUNK
     if is_test(path):

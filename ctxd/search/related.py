@@ -1,13 +1,15 @@
-"""Where docs, templates and settings mention a name: what a resolver cannot find."""
+"""What a resolver cannot find: a name in docs, templates and settings, or a misspelt one."""
 
 import re
 
 from ctxd.index.snapshot import Snapshot
-from ctxd.index.terms import words
+from ctxd.index.terms import name_key, squashed, words
 from ctxd.languages.catalog import CODE
 from ctxd.search.filters import Filters
+from ctxd.search.passage_index import PassageIndexes
 from ctxd.search.query import MAX_WORDS, quoted
 from ctxd.search.request import SearchRequest
+from ctxd.search.spelling import longer_names, respelt_names
 
 _CANDIDATES = 50
 _MAX_READ = 8  # passages
@@ -30,3 +32,12 @@ def related(
             if name in line and name in re.findall(r"[\w$]+", line):
                 found.setdefault(passage.path, number)
     return list(found.items())[:limit]
+
+
+def similar_names(snapshot: Snapshot, name: str) -> list[str]:
+    """Names of definitions that a misspelt or half-typed name may stand for."""
+    indexes = PassageIndexes([Filters(snapshot, SearchRequest(name)).stored()])
+    typed = squashed(name)
+    near = [typed, *respelt_names(indexes, typed), *longer_names(indexes, typed)]
+    ids = [id_ for key in near for id_ in indexes.matching(quoted(name_key(key)), _MAX_READ)]
+    return sorted({passage.name for passage in indexes.passages(ids)})

@@ -13,12 +13,13 @@ import re
 import shutil
 import subprocess
 import threading
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ctxd import paths
 from ctxd.errors import CtxdError
+from ctxd.workspace.formatting import is_cosmetic
 
 MAX_OUTPUT = 16 * 1024 * 1024
 
@@ -59,6 +60,7 @@ class Commit(NamedTuple):
     message: str
     before: Lines | None  # None where this commit brought the lines into the project
     after: Lines
+    is_cosmetic: bool  # it changed only how the lines are laid out
 
 
 class Repository(NamedTuple):
@@ -167,8 +169,18 @@ class Checkout:
             before, after = self._sides(patch)
             if after is None:
                 break
-            commits.append(Commit(commit_id, author, date, message.strip(), before, after))
+            cosmetic = before is not None and is_cosmetic(after.path, patch)
+            commits.append(
+                Commit(commit_id, author, date, message.strip(), before, after, cosmetic)
+            )
         return commits
+
+    def sizes(self, commits: Sequence[str]) -> dict[str, int]:
+        """How many files each commit changed."""
+        options = ("--no-walk", "--format=%x00%H", "--name-only", "--no-renames")
+        records = self._git("log", *options, *commits, "--").split(b"\0")[1:] if commits else []
+        listings = (list(filter(None, record.split(b"\n"))) for record in records)
+        return {commit.decode(): len(files) for commit, *files in listings}
 
     def _sides(self, patch: str) -> tuple[Lines | None, Lines | None]:
         """The lines that a patch covers, before and after."""

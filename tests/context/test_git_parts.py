@@ -104,6 +104,34 @@ def test_debug_shows_what_the_last_commit_changed(git, packs):
     assert "-            net += 5\n+            net += 7" in pack.text
 
 
+def test_history_skips_bulk_and_formatting_commits(git, packs, tree):
+    edit(git, "shop/cart.py", "net += 5", "net += 7")
+    git.commit("Raise shipping")
+    edit(git, "shop/cart.py", "vat(region))", "vat(\n            region,\n        ))")
+    git.commit("Wrap lines")
+    edit(git, "shop/cart.py", "net += 7", "net = net + 7")
+    for n in range(history.BULK):
+        tree.write(f"pages/{n}.txt", "text\n")
+    git.commit("Apply a new lint rule")
+    pack = with_history(packs(), "Cart.total")
+    assert commits(pack) == ["Raise shipping", "Open the shop"]
+    assert "Bulk or formatting commits are left out" in pack.text
+
+
+def test_moving_a_python_line_into_a_block_is_no_formatting(git, packs):
+    edit(git, "shop/cart.py", "        return net *", "            return net *")
+    git.commit("Indent")
+    assert commits(with_history(packs(), "Cart.total"))[0] == "Indent"
+
+
+def test_a_patch_holds_only_the_focus(git, packs):
+    edit(git, "shop/cart.py", "(1 + vat(region))", "(2 + vat(region))")
+    edit(git, "shop/cart.py", "sum(self.prices)", "max(self.prices)")
+    git.commit("Change two neighbours")
+    patch = section(with_history(packs(), "Cart.total", mode="debug"), "Last commits")
+    assert "@@ -21,4 +21,4 @@" in patch and "(2 + vat" in patch and "max(" not in patch
+
+
 def test_a_commit_message_is_redacted(git, packs):
     token = "ghp_" + "a1B2c3D4e5F6" * 3
     edit(git, "shop/tax.py", "yearly", "often")

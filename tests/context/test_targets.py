@@ -9,6 +9,7 @@ def test_every_form_of_target_finds_the_method(shop, tree):
     for target in [
         "Cart.total",
         "Cart::total",
+        "Cart#total",
         "Cart.total()",
         "shop.cart.Cart.total",
         "shop/cart.py:Cart.total",
@@ -86,3 +87,25 @@ def test_a_nested_function_comes_with_the_one_around_it(packs):
     found = pack("a.py:3")
     assert names(found, "focus") == ["inner"]
     assert "def outer(x):" in found.text
+
+
+def refusal(pack, target):
+    with pytest.raises((Ambiguous, NotFound)) as raised:
+        pack(target)
+    return [row.split()[0] for row in str(raised.value).split("\n") if row.startswith("  ")]
+
+
+def test_an_ambiguous_name_lists_the_likeliest_first(packs):
+    def main(path, length):
+        return f"#- {path}\nint main() {{\n" + "  step();\n" * length + "}\n"
+
+    tools = "".join(main(f"a/tool{n}.c", 2) for n in range(25))
+    pack = packs(tools + main("src/server.c", 30) + main("vendor/x.c", 90) + main("tests/t.c", 90))
+    assert refusal(pack, "main")[:2] == ["src/server.c:1", "a/tool0.c:1"]
+
+
+def test_a_typo_gets_the_nearest_names(shop):
+    for typo in ("subtotl", "sub_total", "SubTotal", "Cart.subttoal", "cart.py:subtotl"):
+        assert refusal(shop, typo)[0] == "shop/cart.py:26", typo
+    assert refusal(shop, "GiftCrat.total")[0] == "shop/cart.py:31"
+    assert refusal(shop, "zebra") == []

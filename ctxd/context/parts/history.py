@@ -19,6 +19,7 @@ from msgspec import structs
 
 from ctxd.context.entries import Entry, Section, text_entry
 from ctxd.context.hunks import hunks, lines_before
+from ctxd.context.markdown import code_span
 from ctxd.context.scene import Scene
 from ctxd.errors import CtxdError
 from ctxd.index.snapshot import Snapshot
@@ -32,6 +33,8 @@ MOMENT = 0.2  # seconds
 PATIENCE = 0.75  # seconds, for a client that waits
 REMEMBERED = 512
 LONGEST_QUEUE = 8
+SPARE_COMMITS = 3  # read in case some say nothing
+BULK = 50  # files; the message of a larger commit is not about these lines
 SHARE_FOR_PATCHES = 0.1
 MESSAGE_HEIGHTS = (1, 1, 8)
 PATCH_HEIGHTS = (8, 16, 40)
@@ -43,7 +46,8 @@ class History(NamedTuple):
     """Redacted."""
 
     commits: list[Commit]
-    last_patch: list[str]
+    telling: list[str]  # the ids of those that are worth showing
+    last_patch: list[str]  # of the newest of those
 
 
 class _Reader:
@@ -112,7 +116,7 @@ def gather(scene: Scene) -> Section:
             HEADING, [], notes=["Its git history is still being read; ask again for it."]
         )
     try:
-        return Section(HEADING, _entries(scene, reading.result()))
+        return _section(scene, reading.result())
     except CtxdError as failure:
         _reader.forget(key)
         return Section(HEADING, [], notes=[f"Its history is missing: {failure}"])
@@ -129,16 +133,19 @@ def _read(
     checkout = repository.head(TIMEOUT)
     committed = checkout.read(lines.path) if checkout else None
     if not checkout or not committed:
-        return History([], [])
+        return History([], [], [])
     # Lines as git counts them. They are only compared, never shown.
     old = committed.decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
     span = lines_before(old, current, (lines.first, lines.last))
-    commits = checkout.log(Lines(lines.path, *span), count) if span else []
+    commits = checkout.log(Lines(lines.path, *span), count + SPARE_COMMITS) if span else []
     redact = snapshot.redactor.redact_text
     commits = [c._replace(author=redact(c.author), message=redact(c.message)) for c in commits]
-    return History(
-        commits, _patch(snapshot, checkout, commits[0]) if commits and with_patch else []
-    )
+    sizes = checkout.sizes([commit.id for commit in commits])
+    telling = [c for c in commits if not c.is_cosmetic and sizes[c.id] <= BULK][:count]
+    if len(telling) == count:
+        del commits[commits.index(telling[-1]) + 1 :]
+    patch = _patch(snapshot, checkout, telling[0]) if telling and with_patch else []
+    return History(commits, [commit.id for commit in telling], patch)
 
 
 def _patch(snapshot: Snapshot, checkout: Checkout, commit: Commit) -> list[str]:
@@ -152,12 +159,12 @@ def _patch(snapshot: Snapshot, checkout: Checkout, commit: Commit) -> list[str]:
         )
     except CtxdError:  # too large, or not text: the commit is still worth naming
         return []
-    _, first, last = commit.after
-    touching = (hunk for hunk in hunks(old, new) if hunk.first <= last and first <= hunk.last)
-    return [row for hunk in touching for row in hunk.rows]
+    before, after = commit.before, commit.after
+    own = old[before.first - 1 : before.last], new[after.first - 1 : after.last]
+    return [row for hunk in hunks(*own, before.first - 1, after.first - 1) for row in hunk.rows]
 
 
-def _entries(scene: Scene, history: History) -> list[Entry]:
+def _section(scene: Scene, history: History) -> Section:
     """Scope is checked on each asking. History ends where the lines lay in an excluded file."""
 
     def in_scope(side: Lines | None) -> bool:
@@ -165,8 +172,12 @@ def _entries(scene: Scene, history: History) -> list[Entry]:
 
     symbol = scene.focus.symbol
     place = symbol.line, symbol.start_line, symbol.end_line
-    entries = []
+    entries: list[Entry] = []
+    skipped = []
     for commit in takewhile(lambda commit: in_scope(commit.after), history.commits):
+        if commit.id not in history.telling:
+            skipped.append(code_span(commit.id[:10]))
+            continue
         message = text.unify_line_ends(commit.message).split("\n")
         rows = message[:1] + [row for row in message[1:] if not _TRAILER.fullmatch(row)]
         why = f"{commit.date}, by {commit.author[:60]}"
@@ -175,4 +186,5 @@ def _entries(scene: Scene, history: History) -> list[Entry]:
         if len(entries) == 1 and history.last_patch and in_scope(commit.before):
             about = structs.replace(metadata, language="diff", why="what it changed")
             entries.append(text_entry("patch", "history", about, history.last_patch, PATCH_HEIGHTS))
-    return entries
+    notes = [f"Bulk or formatting commits are left out: {', '.join(skipped)}."] if skipped else []
+    return Section(HEADING, entries, notes=notes)

@@ -22,6 +22,8 @@ def gather(scene: Scene) -> Section:
     # Recursion repeats a frame, and a Rust panic names its place before the trace does.
     frames = list({frame[:2]: frame for text in texts for frame in read_frames(text)}.values())
     entries = [entry for frame in frames[:MOST_FRAMES] for entry in _resolved(scene, frame)]
+    for entry in entries:
+        entry.stands_alone = True  # the order is what a trace says
     section = scene.section("trace", "Stack trace, innermost first", essential(entries, 5), 12)
     if unread := frames[MOST_FRAMES:]:
         section.notes.append(f"The trace's last {len(unread)} frames were not read.")

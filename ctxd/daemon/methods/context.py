@@ -1,6 +1,7 @@
 """`ctxd/context`: the pack for a place in the code."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from msgspec import Meta
@@ -19,7 +20,7 @@ from ctxd.context import (
 )
 from ctxd.daemon.chunks import send_items
 from ctxd.daemon.methods import Params, Request, Session, Token, method
-from ctxd.errors import BadRequest
+from ctxd.errors import BadRequest, NotFound
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import ContextMode, Pack
 from ctxd.project import Project
@@ -59,11 +60,26 @@ def context(request: Request, params: ContextParams) -> Pack:
         return Pack("", [], [], 0, snapshot.complete)
 
 
-def snapshot_for(request: Request, params: ContextParams) -> AbstractContextManager[Snapshot]:
+@contextmanager
+def snapshot_for(request: Request, params: ContextParams) -> Iterator[Snapshot]:
     """A position needs only its file. Whether a name is known, and unique, depends on them all."""
     if params.target is not None:
         request.wait_for_index()
-    return request.snapshot()
+        with request.snapshot() as snapshot:
+            if _is_known(snapshot, params.target):
+                yield snapshot
+                return
+        request.wait_for_index(current=True)  # it may have been saved a moment ago
+    with request.snapshot() as snapshot:
+        yield snapshot
+
+
+def _is_known(snapshot: Snapshot, target: str) -> bool:
+    try:
+        find_target(snapshot, target)
+    except NotFound:
+        return False
+    return True
 
 
 def pack_request(request: Request, snapshot: Snapshot, params: ContextParams) -> PackRequest:
