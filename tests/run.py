@@ -26,9 +26,9 @@ CHECKS = [
     "npm --prefix vscode-extension run eslint",
     "npm --prefix vscode-extension run prettier",
     "npm --prefix vscode-extension run tsc",
-    # Real processes and browsers meet a busy machine's timing, so a failed test is tried once more,
-    # and listed if it was. The editors want the machine to themselves.
-    "pytest --reruns 1 -raR --numprocesses auto --ignore tests/editors",
+    "pytest --numprocesses auto --ignore tests/editors",
+    # Real editors want the machine to themselves, and have races of their own: a test that fails
+    # there is tried once more, and listed if it was.
     "pytest --reruns 1 -raR tests/editors",
 ]
 

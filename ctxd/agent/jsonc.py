@@ -45,11 +45,12 @@ class JsoncFile:
         elif not _equals(node, value):
             self._splice(node.start_byte, node.end_byte, self._spelled(value, self._margin(node)))
 
-    def add(self, path: Path, element: Any, replaces: Callable[[str], bool]) -> None:
-        """Put an element in an array, in place of those whose text it `replaces`."""
-        if any(_equals(item, element) for item in self._elements(path)):
-            return
-        self.discard(path, replaces)
+    def elements(self, path: Path) -> list[str]:
+        """The text of each element of an array."""
+        return [_text(item) for item in self._elements(path)]
+
+    def add(self, path: Path, element: Any) -> None:
+        """Put an element in an array."""
         node, missing = self._descend(path)
         if missing:
             self.put(path, [element])
@@ -158,7 +159,11 @@ def _text(node: Node) -> str:
 def _key(pair: Node) -> str:
     if pair.type != "pair":
         raise Malformed("it is not a valid JSON object")
-    return _text(pair.children[0]).strip("\"'")
+    key = _text(pair.children[0])
+    try:
+        return str(json.loads(key))
+    except ValueError:  # bare, or in single quotes
+        return key.strip("\"'")
 
 
 def _equals(node: Node, value: Any) -> bool:

@@ -5,6 +5,7 @@ All changes are worked out before any is written, so a file that cannot be read 
 
 import codecs
 import difflib
+import json
 import os
 import re
 import shlex
@@ -25,6 +26,13 @@ from ctxd.redact import Redactor
 
 _NAME = "ctxd"
 _MAX_BYTES = 1_000_000
+
+# A command as `connecting` writes it, and nothing more: any other is the user's.
+_WORD = r"""(?:'[^']*'|"[^"$`]*"|[^\s'";&|<>$`])+"""
+_OUR_HOOK = re.compile(
+    rf"(?=.*ctxd){_WORD}(?: -P -m ctxd)? --root {_WORD} resume --hook \w+(?: --home {_WORD})?"
+)
+_COMMAND = re.compile(r'"command"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 Edit = Callable[[bytes], bytes]
 
@@ -50,10 +58,12 @@ def connecting(root: Path, name: str, *, allow_run: bool) -> list[Change]:
     program = [*([script] if script else [sys.executable, "-P", "-m", "ctxd"]), "--root", str(root)]
     server: Json = {"command": program[0], "args": [*program[1:], "mcp"], **client.server_extras}
     server["args"] += ["--allow-run"] * allow_run
+    resume = [*program, "resume", "--hook", name]
     if home := os.environ.get("CTXD_HOME"):
-        server["env"] = {"CTXD_HOME": str(Path(home).absolute())}
+        server["env"] = {"CTXD_HOME": os.path.abspath(home)}
+        resume += ["--home", os.path.abspath(home)]  # shells set a variable in different ways
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    hook = client.hook(join([*program, "resume", "--hook", name]))
+    command, hooks = join(resume), ["hooks", client.hook_event]
 
     def add_server(data: bytes) -> bytes:
         if client.servers_file.endswith(".toml"):
@@ -64,7 +74,15 @@ def connecting(root: Path, name: str, *, allow_run: bool) -> list[Change]:
 
     def add_hook(data: bytes) -> bytes:
         document = JsoncFile(data)
-        document.add(["hooks", client.hook_event], hook, replaces=_is_our_hook)
+        commands = (found for hook in document.elements(hooks) for found in _COMMAND.findall(hook))
+        if ours := list(filter(_is_our_command, commands)):
+            for old in ours:  # in place, so that what the user added around it stays
+                if json.loads(old) != command:
+                    document.data = document.data.replace(
+                        old.encode(), json.dumps(command).encode()
+                    )
+        else:
+            document.add(hooks, client.hook(command))
         for key in client.hooks_extras.keys() - document.keys():
             document.put([key], client.hooks_extras[key])
         return document.data
@@ -99,7 +117,7 @@ def undoing(root: Path, name: str) -> list[Change]:
 def apply(root: Path, change: Change) -> None:
     file = (root / change.path).resolve()
     if not change.after:
-        (root / change.path).unlink()
+        file.unlink()
         with suppress(OSError):  # a folder that holds anything else stays
             for folder in Path(change.path).parents[:-1]:
                 (root / folder).rmdir()
@@ -115,10 +133,12 @@ def apply(root: Path, change: Change) -> None:
 
 def _is_our_hook(text: str) -> bool:
     """A group that a user has added commands to is theirs."""
-    return (
-        bool(re.search(r"ctxd.* resume --hook", text))
-        and len(re.findall(r'"command"\s*:', text)) == 1
-    )
+    commands = _COMMAND.findall(text)
+    return len(commands) == 1 and _is_our_command(commands[0])
+
+
+def _is_our_command(json_string: str) -> bool:
+    return bool(_OUR_HOOK.fullmatch(json.loads(json_string)))
 
 
 def _changes(root: Path, edits: list[tuple[str, Edit]]) -> list[Change]:
@@ -132,6 +152,8 @@ def _changes(root: Path, edits: list[tuple[str, Edit]]) -> list[Change]:
             raise BadConfig(
                 f"Nothing was changed, because of {path}: {error}.", "Correct it and try again."
             ) from None
+        if before and not after and (root / path).is_symlink():  # the link and its target stay
+            after = b"\n" if path.endswith(".toml") else b"{}\n"
         bom = codecs.BOM_UTF8 if after and before.startswith(codecs.BOM_UTF8) else b""
         changes[path] = Change(path, before, bom + after)
     return [change for change in changes.values() if change.after != change.before]

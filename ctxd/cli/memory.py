@@ -1,6 +1,7 @@
 """`ctxd remember`, `resume` and `memory`: what outlives a conversation."""
 
 import json
+import os
 import time
 from pathlib import Path
 
@@ -36,11 +37,14 @@ def remember(args: Args) -> None:
     arg("words", nargs="*", metavar="WORDS", help="search all of the memory instead"),
     CONVERSATION,
     arg("--hook", metavar="CLIENT", help="print it as that agent's start hook must"),
+    arg("--home", metavar="DIR", help="stands for CTXD_HOME, which a hook is not given"),
     JSON,
     examples=["ctxd resume", "ctxd resume retry policy"],
 )
 def resume(args: Args) -> None:
     """Print the latest notes, questions, functions and captures, in at most 2 KB."""
+    if args.home:
+        os.environ["CTXD_HOME"] = args.home
     params = {"query": " ".join(args.words), "conversation": args.conversation}
     result = _request(args, "ctxd/resume", params)
     if args.hook:

@@ -18,6 +18,7 @@ DEEPEST_LITERAL = 3  # nodes: a string, its content, an escape in that
 _CPP_ONLY = re.compile(
     rb"^[ \t]*(?:class \w|namespace\b|template ?<|public:)|\w::\w+[(<]", re.MULTILINE
 )
+_BLANK_LINE = re.compile(rb" ++$", re.MULTILINE)
 _SCRIPTS = {
     "vue": embedded.component_script,
     "svelte": embedded.component_script,
@@ -67,7 +68,15 @@ class Code:
             if node.is_error:  # nothing says that this is code, so it is checked as text
                 return TextSpan("markup", node.start_byte, node.end_byte)
             node = node.parent
-        return None
+        return self._blanked_line_at(offset)
+
+    def _blanked_line_at(self, offset: int) -> TextSpan | None:
+        """The parser never saw a line that `prepared` blanked, so it is checked as a comment."""
+        if self._script is self._source or not self._script.startswith(b" ", offset):
+            return None
+        start = self._script.rfind(b"\n", 0, offset) + 1
+        blank = _BLANK_LINE.match(self._script, start)
+        return TextSpan("comment", start, blank.end()) if blank else None
 
     def _markup_at(self, offset: int) -> TextSpan | None:
         edges = self._script_edges

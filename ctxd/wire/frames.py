@@ -11,6 +11,7 @@ from ctxd.wire import Json, RequestId
 MAX_MESSAGE_BYTES = 32 << 20
 _MAX_HEADER_BYTES = 1024
 _MAX_HEADERS = 8
+_SIZE = re.compile(rb"\d{1,10}")
 
 
 class BrokenFrame(BadRequest):
@@ -54,7 +55,7 @@ def read_frame(stream: BufferedIOBase, limit: int | None = None) -> bytes | None
     if size is None:
         return None
     if limit is not None and size > limit:
-        start = stream.read(_MAX_HEADER_BYTES)
+        start = stream.read(min(size, _MAX_HEADER_BYTES))
         left = size - len(start)
         while left > 0 and (chunk := stream.read(min(left, 1 << 16))):
             left -= len(chunk)
@@ -77,7 +78,7 @@ def _read_size(stream: BufferedIOBase) -> int | None:
         if not line.endswith(b"\n") and len(line) < _MAX_HEADER_BYTES:
             return None
         name, colon, value = line.partition(b":")
-        if name.lower() == b"content-length" and value.strip().isdigit():
+        if name.lower() == b"content-length" and _SIZE.fullmatch(value.strip()):
             size = int(value)
         elif not line.strip() and size is not None:
             return size

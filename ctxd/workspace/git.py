@@ -23,6 +23,7 @@ from ctxd.workspace.formatting import is_cosmetic
 
 MAX_OUTPUT = 16 * 1024 * 1024
 
+_UNREADABLE = "could not read it"
 _LOG_FORMAT = "%x00%H%x00%an%x00%as%x00%B%x00"
 _LOG_RECORD = re.compile(r"^\0(\w+)\0([^\0]*)\0([^\0]*)\0([^\0]*)\0", re.MULTILINE)
 _PATCH_PATHS = re.compile(r"^--- (?:a/(.*?)|/dev/null)\t?\n\+\+\+ b/(.*?)\t?$", re.MULTILINE)
@@ -35,8 +36,11 @@ _first_use = threading.Lock()
 class GitFailed(CtxdError):
     code = "git_failed"
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"git {cause}.", "Run `git log` in the project to see what is wrong.")
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        self.cause = cause
+        super().__init__(
+            f"git {cause}.", remedy or "Run `git log` in the project to see what is wrong."
+        )
 
 
 class ForeignRepository(CtxdError):
@@ -205,7 +209,16 @@ class Checkout:
         return sorted(file.relative_to(self._root).as_posix() for file in files)
 
     def _git(self, *arguments: str) -> bytes:
-        return _run([self._program, *arguments], self._folder, self._environment, self._timeout)
+        try:
+            return _run([self._program, *arguments], self._folder, self._environment, self._timeout)
+        except GitFailed as failure:
+            packs = Path(self._environment["GIT_OBJECT_DIRECTORY"], "pack")
+            if failure.cause == _UNREADABLE and any(packs.glob("*.promisor")):
+                raise GitFailed(
+                    "lacks the older versions, because this is a partial clone",
+                    "ctxd fetches nothing: run `git backfill`, or clone without `--filter`.",
+                ) from None
+            raise
 
     def _empty_repository(self) -> Path:
         hashing = "sha256" if len(self.commit) == 64 else "sha1"
@@ -251,7 +264,7 @@ def _run(command: list[str], folder: Path, settings: Mapping[str, str], timeout:
     if len(output) > MAX_OUTPUT:
         raise GitFailed(f"printed more than {MAX_OUTPUT >> 20} MB")
     if process.returncode:
-        raise GitFailed(f"took more than {timeout:g} s" if timed_out else "could not read it")
+        raise GitFailed(f"took more than {timeout:g} s" if timed_out else _UNREADABLE)
     return output
 
 

@@ -48,6 +48,56 @@ def test_the_hook_that_setup_writes_answers_as_its_client_expects(cli, tree, nam
     assert list(tree.root.iterdir()) == []
 
 
+def test_the_hook_reads_the_memory_that_the_server_does(cli, tree, tmp_path, monkeypatch):
+    cli("remember", "Prices are in cents")
+    set_up(tree.root, "cursor")
+    (hook,) = json.loads(files(tree.root)[".cursor/hooks.json"])["hooks"]["sessionStart"]
+    monkeypatch.setenv("CTXD_HOME", str(tmp_path / "another"))
+    assert b"in cents" in subprocess.check_output(hook["command"], shell=True, input=b"")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "./prepare.sh && ctxd resume --hook claude",
+        "ctxd resume --hook claude",
+        "ctxd --root . resume --hook claude | tee resumed.log",
+        "./prepare.sh;ctxd --root . resume --hook claude",
+        'ctxd --root "$(./find-root.sh)" resume --hook claude',
+    ],
+)
+def test_a_users_own_hook_survives_setup_and_undo(tree, command):
+    theirs = {"matcher": "compact", "hooks": [{"type": "command", "command": command}]}
+    before = json.dumps({"hooks": {"SessionStart": [theirs]}}).encode()
+    file = tree.write(".claude/settings.local.json", before)
+    set_up(tree.root, "claude")
+    assert theirs in json.loads(file.read_bytes())["hooks"]["SessionStart"]
+    undo(tree.root, "claude")
+    assert file.read_bytes() == before
+
+
+def test_after_a_move_the_hook_is_updated_with_the_users_additions_kept(tree):
+    set_up(tree.root, "cursor")
+    root = tree.root.rename(tree.root.with_name("it's moved"))
+    file = root / ".cursor/hooks.json"
+    file.write_text(file.read_text().replace('"command"', '"timeout": 9, "command"'))
+    set_up(root, "cursor")
+    (hook,) = json.loads(file.read_text())["hooks"]["sessionStart"]
+    assert (hook["timeout"], "moved" in hook["command"]) == (9, True)
+    undo(root, "cursor")
+    assert files(root) == {}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_undo_edits_a_links_target_and_keeps_the_link(tree):
+    target = tree.write("shared/servers.json", "{}\n")
+    (tree.root / ".mcp.json").symlink_to(target)
+    set_up(tree.root, "claude")
+    assert "ctxd" in target.read_text()
+    undo(tree.root, "claude")
+    assert files(tree.root) == {".mcp.json": b"{}\n", "shared/servers.json": b"{}\n"}
+
+
 def test_the_server_that_setup_writes_starts_from_anywhere(cli, tree, tmp_path):
     cli("remember", "Prices are in cents")
     cli("setup", "codex")

@@ -129,3 +129,16 @@ def test_other_paths_are_not_tests(path):
 def test_a_script_without_a_suffix_is_known_by_its_first_line():
     script = "#!/usr/bin/env python3\n\ndef main():\n    pass\n"
     assert outline("bin/deploy", script) == [("main", "function", 3, 4)]
+
+
+def test_a_very_long_comment_loses_no_function_and_hides_no_secret(open_project, tree):
+    comment = "    # a line of old code\n" * 10_000
+    secret = "    # the password is k7wq2zx9mp\n"
+    string = 'NOTES = """\n' + "# one\n" * 300 + '# two"""\n' + "# three\n" * 300
+    tree.write(
+        "a.py",
+        f"def f():\n    x = 1\n{comment}{secret}{comment}    return x\n{string}def g(): pass\n",
+    )
+    with open_project().snapshot() as snapshot:
+        assert [symbol.name for symbol in snapshot.facts("a.py").symbols] == ["f", "NOTES", "g"]
+        assert snapshot.lines("a.py")[10_002] == "    # the password is [REDACTED]"

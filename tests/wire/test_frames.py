@@ -1,6 +1,9 @@
 import io
+from contextlib import suppress
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from ctxd.wire.frames import BrokenFrame, Oversized, encode, frame, read_frame
 
@@ -27,3 +30,29 @@ def test_an_oversized_message_is_skipped_but_can_be_answered():
     with pytest.raises(Oversized) as caught:
         read_frame(stream, limit=2000)
     assert (caught.value.request_id, read_frame(stream)) == ("big", b"{}")
+
+
+QUICK = settings(max_examples=100, derandomize=True, deadline=None, database=None)
+PIECES = [b"Content-Length:", b"Content-Type: x", b"\r\n", b"\n", b" ", b"2", b"9" * 30, b'"id":']
+
+
+@QUICK
+@given(st.lists(st.binary(max_size=3000), max_size=5), st.integers(0, 2000))
+def test_a_skipped_message_never_takes_the_next_with_it(bodies, limit):
+    stream = io.BytesIO(b"".join(map(frame, bodies)))
+    for body in bodies:
+        if len(body) > limit:
+            with pytest.raises(Oversized):
+                read_frame(stream, limit)
+        else:
+            assert read_frame(stream, limit) == body
+    assert read_frame(stream, limit) is None
+
+
+@QUICK
+@given(st.lists(st.sampled_from(PIECES) | st.binary(max_size=4)), st.sampled_from([None, 5]))
+@example([b"Content-Length:", b"9" * 30, b"\n\n"], None)
+def test_any_bytes_give_a_message_or_a_known_error(pieces, limit):
+    data = b"".join(pieces)
+    with suppress(BrokenFrame, Oversized):
+        assert (read_frame(io.BytesIO(data), limit) or b"") in data

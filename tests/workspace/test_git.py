@@ -216,7 +216,7 @@ def test_a_missing_object_is_not_fetched(git, tmp_path, monkeypatch):
     partial = Git(tmp_path.resolve() / "partial")
     partial("config", "remote.origin.uploadpack", trap.program)
 
-    with pytest.raises(GitFailed):
+    with pytest.raises(GitFailed, match="partial clone"):
         messages(partial.root)
     assert not trap.sprung
 

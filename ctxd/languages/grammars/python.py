@@ -24,6 +24,8 @@ from ctxd.languages.lowering import on, parts
 from ctxd.model import Kind, Symbol
 
 _DOTTED_NAME = re.compile(r"[^\W\d][\w.]*")
+_LONGEST_COMMENT = 100  # lines
+_LONG_COMMENT = re.compile(rb"(?:\n[ \t]*+(?:#.*+)?(?=\n)){%d,}+" % _LONGEST_COMMENT)
 _UNPACKING = {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"}
 
 
@@ -56,6 +58,12 @@ class Python(PythonDefinitions):
         "returns": "return_statement",
         "cleanups": "finally_clause",
     }
+
+    @staticmethod
+    def prepared(source: bytes) -> bytes:
+        """At each line of a comment the scanner reads on to its end, which takes quadratic time."""
+        is_few = source.count(b"#") < _LONGEST_COMMENT
+        return source if is_few else _LONG_COMMENT.sub(_only_its_end, source)
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
@@ -310,3 +318,11 @@ class Python(PythonDefinitions):
         for name in rest:
             value = self.named_member(value, name, first_line(node))
         return value
+
+
+def _only_its_end(comment: re.Match[bytes]) -> bytes:
+    """The rest is blanked, but for lines that may close a string which only looks like comments."""
+    lines = comment[0].split(b"\n")
+    start, end = lines[:-_LONGEST_COMMENT], lines[-_LONGEST_COMMENT:]
+    blank = (line if b'"""' in line or b"'''" in line else b" " * len(line) for line in start)
+    return b"\n".join([*blank, *end])
