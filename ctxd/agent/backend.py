@@ -14,7 +14,8 @@ from ctxd.client import Client, Json
 from ctxd.errors import CtxdError
 
 if TYPE_CHECKING:
-    from ctxd.captures.intake import Captured, Intake
+    from ctxd.captures.command import Captured
+    from ctxd.captures.intake import Intake
 
 T = TypeVar("T")
 

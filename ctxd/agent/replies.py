@@ -7,7 +7,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from ctxd.client import Json
 
 if TYPE_CHECKING:
-    from ctxd.captures.intake import Captured
+    from ctxd.captures.command import Captured
+
+_UNKEPT_CHARS = 10_000  # of an output that could not be stored, and so has no digest
 
 
 def pack_text(pack: Json, max_chars: int) -> str:
@@ -27,9 +29,11 @@ def capture_text(captured: "Captured") -> str:
     """A small output gains one line: its id, and how its command ended."""
     if captured.is_digest:
         return captured.text
+    text, end = captured.text, _UNKEPT_CHARS // 2
+    if not captured.id and len(text) > _UNKEPT_CHARS:
+        text = f"{text[:end]}\n[{len(text) - 2 * end:,} characters left out]\n{text[-end:]}"
     tag = ", ".join(filter(None, (captured.id, captured.outcome, captured.warning)))
-    ends_line = captured.text.endswith("\n") or not captured.text
-    return captured.text + ("" if ends_line else "\n") + f"[{tag}]"
+    return text + ("" if text.endswith("\n") or not text else "\n") + f"[{tag}]"
 
 
 def _bounded(text: str, max_chars: int) -> str:

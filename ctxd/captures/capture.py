@@ -12,7 +12,8 @@ from typing import Any
 import apsw
 import msgspec
 
-from ctxd.captures.formats import DATA_FORMATS, table
+from ctxd.captures.formats import DATA_FORMATS, delimited
+from ctxd.captures.numbers import compare_numerals, read_number
 from ctxd.captures.records import PART, ROW, UNPARSED
 from ctxd.captures.text import clip, counted
 from ctxd.index.terms import TOKENIZER
@@ -39,6 +40,8 @@ class About(msgspec.Struct):
     redactions: int
     notes: list[str]
     caveats: dict[str, str]  # by column
+    decimals: dict[str, int] = {}  # by column, where the file always showed the same number
+    parts: int = 0
 
 
 class Capture:
@@ -54,13 +57,13 @@ class Capture:
     def header(self) -> list[str]:
         """The line that a table's rows are read by; none for other formats."""
         is_table = self.about.format in ("csv", "sqlite")
-        return [table.as_text(self.about.columns)] if is_table else []
+        return [delimited.as_text(self.about.columns)] if is_table else []
 
     def fields(self, text: str) -> dict[str, Any]:
         """Of a record of data, from its text."""
         if not self.header:
             return msgspec.json.decode(text, type=dict[str, Any])
-        return dict(zip(self.about.columns, table.cells_of(text), strict=False))
+        return dict(zip(self.about.columns, delimited.cells_of(text), strict=False))
 
     def samples(self, count: int) -> list[str]:
         """The first record, the last, and some between."""
@@ -78,6 +81,16 @@ class Capture:
         if not self.about.unparsed:
             return []
         return [text for (text,) in self.db.execute("SELECT text FROM unparsed LIMIT ?", (count,))]
+
+    def omissions(self) -> list[str]:
+        """What the file has that `records` has not, or not as written."""
+        about = self.about
+        elsewhere = {"unparsed": about.unparsed, "parts": about.parts if self.is_data else 0}
+        return [
+            f"Not among the records: {counted(count, 'row')} in the table `{table}`."
+            for table, count in elsewhere.items()
+            if count
+        ] + about.notes
 
     def evidence(self) -> str:
         """Stands beside whatever was computed from the records, so a wrong assumption shows."""
@@ -110,4 +123,11 @@ class Capture:
 def open_capture(file: Path) -> Iterator[Capture]:
     with open_database(file, MIGRATIONS, create=False) as db:
         db.pragma("query_only", True)
+        db.create_collation("numerals", compare_numerals)
+        for arguments in (1, 2):
+            db.create_scalar_function("number", _sql_number, arguments, deterministic=True)
         yield Capture(db)
+
+
+def _sql_number(*arguments: Any) -> int | float | None:
+    return read_number(*arguments)

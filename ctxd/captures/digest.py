@@ -2,17 +2,29 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import accumulate, chain, islice, zip_longest
+from itertools import accumulate, islice
 
 from ctxd.captures.capture import Capture
 from ctxd.captures.columns import Column
 from ctxd.captures.formats import PROSE_FORMATS
 from ctxd.captures.records import ROW
 from ctxd.captures.templates import Template
-from ctxd.captures.text import CUT, Section, clip, counted, fit, one_line, readable_size, sql_name
+from ctxd.captures.text import (
+    CUT,
+    Section,
+    clip,
+    counted,
+    fit,
+    one_line,
+    readable_size,
+    size,
+    sql_name,
+    verbatim,
+)
 from ctxd.captures.writer import Outline
 
 MAX_BYTES = 1990  # with the line end that prints it, under 2 KB however that is counted
+_FRAME_BYTES = 170  # the id, the last line and the titles of the first sections
 _RARE = 2
 _VALUE_CHARS = 40
 _PROFILED_COLUMNS = 24
@@ -21,10 +33,10 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _WORDY_IN_LOGS = frozenset(("kind", "message", "msg", "cause", "test", "file_line"))
 
 
-def summary(capture: Capture, name: str, size: int, outcome: str) -> str:
+def summary(capture: Capture, name: str, raw_bytes: int, outcome: str) -> str:
     about = capture.about
     facts = [
-        f"{readable_size(size)} of {about.format}",
+        f"{readable_size(raw_bytes)} of {about.format}",
         counted(about.records, "record"),
         f"{about.unparsed:,} unparsed",
         f"{about.redactions:,} redacted" if about.redactions else "",
@@ -44,8 +56,12 @@ def digest(summary: str, capture: Capture, outline: Outline) -> Callable[[str], 
         Section("", notes + caveats[:3], 0.3),
         Section("Values", list(_profiles(capture, outline)), 0.15 if is_log else 0.45),
         Section("Unparsed (table `unparsed`)", unparsed, 0.15),
-        *(_log_sections if is_log else _row_sections)(capture, outline),
     ]
+    if is_log:
+        taken = size("\n".join([opening, *notes])) + _FRAME_BYTES
+        sections += _log_sections(capture, outline, MAX_BYTES - taken)
+    else:
+        sections += _row_sections(capture, outline)
 
     def with_id(id_: str) -> str:
         more = f'More: ctxd search WORDS --capture {id_}; ctxd query {id_} "SELECT … FROM records"'
@@ -54,9 +70,13 @@ def digest(summary: str, capture: Capture, outline: Outline) -> Callable[[str], 
     return with_id
 
 
-def _log_sections(capture: Capture, outline: Outline) -> list[Section]:
+def _log_sections(capture: Capture, outline: Outline, room: int) -> list[Section]:
     templates = outline.lines.folded()
-    last_lines = _last_lines(capture)
+    totals = [verbatim(line, 150) for line in outline.totals]
+    last_lines = _last_lines(capture, outline)
+    ending = [verbatim(line, 150) for line in last_lines]
+    room -= min(size("\n".join(totals)), room // 4) + size("\n".join(ending)) * (not totals)
+    failures = outline.failures.section(room, 0.5)
     repeated = sorted((t for t in templates if t.count > _RARE), key=lambda t: -t.count)
     # Lines that look like nothing else matter only where most lines look alike.
     rare = [text for t in templates if t.count <= _RARE for _, text in t.examples[:1]]
@@ -64,11 +84,12 @@ def _log_sections(capture: Capture, outline: Outline) -> list[Section]:
     rare.sort(key=lambda text: "warn" not in text.lower())
     rare_count = f"{'over ' * bool(outline.lines.uncounted)}{len(rare):,}"
     return [
-        Section("Last lines", [_verbatim(line, 150) for line in last_lines], 0.2),
-        _failures(outline, 0.5),
-        _suspects(outline, last_lines),
+        Section("Totals", totals, 0.2, is_essential=True),
+        Section("Last lines", ending, 0.2, not totals),
+        failures,
+        outline.failures.suspects(last_lines),
         Section("Repeated", [f"{t.count:,}× {clip(_shown(t), 110)}" for t in repeated[:8]], 0.15),
-        Section(f"Rare ({rare_count})", [_verbatim(text, 130) for text in rare[:12]], 0.15),
+        Section(f"Rare ({rare_count})", [verbatim(text, 130) for text in rare[:12]], 0.15),
     ]
 
 
@@ -81,43 +102,15 @@ def _shown(template: Template) -> str:
     return str(template) if is_telling else f"like {first}"
 
 
-def _last_lines(capture: Capture) -> list[str]:
-    """Where a tool gives its verdict: two lines, or more if they are short."""
-    last = capture.db.execute("SELECT text FROM entries ORDER BY id DESC LIMIT 8")
+def _last_lines(capture: Capture, outline: Outline) -> list[str]:
+    """Where a tool gives its verdict, or what follows its totals: two lines, or more if short."""
+    last = capture.db.execute(
+        "SELECT text FROM entries WHERE line > ? ORDER BY id DESC LIMIT 8", (outline.last_told,)
+    )
     lines = [line for (text,) in last for line in reversed(text.split("\n")[-8:])]
     worded = [line for line in lines if re.search(r"\w", line)][:8]
     sizes = accumulate(map(len, worded))
     return worded[: max(2, sum(total <= 130 for total in sizes))][::-1]
-
-
-def _failures(outline: Outline, share: float) -> Section:
-    """One of each kind of failure before a second of any."""
-    by_kind = dict(outline.failures)
-    if "failure" in by_kind:
-        by_kind.pop("test", None)  # the reports name the same tests
-    by_kind.pop("line", None)
-    groups = [template for templates in by_kind.values() for template in templates.folded()]
-    listed = "failure" in by_kind or "test" in by_kind  # every failed test is of interest
-    items = [_failure_items(group, every=listed) for group in groups[:100]]
-    total = sum(templates.total for templates in by_kind.values())
-    return Section(f"Failures ({total:,})", list(filter(None, chain(*zip_longest(*items)))), share)
-
-
-def _suspects(outline: Outline, last_lines: list[str]) -> Section:
-    """Lines of no known form that speak of a failure."""
-    lines = outline.failures["line"]
-    groups = [group for group in lines.folded() if group.examples[0][1] not in last_lines]
-    items = [_failure_items(group, every=False)[0] for group in groups[:20]]
-    return Section("Possible failures", items, 0.15)
-
-
-def _failure_items(group: Template, every: bool) -> list[str]:
-    first, *others = (text for _, text in group.examples)
-    lines = "\n".join(_verbatim(line, 200) for line in first.split("\n"))
-    if group.count == 1:
-        return [lines]
-    shown = others if every or (group.count <= 3 and "\n" not in first) else []
-    return [f"{group.count:,}× like: {lines}", *(_verbatim(t.split("\n")[0], 200) for t in shown)]
 
 
 def _row_sections(capture: Capture, outline: Outline) -> list[Section]:
@@ -125,7 +118,7 @@ def _row_sections(capture: Capture, outline: Outline) -> list[Section]:
     samples = _commits(capture) if is_git_log else [clip(text, 200) for text in capture.samples(3)]
     if capture.about.format in PROSE_FORMATS:
         return [Section("Sections", _headings(capture), 0.6), Section("Start", samples[:1], 0.2)]
-    failures = _failures(outline, 0.25)
+    failures = outline.failures.section(0, 0.25)
     rare = dict.fromkeys(islice(_rare_rows(capture, outline), 4))
     parts = capture.db.execute("SELECT text FROM parts LIMIT 4") if outline.is_data else ()
     return [
@@ -211,7 +204,7 @@ def _profiles(capture: Capture, outline: Outline) -> Iterator[str]:
 
 def _profile(column: Column, least: object, most: object) -> str:
     counts = column.counts
-    is_ordered = column.type in ("INTEGER", "REAL") or _DATE.match(str(least))
+    is_ordered = column.type in ("INTEGER", "REAL", "NUMERIC") or _DATE.match(str(least))
     if is_ordered and (counts is None or len(counts) > 10 or len(counts) > column.filled / 2 > 1):
         return f"{one_line(str(least), 30)} to {one_line(str(most), 30)}"
     if counts is None or (len(counts) > 3 and len(counts) > column.filled * 0.7):
@@ -228,8 +221,3 @@ def _spelled(value: object) -> str:
     is_long_path = len(text) > _VALUE_CHARS and "/" in text and " " not in text
     # Paths differ at their ends.
     return CUT + text[-_VALUE_CHARS:] if is_long_path else one_line(text, _VALUE_CHARS)
-
-
-def _verbatim(line: str, max_bytes: int) -> str:
-    """But for a ruler's length."""
-    return clip(re.sub(r"([-=_~ ])\1{3,}", r"\1\1\1", line.strip()), max_bytes)

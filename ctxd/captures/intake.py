@@ -9,28 +9,24 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self
 
-import msgspec
-
-from ctxd.captures import digest, formats
+from ctxd.captures import digest, formats, pass_through
 from ctxd.captures.capture import Capture, open_capture
+from ctxd.captures.command import Captured, Rewindable, unkept
 from ctxd.captures.formats import sqlite
 from ctxd.captures.memory import Memory
 from ctxd.captures.process import Limits, Process, environment_without_credentials
-from ctxd.captures.redaction import redact_json_text
 from ctxd.captures.source import Source, read_blocks
 from ctxd.captures.text import size
 from ctxd.captures.writer import write
 from ctxd.config import Settings, load_project, load_user
-from ctxd.errors import BadRequest, NotFound, OutOfScope
+from ctxd.errors import BadRequest, CtxdError, NotFound, OutOfScope
 from ctxd.workspace import defaults, editorconfig, files
 from ctxd.workspace.scope import Scope
 from ctxd.workspace.text import codec_named
-
-PASS_THROUGH_BYTES = 5120
 
 # How an interpreter takes a program as an argument, where that is not `-c PROGRAM`.
 _PROGRAM_FLAGS = {
@@ -39,16 +35,6 @@ _PROGRAM_FLAGS = {
     "deno": ("eval",),
     "php": ("-r",),
 }
-
-
-class Captured(msgspec.Struct, rename="camel"):
-    id: str
-    text: str
-    is_digest: bool  # else the text is the whole output
-    raw_bytes: int
-    outcome: str = ""  # how the command ended
-    status: int = 0
-    warning: str = ""  # what a digest would have noted, where the text is the whole output
 
 
 class Intake:
@@ -76,11 +62,16 @@ class Intake:
     ) -> Captured:
         return self._counted("capture", name, self._file(path, name, table, format, encoding))
 
-    def run(self, command: Sequence[str] | str, format: str = "") -> Captured:
+    def run(
+        self,
+        command: Sequence[str] | str,
+        format: str = "",
+        started: Callable[[Process], object] = lambda _: None,
+    ) -> Captured:
         formats.check_format(format)  # before the command has had any effect
         name = command if isinstance(command, str) else shlex.join(command)
         stdin = subprocess.DEVNULL if self._limits else None
-        return self._counted("run", name, self._run(command, name, stdin, format))
+        return self._counted("run", name, self._run(command, name, stdin, format, started))
 
     def script(self, program: str, interpreter: str, over: Path | str) -> Captured:
         """Run a program with a file, or the capture of that id, as its standard input."""
@@ -152,23 +143,27 @@ class Intake:
         return self._keep(formats.cut(source, name, self._redactor, format), name, source)
 
     def _run(
-        self, command: Sequence[str] | str, name: str, stdin: BinaryIO | int | None, format: str
+        self,
+        command: Sequence[str] | str,
+        name: str,
+        stdin: BinaryIO | int | None,
+        format: str,
+        started: Callable[[Process], object] = lambda _: None,
     ) -> Captured:
         env = environment_without_credentials(self._redactor) if self._limits else None
         cwd = self.memory.root if self._limits else None
         with Process(command, cwd, env, stdin, self._limits) as process:
             self.process = process
-            output = process.output()
-
-            def outcome() -> str:
-                for _ in output:  # past the size limit: the command must not wait for a reader
-                    pass
-                return process.outcome
-
+            started(process)
+            output = Rewindable(process.output())
             source = Source(output)
-            cut = formats.cut(source, "", self._redactor, format)
-            captured = self._keep(cut, name, source, outcome)
+            try:
+                cut = formats.cut(source, "", self._redactor, format)
+                captured = self._keep(cut, name, source, process.finish)
+            except (CtxdError, OSError) as error:
+                return unkept(process, output.again(), self._redactor, format, error)
             captured.status = process.status
+            captured.warning = f"{captured.warning} {process.warning}".strip()
         return captured
 
     def _keep(
@@ -182,27 +177,23 @@ class Intake:
                 raw_bytes = source.size if source else sum(map(size, capture.export()))
                 summary = digest.summary(capture, self.memory.clean(name), raw_bytes, outcome)
                 with_id = digest.digest(summary, capture, outline)
-                whole = self._whole(capture, source) if raw_bytes <= PASS_THROUGH_BYTES else None
+                whole = (
+                    self._whole(capture, source, name)
+                    if raw_bytes <= pass_through.MAX_BYTES
+                    else None
+                )
             capture_id, text = capture_store.keep(draft, summary, self._conversation, with_id)
         if whole is None:
             return Captured(capture_id, text, True, raw_bytes, outcome)
         warning = source.encoding_doubt if source else ""
         return Captured(capture_id, whole, False, raw_bytes, outcome, warning=warning)
 
-    def _whole(self, capture: Capture, source: Source | None) -> str:
-        """A small output as it came, or where it held secrets, as near to that as is safe."""
-        if source is None or (capture.header and capture.about.redactions):
-            # Only a table's records show which cells are secret, by their column's name.
-            leftovers = capture.unparsed_samples(capture.about.unparsed)
-            return "".join([*capture.export(), *(f"{text}\n" for text in leftovers)])
-        if capture.is_data:
-            redacted = redact_json_text(source.head, self._redactor)
-        else:
-            redacted = "".join(capture.export()) if capture.about.redactions else source.head
-        # An escape sequence can hold a secret of its own, such as a link's password.
-        is_harmless = self._redactor.redact_text(source.verbatim) == source.verbatim
-        return source.verbatim if redacted == source.head and is_harmless else redacted
+    def _whole(self, capture: Capture, source: Source | None, name: str) -> str:
+        if source is None:
+            return "".join(capture.export())
+        return pass_through.small(source, name, self._redactor, capture.about.format)
 
     def _counted(self, action: str, request: str, captured: Captured) -> Captured:
-        self.memory.count(action, captured.raw_bytes, request, captured.text)
+        with suppress(CtxdError, OSError):  # statistics are not worth an output
+            self.memory.count(action, captured.raw_bytes, request, captured.text)
         return captured

@@ -3,6 +3,7 @@
 import os
 import queue
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -19,6 +20,8 @@ from ctxd.redact import Redactor
 
 _POLL_SECONDS = 0.05
 _LINGER_SECONDS = 0.5  # for output after the command's end, if a child of it holds the pipe
+_LINGER_BYTES = 2_000_000  # more than the pipe and the queue can hold
+_DISCARD = "import os\nwhile os.read(0, 65536): pass"
 
 # Names are listed, not guessed at: nothing tells which unknown variable holds a credential.
 _HARMLESS_VARIABLE = re.compile(
@@ -48,6 +51,13 @@ def environment_without_credentials(redactor: Redactor) -> dict[str, str]:
     }
 
 
+def _located(command: Sequence[str] | str) -> Sequence[str] | str:
+    """Windows itself tries only `.exe`, where a shell finds `npm.cmd` through PATHEXT."""
+    if sys.platform == "win32" and not isinstance(command, str):
+        return [shutil.which(command[0]) or command[0], *command[1:]]
+    return command
+
+
 class Process:
     """Its stdout and stderr arrive together, in order. With `limits`, its group ends with it."""
 
@@ -60,12 +70,14 @@ class Process:
         limits: Limits | None,
     ) -> None:
         self._limits = limits
+        self.warning = ""
         self._stopped_by = ""
+        self._at_end = False  # of the pipe
         self._blocks = queue.Queue[bytes](maxsize=4)
         self._abandoned = threading.Event()
         try:
             self._child = subprocess.Popen(
-                command,
+                _located(command),
                 shell=isinstance(command, str),
                 cwd=cwd,
                 env=env,
@@ -73,6 +85,7 @@ class Process:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 bufsize=0,
+                close_fds=limits is not None,  # `diff <(a) <(b)` and make pass files on
                 start_new_session=limits is not None,
             )
         except (OSError, ValueError) as error:
@@ -82,6 +95,7 @@ class Process:
                 "Check its name and PATH. For pipes and redirections, use: sh -c 'COMMAND'.",
             ) from None
         self._started = time.monotonic()
+        self._unread = self._pieces()
         threading.Thread(target=self._pump, daemon=True).start()
 
     def __enter__(self) -> Self:
@@ -101,8 +115,10 @@ class Process:
     def is_running(self) -> bool:
         return self._child.poll() is None
 
-    @property
-    def outcome(self) -> str:
+    def finish(self) -> str:
+        """Wait for the command, dropping any output that was not read. Returns how it ended."""
+        for _ in self._unread:
+            pass
         return self._stopped_by or f"exit {self.status}"
 
     def send_signal(self, number: int) -> None:
@@ -111,7 +127,7 @@ class Process:
     def output(self) -> Iterator[bytes]:
         """In full blocks, like a file's, so that how it is read never depends on timing."""
         pending = bytearray()
-        for piece in self._pieces():
+        for piece in self._unread:
             pending += piece
             if len(pending) >= BLOCK_BYTES:
                 yield bytes(pending)
@@ -119,11 +135,15 @@ class Process:
         yield bytes(pending)
 
     def _pieces(self) -> Iterator[bytes]:
-        total, at_end, waited = 0, False, 0.0
+        total, late_bytes, waited = 0, 0, 0.0
         while not (reason := self._over_limit(total)):
-            if not self.is_running and (at_end or waited > _LINGER_SECONDS):
-                return
-            if at_end:  # it closed its output, yet runs on
+            if not self.is_running:
+                if self._at_end:
+                    return
+                if waited > _LINGER_SECONDS or late_bytes > _LINGER_BYTES:
+                    self._leave_pipe_to_children()
+                    return
+            if self._at_end:  # it closed its output, yet runs on
                 with suppress(subprocess.TimeoutExpired):
                     self._child.wait(_POLL_SECONDS)
                 continue
@@ -134,10 +154,30 @@ class Process:
                 piece = None
             waited += had_ended * (time.monotonic() - asked)
             if piece is not None:
-                total, at_end = total + len(piece), not piece
+                total, self._at_end = total + len(piece), not piece
+                late_bytes += had_ended * len(piece)
                 yield piece
         self._stopped_by = reason
         self.end()
+
+    def _leave_pipe_to_children(self) -> None:
+        """A server that the command left running would die at its next write, with no reader."""
+        if self._limits is not None:
+            return
+        self.warning = (
+            "The command left a process running, whose further output is discarded. "
+            "Redirect it to a file to keep it."
+        )
+        with suppress(OSError):  # the reader leaves with the last writer
+            reader = subprocess.Popen(
+                [sys.executable, "-I", "-S", "-c", _DISCARD],
+                stdin=self._child.stdout,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd=Path(sys.executable).anchor,
+                start_new_session=True,
+            )
+            threading.Thread(target=reader.wait, daemon=True).start()
 
     def _over_limit(self, total: int) -> str:
         limits = self._limits
@@ -155,6 +195,7 @@ class Process:
         with self._child.stdout as pipe:
             while self._hand_over(piece := pipe.read(BLOCK_BYTES)) and piece:
                 pass
+            self._abandoned.wait()  # until then, the pipe may be handed on
 
     def _hand_over(self, piece: bytes) -> bool:
         while not self._abandoned.is_set():
@@ -167,7 +208,9 @@ class Process:
         if self._limits is None:
             self._child.terminate()
         elif sys.platform == "win32":
-            tree = ["taskkill", "/F", "/T", "/PID", str(self._child.pid)]
+            # By its full path, or Windows would look in the project first.
+            taskkill = Path(os.environ.get("SYSTEMROOT", "C:/Windows"), "System32", "taskkill.exe")
+            tree = [str(taskkill), "/F", "/T", "/PID", str(self._child.pid)]
             subprocess.run(tree, capture_output=True, check=False)
         else:
             with suppress(ProcessLookupError, PermissionError):

@@ -38,7 +38,7 @@ class Templates:
 
     def add(self, text: str, line: int, example: str) -> None:
         self.total += 1
-        words = tuple(_DETAIL.sub(ANY, text[:300]).split()[:_MAX_WORDS])
+        words = shape_of(text)
         template = self._known.get(words) or self._wider(words)
         if template is None and self._is_full:
             self.uncounted += 1
@@ -75,6 +75,10 @@ class Templates:
                 examples = sorted(example for t in merged for example in t.examples)
                 count = sum(template.count for template in merged)
                 self._known[wider] = Template(wider, count, examples[:MAX_EXAMPLES])
+
+
+def shape_of(text: str) -> Words:
+    return tuple(_DETAIL.sub(ANY, text[:300]).split()[:_MAX_WORDS])
 
 
 def _widened(words: Words) -> Iterator[Words]:

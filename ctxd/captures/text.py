@@ -14,6 +14,7 @@ class Section(NamedTuple):
     title: str  # empty for none
     items: Sequence[str]
     share: float  # of the budget, before any section gets more
+    is_essential: bool = False  # gets its share before the others do
 
 
 def size(text: str) -> int:
@@ -29,6 +30,11 @@ def clip(text: str, max_bytes: int) -> str:
 
 def one_line(text: str, max_bytes: int) -> str:
     return clip(" ".join(text[: max_bytes * 4].split()), max_bytes)
+
+
+def verbatim(line: str, max_bytes: int) -> str:
+    """But for a ruler's length."""
+    return clip(re.sub(r"([-=_~⎯ ])\1{3,}", r"\1\1\1", line.strip()), max_bytes)
 
 
 def counted(number: int, noun: str) -> str:
@@ -54,7 +60,7 @@ def fit(opening: str, sections: Sequence[Section], closing: str, max_bytes: int)
     shown = [0] * len(sections)
 
     def take(index: int, allowance: float) -> int:
-        title, items, _ = sections[index]
+        title, items, *_ = sections[index]
         if shown[index] == len(items):
             return 0
         cost = size(items[shown[index]]) + 1
@@ -64,8 +70,8 @@ def fit(opening: str, sections: Sequence[Section], closing: str, max_bytes: int)
         shown[index] += 1
         return cost
 
-    for index, section in enumerate(sections):
-        allowance = budget * section.share
+    for index in sorted(range(len(sections)), key=lambda at: not sections[at].is_essential):
+        allowance = budget * sections[index].share
         while cost := take(index, min(allowance, room)):
             allowance -= cost
             room -= cost
@@ -76,7 +82,7 @@ def fit(opening: str, sections: Sequence[Section], closing: str, max_bytes: int)
             room -= take(index, room)
 
     lines = [opening]
-    for (title, items, _), count in zip(sections, shown, strict=True):
+    for (title, items, *_), count in zip(sections, shown, strict=True):
         if title and count:
             lines.append(f"{title}{_SOME if count < len(items) else ''}:")
         lines += items[:count]

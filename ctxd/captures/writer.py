@@ -1,6 +1,6 @@
 """Records into a capture's file, a batch at a time, noting on the way what a digest will need."""
 
-from collections import defaultdict
+from collections import deque
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -11,9 +11,10 @@ import msgspec
 
 from ctxd.captures.capture import MIGRATIONS, About
 from ctxd.captures.columns import MAX_COLUMNS, Column, Columns
-from ctxd.captures.formats import DATA_FORMATS, Cut
-from ctxd.captures.formats.log import FAILING
-from ctxd.captures.records import ROW, UNPARSED, Record, batches
+from ctxd.captures.failures import Failures
+from ctxd.captures.formats import DATA_FORMATS, UNTYPED_FORMATS, Cut
+from ctxd.captures.formats.log_levels import FAILING
+from ctxd.captures.records import PART, ROW, UNPARSED, Record, batches
 from ctxd.captures.templates import Templates
 from ctxd.index.terms import spaced
 from ctxd.redact import PLACEHOLDER
@@ -40,34 +41,43 @@ class Outline:
 
     def __init__(self, cut: Cut) -> None:
         self.is_data = cut.format in DATA_FORMATS
-        self.columns = Columns(() if self.is_data else ("line", "text"), cut.delimiter)
+        reserved = () if self.is_data else ("line", "text")
+        self.columns = Columns(reserved, cut.format in UNTYPED_FORMATS, cut.delimiter)
         self.lines = Templates()
-        self.failures = defaultdict[str, Templates](Templates)  # by the kind of record
-        self.rows = self.unparsed = self.redactions = 0
+        self.failures = Failures()
+        self.totals = deque[str](maxlen=30)  # a runner's own
+        self.last_told = 0  # the line of the last record that is among the totals or named failures
+        self.rows = self.parts = self.unparsed = self.redactions = 0
 
     def note(self, record: Record, outcome_fields: list[str]) -> None:
         self.redactions += record.text.count(PLACEHOLDER)
+        self.parts += record.role == PART
         self.unparsed += record.role == UNPARSED
         if record.role != ROW:
             return
         self.rows += 1
         fields = record.fields
         if record.failure:
-            kind = fields["kind"]
-            subject = fields.get("cause") if kind == "failure" else None
-            self.failures[kind].add(subject or record.headline, record.line, record.failure)
+            self.failures.add(record)
+            # Without totals, a report may have taken in whatever followed it.
+            if fields["kind"] in ("test", "diagnostic") or (self.totals and "test" in fields):
+                self.last_told = record.line
+        elif not self.is_data and fields.get("kind") == "totals":
+            self.totals.append(record.text)
+            self.last_told = record.line
         elif record.headline:
             self.lines.add(record.headline, record.line, record.text.partition("\n")[0])
         elif any(_is_failing(name, fields.get(name)) for name in outcome_fields):
             names = (*outcome_fields, *_MESSAGE_FIELDS)
             subject = " ".join(str(fields[name]) for name in names if name in fields)
-            self.failures["row"].add(subject, record.line, record.text)
+            self.failures.add_row(subject, record)
 
 
 def _is_failing(name: str, value: Any) -> bool:
     text = str(value).lower()
     is_server_error = len(text) == 3 and "500" <= text <= "599" and "status" in name.lower()
-    return is_server_error or text in FAILING
+    is_pino_error = name == "level" and text in ("50", "60")
+    return is_server_error or is_pino_error or text in FAILING
 
 
 def write(file: Path, cut: Cut) -> Outline:
@@ -75,14 +85,15 @@ def write(file: Path, cut: Cut) -> Outline:
     with open_database(file, MIGRATIONS) as db:
         # Nobody reads the file before it is complete and renamed.
         db.pragma("journal_mode", "off")
-        with db:
-            for name in cut.names:
-                outline.columns.admit(name, partial(_add_column, db))
-            next_id = 1
-            for batch in batches(cut.records):
-                _insert(db, batch, next_id, outline)
-                next_id += len(batch)
-            _finish(db, cut, outline)
+        db.execute("BEGIN")  # not `with db`: on a full disk, its rollback would hide the error
+        for name in cut.names:
+            outline.columns.admit(name, partial(_add_column, db))
+        next_id = 1
+        for batch in batches(cut.records):
+            _insert(db, batch, next_id, outline)
+            next_id += len(batch)
+        _finish(db, cut, outline)
+        db.execute("COMMIT")
     return outline
 
 
@@ -131,5 +142,6 @@ def _finish(db: apsw.Connection, cut: Cut, outline: Outline) -> None:
         f"CREATE VIEW records AS SELECT {', '.join(selected)} FROM entries WHERE role = {ROW}"
     )
     counts = outline.rows, outline.unparsed, outline.redactions
-    about = About(cut.format, names, *counts, notes, caveats)
+    decimals = {column.name: column.decimals for column in columns if column.decimals}
+    about = About(cut.format, names, *counts, notes, caveats, decimals, outline.parts)
     db.execute("INSERT INTO about VALUES (?)", (msgspec.json.encode(about).decode(),))

@@ -3,16 +3,19 @@
 import signal
 import sys
 from argparse import REMAINDER
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ctxd.cli import terminal
 from ctxd.cli.commands import JSON, Args, UsageError, arg, command, positive
 from ctxd.cli.connect import connect, root_of
-from ctxd.errors import CtxdError
+from ctxd.errors import BadConfig, CtxdError
 
 if TYPE_CHECKING:
-    from ctxd.captures.intake import Captured, Intake
+    from ctxd.captures.command import Captured
+    from ctxd.captures.intake import Intake
+    from ctxd.captures.process import Process
 
 _CANNOT_RUN = 127  # as in a shell
 
@@ -38,16 +41,19 @@ def run(args: Args) -> int:
     words = args.words[1:] if args.words[:1] == ["--"] else args.words
     if not words:
         raise UsageError("run needs a command, as in: ctxd run -- pytest")
-    intake = _intake(args)
-    _leave_signals_to_the_command(intake)
+    from ctxd.captures.process import CannotRun
+    from ctxd.captures.signals import SignalRelay, die_of_interrupt
+
     try:
-        captured = intake.run(words, args.format)
-    except CtxdError as error:
-        if error.code != "cannot_run":
-            raise
+        with SignalRelay() as signals:
+            captured = _run(words, args, signals.attach)
+    except CannotRun as error:
         terminal.report(error)
         return _CANNOT_RUN
     _show(captured, args)
+    if signal.SIGINT in signals.received and captured.status == 128 + signal.SIGINT:
+        sys.stdout.flush()
+        die_of_interrupt()
     return captured.status
 
 
@@ -138,17 +144,27 @@ def _intake(args: Args) -> "Intake":
     return Intake.at(root_of(args), args.conversation)
 
 
-def _leave_signals_to_the_command(intake: "Intake") -> None:
-    """So that a command which is interrupted still gets its digest."""
+def _run(words: list[str], args: Args, started: Callable[["Process"], None]) -> "Captured":
+    """The command runs even where there is no project, or its settings cannot be read."""
+    from ctxd.captures import formats
+    from ctxd.captures.command import surviving_redactor, unkept
+    from ctxd.captures.intake import Intake
+    from ctxd.captures.process import Process
 
-    def forward(number: int, _: object) -> None:
-        if intake.process is None or not intake.process.is_running:
-            raise KeyboardInterrupt
-        if number != signal.SIGINT:  # a terminal sends that to the command as well
-            intake.process.send_signal(number)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, forward)
+    formats.check_format(args.format)
+    root = None
+    try:
+        root = root_of(args)
+        intake = Intake.at(root, args.conversation)
+    except (CtxdError, OSError) as error:
+        redactor = surviving_redactor(root)
+        with Process(words, None, None, None, None) as process:
+            started(process)
+            captured = unkept(process, process.output(), redactor, args.format, error)
+        if isinstance(error, BadConfig):
+            captured.warning += " That file's own patterns of secrets were not applied."
+        return captured
+    return intake.run(words, args.format, started)
 
 
 def _show(captured: "Captured", args: Args) -> None:
@@ -159,6 +175,7 @@ def _show(captured: "Captured", args: Args) -> None:
     elif captured.is_digest:
         print(terminal.harmless(captured.text.rstrip("\n")))
     else:
-        sys.stdout.buffer.write(captured.text.encode())
-        if captured.warning:
-            terminal.warn(captured.warning)
+        sys.stdout.buffer.write(captured.text.encode(errors="replace"))
+    if captured.warning:
+        sys.stdout.flush()
+        terminal.warn(captured.warning)

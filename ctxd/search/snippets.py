@@ -78,10 +78,10 @@ def excerpt(lines: Sequence[str], first: int, head: int, marks: Highlighter, roo
     best = [index for index in best if index != head]
     # The head gives way to the best line, but keeps at least half of the room.
     head_room = max(room - len(lines[best[0]]) - 3, room // 2) if best else room
-    shown = {head: _clipped(lines[head], marks, head_room)}
+    shown = {head: clipped(lines[head], marks, head_room)}
     room -= len(shown[head])
     if best and len(lines[best[0]]) + 3 > room >= 8:
-        shown[best[0]], room = _clipped(lines[best[0]], marks, room - 3), 0
+        shown[best[0]], room = clipped(lines[best[0]], marks, room - 3), 0
     for index in best:
         if (cost := len(lines[index]) + 3) <= room:  # with its line end and a cut before it
             shown[index], room = lines[index], room - cost
@@ -90,10 +90,10 @@ def excerpt(lines: Sequence[str], first: int, head: int, marks: Highlighter, roo
             if (room := room - len(lines[index]) - 1) < 0:
                 break
             shown[index] = lines[index]
-    return _joined(shown, first, len(lines))
+    return joined(shown, first, len(lines))
 
 
-def _joined(shown: dict[int, str], first: int, count: int) -> Snippet:
+def joined(shown: dict[int, str], first: int, count: int) -> Snippet:
     parts, numbers, expected = [], [], 0
     for index in [*sorted(shown), count]:
         if index > expected:
@@ -106,7 +106,7 @@ def _joined(shown: dict[int, str], first: int, count: int) -> Snippet:
     return Snippet("\n".join(parts), numbers, True)
 
 
-def _clipped(line: str, marks: Highlighter, room: int) -> str:
+def clipped(line: str, marks: Highlighter, room: int) -> str:
     """As much of a line as fits, around its first hit."""
     if len(line) <= room:
         return line

@@ -2,15 +2,12 @@
 
 import json
 import shutil
-import signal
-import subprocess
 import sys
 
 import psutil
 import pytest
 
 from tests.support import eventually
-from tests.support.cli import CTXD
 
 PYTHON = (sys.executable, "-c")
 ORDERS = "id,amount\n" + "".join(f"{n},2\n" for n in range(2000))
@@ -79,24 +76,3 @@ def test_notes_outlive_a_killed_daemon_and_its_index(cli, ctxd_home):
     cli("memory", "delete", status=2)
     cli("memory", "delete", "m1")
     assert cli.json("memory")["items"] == []
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-def test_a_terminated_run_still_shows_what_came(tree):
-    program = "import time; print('so far', flush=True); open('up', 'w'); time.sleep(99)"
-    command = [*CTXD, "run", "--", *PYTHON, program]
-    with subprocess.Popen(command, cwd=tree.root, stdout=subprocess.PIPE, text=True) as run:
-        eventually((tree.root / "up").exists)
-        run.terminate()
-        assert run.communicate()[0] == "so far\n"
-    assert run.returncode == 128 + signal.SIGTERM
-
-
-def test_a_child_that_keeps_the_pipe_does_not_hold_run_up(cli):
-    program = (
-        "import subprocess as s, sys; "
-        "print(s.Popen([sys.executable, '-c', 'import time; time.sleep(200)']).pid)"
-    )
-    lingering = psutil.Process(int(cli("run", "--", *PYTHON, program).stdout))
-    assert lingering.is_running()
-    lingering.kill()

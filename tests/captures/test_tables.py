@@ -71,10 +71,31 @@ def test_a_late_leading_zero_keeps_the_whole_column_text(keep):
     assert kept.column("DISTINCT code") == ["17", "007"]
 
 
-def test_a_stray_quote_costs_one_row_and_is_counted(keep):
+def test_a_stray_quote_is_part_of_its_cell(keep):
     kept = keep(CLEAN.replace("René", '"René'), "orders.csv")
-    assert kept.column("id") == [1, 3, 4]
-    assert "3 records, 1 unparsed" in kept.answer("SELECT sum(amount) FROM records")
+    assert kept.column("customer")[1] == '"René Dupont'
+
+
+@pytest.mark.parametrize("titles", [['"Heroes" by Bowie', "Low"], ['"Heroes', "Low", 'Mix 12"']])
+def test_quotes_in_tsv_swallow_no_row(keep, titles):
+    kept = keep("id\ttitle\n" + "".join(f"1\t{title}\n" for title in titles), "a.tsv")
+    assert kept.column("title") == titles
+
+
+def test_a_firm_named_total_is_a_row_and_a_sum_is_not(keep):
+    firms = "company,revenue\nShell,100\nTotal,200\nBP,300\n"
+    assert keep(firms).column("company") == ["Shell", "Total", "BP"]
+    summed = keep(firms + "Total,600\n")
+    assert summed.column("sum(revenue)") == [600]
+    assert "1 row in the table `unparsed`" in summed.answer("SELECT * FROM records")
+
+
+def test_an_unnamed_index_does_not_hide_the_header(keep):
+    assert keep(",price\n0,5\n1,6\n2,7\n", "a.csv").column("price") == [5, 6, 7]
+
+
+def test_the_digest_counts_rows_of_bare_commas(keep):
+    assert "932 rows with only empty cells" in keep(CLEAN + ",,,\n" * 932 + "5,a,1,2\n" * 300).text
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,18 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from ctxd.captures.formats import access, git, json, log, log_lines, prose, sqlite, table
+from ctxd.captures.formats import (
+    access,
+    delimited,
+    git,
+    json,
+    log,
+    log_levels,
+    log_lines,
+    prose,
+    sqlite,
+    table,
+)
 from ctxd.captures.records import Record
 from ctxd.captures.redaction import redact_data, redact_lines
 from ctxd.captures.source import Source
@@ -27,6 +38,7 @@ _TEXT_READERS: dict[str, Callable[[Iterable[str]], Iterator[Record]]] = {
     "text": prose.read_prose,
 }
 DATA_FORMATS = ("json", "jsonl", "csv", "sqlite")
+UNTYPED_FORMATS = ("csv", "log", "access-log")  # their numbers are text until a column is whole
 PROSE_FORMATS = ("markdown", "text")
 FORMATS = ("json", "jsonl", "csv", *_TEXT_READERS, "log")
 _BY_SUFFIX = {".csv": "csv", ".tsv": "csv", ".md": "markdown"}
@@ -45,11 +57,16 @@ def check_format(format: str) -> None:
         raise BadRequest(f"There is no format {format!r}.", f"Use one of: {', '.join(FORMATS)}.")
 
 
-def cut(source: Source, name: str, redactor: Redactor, format: str = "") -> Cut:
+def format_of(source: Source, name: str, format: str = "") -> str:
     check_format(format)
-    head, notes = source.head_lines(), source.notes
     suffix = PurePath(name).suffix.lower()
-    format = format or _BY_SUFFIX.get(suffix) or _detect(source.head, head, suffix == ".json")
+    named = format or _BY_SUFFIX.get(suffix)
+    return named or _detect(source.head, source.head_lines(), suffix == ".json")
+
+
+def cut(source: Source, name: str, redactor: Redactor, format: str = "") -> Cut:
+    format = format_of(source, name, format)
+    head, notes = source.head_lines(), source.notes
     if format == "csv" and (layout := table.find_layout(head, declared=True)):
         layout = _redacted(layout, redactor)
         rows = redact_data(table.read_table(source.lines(), layout, notes), redactor, _row_text)
@@ -60,7 +77,7 @@ def cut(source: Source, name: str, redactor: Redactor, format: str = "") -> Cut:
     if format == "jsonl":
         values = json.read_json_lines(source.lines(), notes)
         return Cut(format, redact_data(values, redactor, json.as_text), notes)
-    read = _TEXT_READERS.get(format) or partial(log.read_log, stamped=log.is_stamped(head))
+    read = _TEXT_READERS.get(format) or partial(log.read_log, head=head)
     records = read(redact_lines(source.lines(), redactor, name))
     return Cut(format if format in _TEXT_READERS else "log", records, notes)
 
@@ -72,7 +89,7 @@ def cut_sqlite(path: Path, name: str, redactor: Redactor) -> Cut:
 
 
 def _row_text(fields: dict[str, object]) -> str:
-    return table.as_text(fields.values())
+    return delimited.as_text(fields.values())
 
 
 def _redacted(layout: table.Layout, redactor: Redactor) -> table.Layout:
@@ -106,6 +123,6 @@ def _detect(text: str, lines: list[str], named_json: bool) -> str:
         return "markdown"
     layout = table.find_layout(lines, declared=False)
     # A log's lines can hold a comma or a bar each, but no header tops them.
-    if layout and (layout.header or share(log_lines.LEVEL.search) < 0.5):
-        return "csv"
+    if layout and (layout.header or share(log_levels.LEVEL.search) < 0.5):
+        return "log" if share(log_lines.is_report) > 0.5 else "csv"
     return "text" if prose.is_prose(lines) and not log.has_reports(lines) else "log"

@@ -15,7 +15,6 @@ REQUEST = re.compile(
 _TIME = re.compile(r"(\d\d)/(\w{3})/(\d{4})[: ](\d\d:\d\d:\d\d)(?: ([-+]\d\d)(\d\d))?")
 _NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTHS = {name: number for number, name in enumerate(_NAMES, 1)}
-_NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?")
 
 
 def read_access_log(lines: Iterable[str]) -> Iterator[Record]:
@@ -43,7 +42,7 @@ def _fields(match: re.Match[str]) -> dict[str, Any]:
         "bytes": int(given["bytes"]) if given["bytes"] else None,
         "referer": given["referer"],
         "agent": given["agent"],
-        "extra": float(extra) if _NUMBER.fullmatch(extra) else extra or None,
+        "extra": extra or None,
     }
 
 

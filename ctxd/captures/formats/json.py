@@ -17,6 +17,7 @@ import ijson
 import msgspec
 
 from ctxd.captures.formats.json_constants import as_nulls
+from ctxd.captures.numbers import fits_a_float
 from ctxd.captures.records import PART, Record, blocks, unparsed
 from ctxd.captures.source import split_lines
 
@@ -31,6 +32,9 @@ _FEED_CHARS = 4096  # bounds how much text before a syntax error is kept twice
 _OPENING = re.compile(r'^ {0,2}(?:\[\s*(?:[\[{"\]]|-?\d[\d.]*\s*,)|\{\s*["}])', re.MULTILINE)
 _NOT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]+')
 _NEXT_DOCUMENT = re.compile(r"^\}\s*\{", re.MULTILINE)
+_LONG_NUMBER = re.compile(r"\d[\d.]{18}|\d[eE][-+]?\d{3}")
+_DECODER = msgspec.json.Decoder(dict[str, Any])
+_EXACT_DECODER = msgspec.json.Decoder(dict[str, Any], float_hook=lambda n: _fraction(Decimal(n)))
 
 Event = tuple[str, Any]
 
@@ -70,8 +74,8 @@ def _object_on(line: str, notes: list[str]) -> dict[str, Any] | None:
     if "NaN" in line or "Infinity" in line:
         line = "".join(as_nulls([line], notes))
     try:
-        return msgspec.json.decode(line, type=dict[str, Any])
-    except msgspec.DecodeError:
+        return (_EXACT_DECODER if _LONG_NUMBER.search(line) else _DECODER).decode(line)
+    except (msgspec.DecodeError, ArithmeticError):
         return None
 
 
@@ -250,7 +254,14 @@ def _build(event: Event, events: Iterator[Event], depth: int = 0) -> Any:
                 break
             elements.append(_build(element, events, depth + 1))
         return elements
-    return float(value) if type(value) is Decimal else value
+    return _fraction(value) if type(value) is Decimal else value
+
+
+def _fraction(exact: Decimal) -> float | str:
+    """One that a float would change stays text. Up to 17 digits are a float, written in full."""
+    digits = len(exact.as_tuple().digits)
+    is_float = (digits <= 17 and abs(exact.adjusted()) < 300) or fits_a_float(exact)
+    return float(exact) if is_float else str(exact)
 
 
 def _check_depth(depth: int) -> None:

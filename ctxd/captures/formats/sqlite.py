@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import apsw
 
-from ctxd.captures.formats.table import as_text, unique_names
+from ctxd.captures.formats.delimited import as_text
+from ctxd.captures.formats.table import unique_names
 from ctxd.captures.records import Record
 from ctxd.captures.text import sql_name
 from ctxd.errors import BadRequest
@@ -15,13 +16,13 @@ from ctxd.errors import BadRequest
 MAGIC = b"SQLite format 3\0"
 
 
-class Table(NamedTuple):
+class SqliteTable(NamedTuple):
     file: Path
     name: str
     columns: list[str]
 
 
-def find_table(file: Path, wanted: str) -> Table:
+def find_table(file: Path, wanted: str) -> SqliteTable:
     """The table of that name, or with no name, the only one."""
     with _opened(file) as db:
         listed = db.execute(
@@ -33,10 +34,10 @@ def find_table(file: Path, wanted: str) -> Table:
             problem = f"has no table {wanted!r}" if wanted else f"has {len(tables)} tables"
             raise BadRequest(f"{file.name} {problem}.", f"Name a table: {', '.join(tables[:50])}.")
         columns = db.execute("SELECT name FROM pragma_table_xinfo(?)", chosen)
-        return Table(file, chosen[0], unique_names(name for (name,) in columns))
+        return SqliteTable(file, chosen[0], unique_names(name for (name,) in columns))
 
 
-def read_rows(table: Table) -> Iterator[Record]:
+def read_rows(table: SqliteTable) -> Iterator[Record]:
     with _opened(table.file) as db:
         for position, row in enumerate(db.execute(f"SELECT * FROM {sql_name(table.name)}"), 1):
             cells = [f"<{len(cell)} bytes>" if isinstance(cell, bytes) else cell for cell in row]

@@ -3,20 +3,24 @@
 Cells stay text here. What a column holds is known only after its last row: see `columns`.
 """
 
-import csv
+import math
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from itertools import product
+from typing import NamedTuple
 
+from ctxd.captures.formats import delimited
+from ctxd.captures.formats.delimited import Row
+from ctxd.captures.numbers import is_number, read_number
 from ctxd.captures.records import Record, unparsed
+from ctxd.captures.text import counted
 
 DELIMITERS = "\t;,|"  # in order of preference: commas also occur inside others' cells
 
 _VALUE = re.compile(r"[-+$€£]?\d[\d\s.,:/TZ%+-]*|(?=.*\d)[0-9a-f-]{7,}+|[^\s@]+@\S+")
-_NEEDS_QUOTES = re.compile(r'[",\n]')
-_CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^,]*)),')
 _TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum):?", re.IGNORECASE)
+_SUMMED_ROWS = 1000  # held to check a row of totals
 
 
 class Layout(NamedTuple):
@@ -27,31 +31,11 @@ class Layout(NamedTuple):
     agreement: float  # the share of the sampled rows that fit
 
 
-class _Row(NamedTuple):
-    line: int
-    text: str
-    cells: list[str]  # empty if the quotes do not pair up
-
-
-def as_text(cells: Iterable[Any]) -> str:
-    texts = ("" if cell is None else str(cell) for cell in cells)
-    return ",".join(_quoted(text) if _NEEDS_QUOTES.search(text) else text for text in texts)
-
-
-def cells_of(text: str) -> list[str]:
-    """Undoes `as_text`, also for a cell too long for the csv module."""
-    return [quoted.replace('""', '"') or bare for quoted, bare in _CELL.findall(f"{text},")]
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
-
-
 def find_layout(lines: list[str], *, declared: bool) -> Layout | None:
     """How the first lines are laid out, if they are a table, or are `declared` to be one."""
     layouts = [layout for d in DELIMITERS if (layout := _layout(lines[:300], d))]
     if declared:
-        wide = [lay for lay in layouts if len(lay.names) > 1 and lay.agreement > 0.5]
+        wide = [lay for lay in layouts if len(lay.names) > 1 and lay.agreement >= 0.5]
         plausible = wide or [lay for lay in layouts if lay.delimiter == ","]
     else:
         plausible = [layout for layout in layouts if _is_convincing(layout)]
@@ -70,12 +54,12 @@ def _is_convincing(layout: Layout) -> bool:
 
 
 def _layout(lines: list[str], delimiter: str) -> Layout | None:
-    rows = [row for row in _rows(lines, delimiter) if any(row.cells)]
+    rows = [row for row in delimited.rows(lines, delimiter) if any(row.cells)]
     if not rows:
         return None
     width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     # Title rows are shorter, or padded with empty cells.
-    full = (i for i, row in enumerate(rows) if sum(map(bool, row.cells)) > width / 2)
+    full = (i for i, row in enumerate(rows) if _is_full(row.cells, width))
     start = next((i for i in full if len(rows[i].cells) >= width - 1), 0)
     first, body = rows[start], rows[start + 1 :]
     header = first.cells if _is_header(first.cells, [row.cells for row in body]) else None
@@ -87,7 +71,12 @@ def _layout(lines: list[str], delimiter: str) -> Layout | None:
     return Layout(delimiter, names, first.line, header, agreement)
 
 
-def _is_used(column: int, rows: list[_Row]) -> bool:
+def _is_full(cells: list[str], width: int) -> bool:
+    """pandas and R leave the first column, their index, without a name."""
+    return sum(map(bool, cells)) > width / 2 or (len(cells) == width and all(cells[1:] or [""]))
+
+
+def _is_used(column: int, rows: list[Row]) -> bool:
     return any(any(row.cells[column : column + 1]) for row in rows)
 
 
@@ -97,7 +86,11 @@ def _is_header(cells: list[str], body: list[list[str]]) -> bool:
     years = all(re.fullmatch(r"(?:19|20)\d\d(?:-\d\d){0,2}", cell) for cell in values)
     if values and not (years and len(values) > 1 and cells[0] not in values):
         return False
-    others = (row for row in body if row != cells)  # files that were joined repeat their header
+    others = [row for row in body if row != cells]  # files that were joined repeat their header
+    for column, name in enumerate(cells):
+        below = [row[column] for row in others if any(row[column : column + 1])]
+        if name and len(below) > 1 and not is_number(name) and all(map(is_number, below)):
+            return True
     repeats = sum(any(c and c == n for c, n in zip(row, cells, strict=False)) for row in others)
     return repeats <= len(body) / 10
 
@@ -126,53 +119,74 @@ def add_unique_name(taken: dict[str, str], name: str, position: int) -> str:
 
 
 def read_table(lines: Iterable[str], layout: Layout, notes: list[str]) -> Iterator[Record]:
-    width, short = len(layout.names), 0
-    for line, text, cells in _rows(lines, layout.delimiter):
-        if not text.strip() or (cells and not any(cells)):
+    width, short, empty = len(layout.names), 0, 0
+    totals = _Totals()
+    for line, text, cells in delimited.rows(lines, layout.delimiter):
+        if not any(cells):
+            empty += bool(text.strip(" ")) and line > layout.first_line
             continue
         if line == layout.first_line and layout.header:
             continue
         repeats_header = cells == layout.header
-        if line < layout.first_line or repeats_header or not _fits(cells, width) or _is_sum(cells):
+        if line < layout.first_line or repeats_header or not _fits(cells, width):
+            yield unparsed(line, text)
+            continue
+        if totals.is_total(line, cells[:width]):
             yield unparsed(line, text)
             continue
         if len(cells) < width:
             short += 1
             cells += [""] * (width - len(cells))
         fields = dict(zip(layout.names, cells, strict=False))
-        yield Record(line, as_text(cells[:width]), fields)
+        yield Record(line, delimited.as_text(cells[:width]), fields)
     if short:
-        notes.append(f"{short:,} rows have too few cells; their last columns are NULL.")
+        notes.append(f"Too few cells in {counted(short, 'row')}: the last columns are NULL there.")
+    if empty:
+        notes.append(f"Left out: {counted(empty, 'row')} with only empty cells.")
+    if totals.doubtful_line:
+        notes.append(f"Line {totals.doubtful_line} may be a row of totals; it counts as a record.")
 
 
-def _is_sum(cells: list[str]) -> bool:
-    """A spreadsheet's row of totals, which would double every SUM."""
-    return bool(_TOTAL.fullmatch(cells[0])) and all(not c or _VALUE.fullmatch(c) for c in cells[1:])
-
-
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[_Row]:
-    """A stray quote costs its own line: those that it swallowed are read again."""
-    source, again = iter(lines), deque[str]()
-    taken: list[str] = []
-
-    def take() -> Iterator[str]:
-        while (line := again.popleft() if again else next(source, None)) is not None:
-            taken.append(line)
-            yield line + "\n"
-
-    number = 1
-    while True:
-        try:
-            for cells in csv.reader(
-                take(), delimiter=delimiter, skipinitialspace=True, strict=True
-            ):
-                yield _Row(number, "\n".join(taken), [cell.strip() for cell in cells])
-                number += len(taken)
-                taken.clear()
-        except csv.Error:
-            yield _Row(number, taken[0], [])
-            number += 1
-            again.extendleft(reversed(taken[1:]))
-            taken.clear()
+def read_as_written(lines: Iterable[str], layout: Layout) -> Iterator[Record]:
+    """Every line, with its text unchanged. Cells past the last column have names too."""
+    for line, text, cells in delimited.rows(lines, layout.delimiter):
+        if len(cells) < min(2, len(layout.names)) or line < layout.first_line + bool(layout.header):
+            yield unparsed(line, text)
         else:
-            return
+            extra = [""] * (len(cells) - len(layout.names))
+            names = unique_names([*layout.names, *extra]) if extra else layout.names
+            yield Record(line, text, dict(zip(names, cells, strict=False)))
+
+
+class _Totals:
+    """Tells a row of totals, which would double every SUM, from that of a firm named Total."""
+
+    def __init__(self) -> None:
+        self.doubtful_line = 0
+        self._rows: list[list[str]] = []
+        self._last_total = 0  # how many of the rows came before it
+
+    def is_total(self, line: int, cells: list[str]) -> bool:
+        if _TOTAL.fullmatch(cells[0] or next(filter(None, cells), "")) and _are_figures(cells):
+            if not all(cells) or self._adds_up(cells):
+                self._last_total = len(self._rows)
+                return True
+            self.doubtful_line = self.doubtful_line or line
+        if len(self._rows) < _SUMMED_ROWS:
+            self._rows.append(cells)
+        return False
+
+    def _adds_up(self, cells: list[str]) -> bool:
+        for column, mark, start in product(range(len(cells)), ".,", {0, self._last_total}):
+            if total := read_number(cells[column], mark):
+                above = (row[column] for row in self._rows[start:] if column < len(row))
+                added = sum(read_number(cell, mark) or 0 for cell in above)
+                is_partial = len(self._rows) == _SUMMED_ROWS and 0 < added < total
+                if is_partial or math.isclose(added, total, rel_tol=0.001):  # cells are rounded
+                    return True
+        return False
+
+
+def _are_figures(cells: list[str]) -> bool:
+    """All but the label."""
+    return all(map(is_number, list(filter(None, cells))[1:]))
