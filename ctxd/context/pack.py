@@ -111,8 +111,7 @@ def _notes(scene: Scene, sections: Iterable[Section]) -> list[str]:
         notes.append("The project is still being indexed, so callers and tests may be missing.")
     if scene.focus.path in scene.snapshot.unsaved:
         notes.append("The focus is quoted from an editor, with changes that are not saved.")
-    for path in sorted(scene.resolver.malformed):
-        notes.append(f"{markdown.code_span(path)} is not valid JSON, so imports may be missed.")
+    notes += scene.resolver.stops
     quoted = (e.metadata.path for section in sections for e in section.entries if e.type == "code")
     notes += scene.snapshot.encoding_notes([scene.focus.path, *quoted])
     if scene.request.paths:

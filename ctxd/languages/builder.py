@@ -1,5 +1,6 @@
 """Collects one file's symbols and expression tables, whatever its syntax."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -9,8 +10,11 @@ from tree_sitter import Node
 from ctxd.languages.facts import (
     CONSTRUCTOR,
     FILE,
+    HOLE,
+    IMPORT,
     UNKNOWN,
     UNWRITTEN,
+    WRITE,
     AnyExpression,
     Builtin,
     Detail,
@@ -18,6 +22,7 @@ from ctxd.languages.facts import (
     Import,
     Instance,
     Landmarks,
+    Literal,
     Member,
     Name,
     Narrowed,
@@ -29,7 +34,10 @@ from ctxd.languages.facts import (
 )
 from ctxd.model import CALLABLE_KINDS, TYPE_KINDS, Kind, Symbol
 
+LONGEST_LITERAL = 300  # characters; a longer string keeps only its type
+
 _OWNING_KINDS = TYPE_KINDS | {"extension"}
+_WORD = re.compile(rb"[\w\x80-\xff]+")
 
 
 def first_line(node: Node) -> int:
@@ -74,30 +82,72 @@ class Builder:
         self.table.append(expression)
         return len(self.table) - 1
 
-    def name(self, name: str, line: int) -> Ref:
+    def name(self, name: str, within: Node | None) -> Ref:
+        """A name that is written somewhere within a node or, without one, is only implied."""
         self.mentions.add(name)
-        return self.emit(Name(name, line, self.scope))
+        return self.emit(Name(name, *self._place(name, within), self.scope))
 
     def member(self, of: Ref, name: Node) -> Ref:
-        return self.named_member(of, self.text(name), name.start_point[0] + 1)
+        text, (row, column) = self.text(name), name.start_point
+        self.mentions.add(text)
+        return self.emit(Member(of, text, row + 1, column))
 
-    def named_member(self, of: Ref, name: str, line: int) -> Ref:
+    def named_member(self, of: Ref, name: str, within: Node | None) -> Ref:
         self.mentions.add(name)
-        return self.emit(Member(of, name, line))
+        return self.emit(Member(of, name, *self._place(name, within)))
+
+    def _place(self, name: str, within: Node | None) -> tuple[int, int]:
+        if within is None:
+            return UNWRITTEN, 0
+        start, (row, column) = within.start_byte, within.start_point
+        if within.end_byte - start == len(name):
+            return row + 1, column
+        wanted, words = name.encode(), _WORD.finditer(self.source, start, within.end_byte)
+        before = self.source[start : next((w.start() for w in words if w[0] == wanted), start)]
+        if breaks := before.count(b"\n"):
+            return row + breaks + 1, len(before.rpartition(b"\n")[2])
+        return row + 1, column + len(before)
+
+    def written(self, target: Ref, value: Ref = UNKNOWN) -> None:
+        """Mark a mention as one that is assigned to."""
+        mention = self.table[target]
+        if isinstance(mention, Name | Member):
+            mention.usage = WRITE
+        if isinstance(mention, Member):
+            mention.assigned = value
 
     def constructor(self, of: Ref, written: Node) -> Ref:
         """The constructor that `super(...)` or `this(...)` calls."""
-        return self.emit(Member(of, CONSTRUCTOR, first_line(written)))
+        return self.emit(Member(of, CONSTRUCTOR, *self._place("", written)))
 
     def implied_member(self, of: Ref, name: str) -> Ref:
-        return of and self.emit(Member(of, name, UNWRITTEN))
+        return of and self.emit(Member(of, name, UNWRITTEN, 0))
 
-    def imported(self, module: str, *names: str) -> Ref:
+    def imported(self, module: str, *names: str, within: Node | None = None) -> Ref:
         self.mentions.update(names)
         found = self.emit(Import(module))
         for name in names:
-            found = self.implied_member(found, name)
+            found = self.emit(Member(found, name, *self._place(name, within), IMPORT))
         return found
+
+    def literal(self, type_name: str, text: str, node: Node, holes: list[Ref] | None = None) -> Ref:
+        if len(text) > LONGEST_LITERAL:
+            return self.builtin(type_name)
+        return self.emit(Literal(type_name, text, node.start_point[0] + 1, holes or None))
+
+    def joined(self, type_name: str, left: Ref, right: Ref, node: Node) -> Ref:
+        """The sum of two values, if one of them is a string."""
+        holes: list[Ref] = []
+        text, has_string = "", False
+        for ref in (left, right):
+            part = self.table[ref]
+            if type(part) is Literal and part.type_name == type_name:
+                text, has_string = text + part.text, True
+                holes += part.holes or ()
+            else:
+                text += HOLE
+                holes.append(ref)
+        return self.literal(type_name, text, node, holes) if has_string else UNKNOWN
 
     def instance(self, of: Ref) -> Ref:
         return of and self.emit(Instance(of))

@@ -1,116 +1,41 @@
-"""The languages that ctxd knows, and the few rules in which they differ for the resolver."""
+"""The languages that ctxd knows, by the names of their files."""
 
 import functools
 import posixpath
 import re
-from typing import Literal, NamedTuple
-
-LayoutName = Literal["python", "node", "go", "rust", "java", "packages", "lua", "shell"]
+from typing import NamedTuple
 
 
 class Language(NamedTuple):
     suffixes: str
     grammar: str  # "module:Class" under `ctxd.languages.grammars`
-    layout: LayoutName  # how imports map to files
-    family: str = ""  # languages of one family can use each other's definitions
-    implicit_this: bool = False  # a bare name may be a member of the enclosing type
-    class_scope: bool = False  # so it may, but only outside the bodies of methods
-    overloads: bool = False  # functions of one name are different functions
-    methods_apart: bool = False  # `x.size` and `x.size()` are different members
-    structural: bool = False  # a type implements an interface without saying so
-    extensions: bool = False  # other files may add members to a type
-    tables: bool = False  # any variable may be given methods
-    bare_calls: bool = False  # a method's name alone calls it
-    lookups_are_optional: bool = False  # a collection's `get` gives an option, not the element
-    transparent: frozenset[str] = frozenset()  # library types that stand for their arguments
-
-    def may_be_family(self, path: str) -> bool:
-        """A script without a suffix has to be read to tell."""
-        return path.endswith(_family_suffixes(self.family)) or path.rfind(".") <= path.rfind("/")
+    rules: str  # "module:Class" under `ctxd.resolve.rules`
+    family: str  # languages of one family can use each other's definitions
 
 
-@functools.cache
-def _family_suffixes(family: str) -> tuple[str, ...]:
-    relatives = [language for language in CODE.values() if language.family == family]
-    return tuple(suffix for language in relatives for suffix in language.suffixes.split())
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_SCRIPT = Language(
-    ".js .jsx .mjs .cjs",
-    "javascript:JavaScript",
-    "node",
-    family="javascript",
-    tables=True,
-    transparent=names("Partial Required Readonly NonNullable Awaited NoInfer"),
-)
-
-_CLASS_BASED = Language("", "", "packages", implicit_this=True, overloads=True)
-_PYTHON = Language(
-    ".py .pyi .pyw",
-    "python:Python",
-    "python",
-    family="python",
-    class_scope=True,
-    transparent=names("Optional Union Final ClassVar Annotated Required NotRequired InitVar"),
-)
+_SCRIPT = ("javascript:JavaScript", "javascript")
 
 CODE: dict[str, Language] = {
-    "python": _PYTHON,
-    "notebook": _PYTHON._replace(suffixes=".ipynb"),
-    "javascript": _SCRIPT,
-    "typescript": _SCRIPT._replace(suffixes=".ts .mts .cts", grammar="typescript:TypeScript"),
-    "tsx": _SCRIPT._replace(suffixes=".tsx", grammar="typescript:Tsx"),
-    "vue": _SCRIPT._replace(suffixes=".vue", grammar="typescript:Tsx"),
-    "svelte": _SCRIPT._replace(suffixes=".svelte", grammar="typescript:TypeScript"),
-    "go": Language(".go", "go:Go", "go", family="go", structural=True),
-    "java": Language(
-        ".java",
-        "java:Java",
-        "java",
-        family="jvm",
-        implicit_this=True,
-        overloads=True,
-        methods_apart=True,
-    ),
-    "rust": Language(
-        ".rs",
-        "rust:Rust",
-        "rust",
-        family="rust",
-        overloads=True,  # one type may implement `From` many times
-        extensions=True,
-        lookups_are_optional=True,
-        methods_apart=True,
-        transparent=names(
-            "Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard "
-            "ManuallyDrop Lazy LazyLock NonNull"
-        ),
-    ),
-    "c": Language(".c", "c:C", "packages", family="c"),
-    "cpp": _CLASS_BASED._replace(
-        suffixes=".h .cc .cpp .cxx .hh .hpp .hxx .inl .ipp",
-        grammar="cpp:Cpp",
-        family="c",
-        transparent=names("unique_ptr shared_ptr weak_ptr optional"),
-    ),
-    "csharp": _CLASS_BASED._replace(suffixes=".cs", grammar="c_sharp:CSharp", family="dotnet"),
-    "kotlin": _CLASS_BASED._replace(suffixes=".kt .kts", grammar="kotlin:Kotlin", family="jvm"),
-    "scala": _CLASS_BASED._replace(
-        suffixes=".scala .sc", grammar="scala:Scala", family="jvm", bare_calls=True
-    ),
-    "swift": _CLASS_BASED._replace(
-        suffixes=".swift", grammar="swift:Swift", family="swift", extensions=True
-    ),
-    "php": Language(".php", "php:Php", "packages", family="php", methods_apart=True),
-    "ruby": Language(
-        ".rb .rake .gemspec rakefile", "ruby:Ruby", "packages", family="ruby", implicit_this=True
-    ),
-    "lua": Language(".lua", "lua:Lua", "lua", family="lua", tables=True),
-    "bash": Language(".sh .bash", "bash:Bash", "shell", family="shell"),
+    "python": Language(".py .pyi .pyw", "python:Python", "python:Python", "python"),
+    "notebook": Language(".ipynb", "python:Python", "python:Python", "python"),
+    "javascript": Language(".js .jsx .mjs .cjs", "javascript:JavaScript", *_SCRIPT),
+    "typescript": Language(".ts .mts .cts", "typescript:TypeScript", *_SCRIPT),
+    "tsx": Language(".tsx", "typescript:Tsx", *_SCRIPT),
+    "vue": Language(".vue", "typescript:Tsx", *_SCRIPT),
+    "svelte": Language(".svelte", "typescript:TypeScript", *_SCRIPT),
+    "go": Language(".go", "go:Go", "go:Go", "go"),
+    "rust": Language(".rs", "rust:Rust", "rust:Rust", "rust"),
+    "java": Language(".java", "java:Java", "java:Java", "jvm"),
+    "kotlin": Language(".kt .kts", "kotlin:Kotlin", "kotlin:Kotlin", "jvm"),
+    "scala": Language(".scala .sc", "scala:Scala", "scala:Scala", "jvm"),
+    "c": Language(".c", "c:C", "c:C", "c"),
+    "cpp": Language(".h .cc .cpp .cxx .hh .hpp .hxx .inl .ipp", "cpp:Cpp", "c:Cpp", "c"),
+    "csharp": Language(".cs", "c_sharp:CSharp", "c_sharp:CSharp", "dotnet"),
+    "swift": Language(".swift", "swift:Swift", "swift:Swift", "swift"),
+    "php": Language(".php", "php:Php", "php:Php", "php"),
+    "ruby": Language(".rb .rake .gemspec rakefile", "ruby:Ruby", "ruby:Ruby", "ruby"),
+    "lua": Language(".lua", "lua:Lua", "lua:Lua", "lua"),
+    "bash": Language(".sh .bash", "bash:Bash", "bash:Bash", "shell"),
 }
 
 _TEXT = {
@@ -151,3 +76,14 @@ def language_of(path: str, source: bytes = b"") -> str:
     if not suffix and (shebang := _SHEBANG.match(source)):
         suffix = _BY_INTERPRETER[shebang[1]]
     return _BY_SUFFIX.get(suffix or stem, "text")
+
+
+def may_be_in_family(path: str, family: str) -> bool:
+    """A script without a suffix has to be read to tell."""
+    return path.endswith(_family_suffixes(family)) or path.rfind(".") <= path.rfind("/")
+
+
+@functools.cache
+def _family_suffixes(family: str) -> tuple[str, ...]:
+    relatives = [language for language in CODE.values() if language.family == family]
+    return tuple(suffix for language in relatives for suffix in language.suffixes.split())

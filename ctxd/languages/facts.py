@@ -2,7 +2,8 @@
 
 Code is a flat table of expressions, each naming its operands by their place in the table. Local
 variables are gone by then: a use of one is the expression that it holds. What is left says where
-names are mentioned and how values flow into them, and nothing else.
+names are mentioned, how values flow into them, and what literals they are given, so that no later
+layer has to read the text again. Columns count UTF-8 bytes from 0.
 
 Each outermost definition has its own table, so a question decodes only the code it touches.
 Definitions inside a function share that function's table, because they can see its locals.
@@ -13,13 +14,15 @@ from msgspec import Struct, msgpack
 Ref = int
 UNKNOWN: Ref = 0
 FILE = -1  # stands for the file itself where a symbol's index is expected
-UNWRITTEN = 0  # the line of a name that is implied or imported, and so is not a use
+UNWRITTEN = 0  # the line of a name that is only implied
+READ, WRITE, IMPORT = range(3)  # what a mention does with its name
+HOLE = "\0"  # stands in a literal's text for each value that is put into it
 CONSTRUCTOR = "<init>"
 GUARD = "TypeGuard"  # the result of a function that tells whether its argument is of some type
 DEFAULT_EXPORT = "default"
 
 
-class Expression(Struct, array_like=True, gc=False):
+class Expression(Struct, array_like=True, omit_defaults=True, gc=False):
     pass
 
 
@@ -30,13 +33,18 @@ class Unknown(Expression, tag=0):
 class Name(Expression, tag=1):
     name: str
     line: int
+    column: int
     scope: int  # the innermost symbol around it
+    usage: int = READ
 
 
 class Member(Expression, tag=2):
     of: Ref
     name: str
     line: int
+    column: int
+    usage: int = READ
+    assigned: Ref = UNKNOWN  # the value that a write gives it
 
 
 class Call(Expression, tag=3):
@@ -45,6 +53,7 @@ class Call(Expression, tag=3):
     callee: Ref
     arguments: list[Ref]
     counted: bool = True  # false if there may be more arguments, as with a spread
+    keywords: dict[str, Ref] | None = None
 
 
 class Index(Expression, tag=4):
@@ -97,7 +106,7 @@ class Element(Expression, tag=13):
     of: Ref
 
 
-class Item(Expression, tag=14):
+class Part(Expression, tag=14):
     """One part of a tuple."""
 
     of: Ref
@@ -115,6 +124,7 @@ class Function(Expression, tag=16):
     returns: Ref = UNKNOWN
     required: int = 0
     variadic: bool = False
+    names: list[str] = []  # of the parameters; "*" before one ends those that go by position
 
 
 class Record(Expression, tag=17):
@@ -147,6 +157,23 @@ class Narrowed(Expression, tag=21):
     test: Ref
 
 
+class Parameter(Expression, tag=22):
+    """A parameter with no declared type, which takes the types of what calls pass to it."""
+
+    scope: int
+    position: int
+    default: Ref = UNKNOWN
+
+
+class Literal(Expression, tag=23):
+    """A short string without its quotes, or a truth value."""
+
+    type_name: str
+    text: str
+    line: int
+    holes: list[Ref] | None = None  # one for each HOLE in the text
+
+
 AnyExpression = (
     Unknown
     | Name
@@ -162,7 +189,7 @@ AnyExpression = (
     | Builtin
     | Either
     | Element
-    | Item
+    | Part
     | Unwrap
     | Function
     | Record
@@ -170,6 +197,8 @@ AnyExpression = (
     | Expected
     | ParameterOf
     | Narrowed
+    | Parameter
+    | Literal
 )
 
 
@@ -195,6 +224,7 @@ class Detail(Struct, omit_defaults=True, gc=False):
     landmarks: Landmarks | None = None
     value: Ref = UNKNOWN
     bases: list[Ref] = []
+    decorators: list[Ref] = []  # annotations and attributes too
     receiver: Ref = UNKNOWN  # the type that an extension, or a method outside its type, belongs to
     generics: list[str] = []
     aliases: dict[str, Ref] = {}  # imports and type parameters

@@ -23,6 +23,7 @@ from ctxd.languages.facts import (
     Index,
     Member,
     Name,
+    Parameter,
     ParameterOf,
     Ref,
     Super,
@@ -65,6 +66,7 @@ class Lowering(Builder):
     LITERALS: ClassVar[dict[str, str]] = {}  # for a built-in type, its node types
     CALLBACKS: ClassVar[frozenset[str]] = frozenset()  # take their types from where they stand
     SPREADS: ClassVar[frozenset[str]] = frozenset()
+    KEYWORD_ARGUMENT: ClassVar[str] = ""  # a node that begins with a name and ends with a value
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
@@ -165,11 +167,12 @@ class Lowering(Builder):
         if local := self.locals.get(name):
             return local.value
         self.mentions.add(name)
-        self.table.append(Name(name, node.start_point[0] + 1, self.scope))
+        row, column = node.start_point
+        self.table.append(Name(name, row + 1, column, self.scope))
         return len(self.table) - 1
 
     def type_name(self, node: Node) -> Ref:
-        return self.name(self.text(node), first_line(node))
+        return self.name(self.text(node), node)
 
     def this(self, node: Node) -> Ref:
         return self.emit(This(self.scope))
@@ -193,10 +196,12 @@ class Lowering(Builder):
         return UNKNOWN
 
     def attach_attributes(self) -> None:
-        """Count what the attributes just passed mention as uses of the current definition."""
+        """Give the attributes just passed to the current definition."""
         waiting, self.unattached = self.unattached, []
-        for attribute in waiting:
-            self.walk(attribute)
+        self.decorate(waiting)
+
+    def decorate(self, decorators: list[Node]) -> None:
+        self.detail.decorators += filter(None, map(self.last, decorators))
 
     def statements(self, node: Node) -> Ref:
         outer, self.block = self.block, node.id
@@ -266,7 +271,8 @@ class Lowering(Builder):
         of = self.rules[first.kind_id](self, first)
         name = self.source[last.start_byte : last.end_byte].decode()
         self.mentions.add(name)
-        self.table.append(Member(of, name, last.start_point[0] + 1))
+        row, column = last.start_point
+        self.table.append(Member(of, name, row + 1, column))
         return len(self.table) - 1
 
     def dotted_type(self, node: Node) -> Ref:
@@ -312,6 +318,11 @@ class Lowering(Builder):
         ref = self.emit(call)
         for argument in parts(arguments):
             node_type = argument.type
+            if node_type == self.KEYWORD_ARGUMENT:
+                name, *_, value = argument.children
+                call.keywords = call.keywords or {}
+                call.keywords[self.text(name)] = self.visit(value)
+                continue
             if node_type in self.CALLBACKS:
                 self.expected = self.emit(Expected(ref, len(call.arguments)))
             elif node_type in self.SPREADS:
@@ -335,6 +346,15 @@ class Lowering(Builder):
     def parameters(self, node: Node, function: Function, expected: Ref) -> None:
         """Declare a function's parameters, and add their types to `function`."""
         raise NotImplementedError
+
+    def add_parameter(
+        self, function: Function, name: str, declared: Ref, default: Ref = UNKNOWN
+    ) -> Ref:
+        """Returns what the parameter holds."""
+        value = declared or self.emit(Parameter(self.scope, len(function.parameters), default))
+        function.parameters.append(value)
+        function.names.append(name)
+        return value
 
     def function_body(self, node: Node) -> None:
         self.returned.append(self.visit_as(node.child_by_field_name("body"), self.declared_result))

@@ -12,10 +12,8 @@ from typing import ClassVar, cast, get_args
 
 from tree_sitter import Node, Query, QueryCursor
 
-from ctxd.languages.builder import first_line
 from ctxd.languages.facts import (
     UNKNOWN,
-    UNWRITTEN,
     Call,
     Defined,
     Element,
@@ -129,7 +127,7 @@ class QueryLowering(Lowering):
             self.detail.is_private = "private" in found
             self.detail.bases = [self._take(base) for base in found.get("base", ())]
             if symbol.kind == "extension":
-                self.detail.receiver = self.name(symbol.name, UNWRITTEN)
+                self.detail.receiver = self.name(symbol.name, None)
             if symbol.kind in CALLABLE_KINDS:
                 self.detail.is_signature = body is None
                 self.detail.value = self._lambda_role(node, found)
@@ -273,4 +271,4 @@ class QueryLowering(Lowering):
         """A name given with all the packages above it."""
         holder = self.imported(".".join(path[:-1]))
         self.mentions.update(path)
-        return self.named_member(holder, path[-1], first_line(written) if written else UNWRITTEN)
+        return self.named_member(holder, path[-1], written)

@@ -1,12 +1,27 @@
 """From references to definitions, for every language.
 
-Nothing is linked ahead of time. A `Resolver` serves one request: it evaluates only the expressions
-that the question touches, against one snapshot, so no link can go stale.
+A `Resolver` serves one request: it evaluates only the expressions that the question touches,
+against one snapshot. It answers wholly, or says in `stops` why it could not; cutting an answer to
+size is for the layers above.
 """
 
 from ctxd.languages.facts import Landmarks
-from ctxd.resolve.callers import Caller, Callers
-from ctxd.resolve.files import Definition
-from ctxd.resolve.resolver import Resolver, Use
+from ctxd.resolve.core.files import Definition, Key
+from ctxd.resolve.core.links import How, Link, LinkCache
+from ctxd.resolve.references import Certainty, Reference
+from ctxd.resolve.resolver import Caller, Callers, Resolver, Use
 
-__all__ = ["Caller", "Callers", "Definition", "Landmarks", "Resolver", "Use"]
+__all__ = [
+    "Caller",
+    "Callers",
+    "Certainty",
+    "Definition",
+    "How",
+    "Key",
+    "Landmarks",
+    "Link",
+    "LinkCache",
+    "Reference",
+    "Resolver",
+    "Use",
+]

@@ -1,65 +1,183 @@
-"""The places in a file that mention a name, and the definitions that each one reaches."""
+"""Who refers to a definition: found by name in the index, then told apart by their links.
 
-from collections.abc import Iterator
-from typing import NamedTuple
+Invariant: every mention of its name is listed, unless it is known to name something else.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from ctxd.languages import facts
-from ctxd.resolve.evaluator import Evaluator
-from ctxd.resolve.files import Definition, File, Table
-from ctxd.resolve.values import Declared
+from ctxd.languages.catalog import may_be_in_family
+from ctxd.resolve.core.evaluator import Evaluator
+from ctxd.resolve.core.files import Definition, Key, nearest_first
+from ctxd.resolve.core.links import How, Link
+from ctxd.resolve.core.values import Foreign, Object
 
-MOST_TARGETS = 3  # a receiver that may be of more types than this is not really known
+Certainty = Literal["direct", "dispatch", "framework", "name"]
+LinksOf = Callable[[str, Sequence[str]], Iterator[tuple[str, list[Link]]]]
 
 
 class Reference(NamedTuple):
-    table: Table
-    ref: facts.Ref
-    mention: facts.Name | facts.Member
+    path: str
+    line: int
+    column: int  # in UTF-8 bytes
+    name: str  # as it is spelled there
+    holder: int  # see `Link.holder`
+    link: Certainty
+    how: How
+    via: Key = ""  # for a dispatch, the overridden method that it names instead
 
-    @property
-    def call(self) -> facts.Call | None:
-        return self.table.call_of(self.ref)
 
-    def targets(self, evaluator: Evaluator) -> list[Definition]:
-        found = (
-            evaluator.calls.target(value, self.table, self.call)
-            for value in evaluator.referents(self.table, self.ref)
-            if type(value) is Declared
+class ReferenceSearch:
+    def __init__(
+        self, evaluator: Evaluator, links_of: LinksOf, target: Definition, *, writes_only: bool
+    ) -> None:
+        self._evaluator = evaluator
+        self._links_of = links_of
+        self._target = target
+        self._writes_only = writes_only
+        self._rules = target.file.rules
+        self._owner = evaluator.hierarchy.owner(target)
+        self._is_constructor = target.symbol.kind == "constructor" and self._owner is not None
+        # A constructor is reached through its type's name, or that of a type which inherits it.
+        named = self._owner if self._owner and self._is_constructor else target
+        self._named = {named.key}
+        self._own_names = {named.symbol.name, target.symbol.name}
+        self._waiting: deque[tuple[str, tuple[str, ...]]] = deque()
+        self._searched: set[tuple[str, str]] = set()
+        self._seek(named.symbol.name, named.path)
+        for name, ref in named.file.top.detail.exports.items():
+            if named.file.top.table.expressions[ref] == facts.Defined(named.index):
+                self._seek(name, named.path)
+
+    def run(self) -> list[Reference]:
+        """By file, nearest first, and then in source order."""
+        found: dict[str, list[Reference]] = {}
+        while self._waiting:
+            name, candidates = self._waiting.popleft()
+            paths = [path for path in candidates if (name, path) not in self._searched]
+            self._searched.update((name, path) for path in paths)
+            for path, links in self._links_of(name, paths):
+                for link in links:
+                    self._follow(path, link)
+                    if link.line and (reference := self._reference(path, link)):
+                        found.setdefault(path, []).append(reference)
+        ordered = nearest_first(found, self._target.path)
+        return [reference for path in ordered for reference in sorted(set(found[path]))]
+
+    def _seek(self, name: str, home: str) -> None:
+        """Search all files for a name that the file `home` gives to the target."""
+        word = self._rules.modules.name_of(home) if name == facts.DEFAULT_EXPORT else name
+        paths = self._mentioning(word, home)
+        self._waiting.append((name, paths))
+        if self._is_constructor:
+            names = (facts.CONSTRUCTOR, self._target.symbol.name)
+            self._waiting.extend((other, paths) for other in names)
+
+    def _mentioning(self, word: str, home: str) -> tuple[str, ...]:
+        target, modules = self._target, self._rules.modules
+        if target.is_local:
+            return (target.path,)
+        return tuple(
+            path
+            for path in dict.fromkeys([home, *self._evaluator.files.sources.mentioning(word)])
+            if may_be_in_family(path, target.file.family) and modules.may_use(path, target)
         )
-        targets = [target for target in found if target]
-        return targets if len(targets) <= MOST_TARGETS else []
 
-    def is_open(self, evaluator: Evaluator) -> bool:
-        """Whether this calls a method on something whose type is not known."""
-        mention = self.mention
-        return (
-            type(mention) is facts.Member
-            and self.call is not None
-            and not evaluator.values(self.table, mention.of)
+    def _follow(self, path: str, link: Link) -> None:
+        """Search for the other names under which the target turns out to be known."""
+        if self._named.isdisjoint(link.targets):
+            return
+        self._waiting.extend((alias, (path,)) for alias in link.aliases)
+        for name in link.exports:
+            self._seek(name, path)
+        if self._is_constructor and link.how in ("base", "mixin"):
+            heir = self._heir(path, link)
+            members = self._evaluator.members
+            if heir and heir.key not in self._named and not members.own(heir, facts.CONSTRUCTOR):
+                self._named.add(heir.key)
+                self._seek(heir.symbol.name, path)
+
+    def _reference(self, path: str, link: Link) -> Reference | None:
+        if self._writes_only and link.how != "write":
+            return None
+        certainty: Certainty = "direct"
+        via = ""
+        if self._target.key not in link.targets:
+            if link.name not in self._own_names:
+                return None
+            if (overridden := self._dispatched_from(link)) is not None:
+                certainty, via = "dispatch", overridden
+            elif self._may_be_meant(link):
+                certainty = "name"
+            else:
+                return None
+        return Reference(
+            path, link.line, link.column, link.name, link.holder, certainty, link.how, via
         )
 
+    def _may_be_meant(self, link: Link) -> bool:
+        if link.receivers is None and self._target.symbol.owner and not self._is_constructor:
+            return False
+        if self._is_constructor and (link.how != "call" or link.name == facts.CONSTRUCTOR):
+            return False
+        return link.is_open or any(map(self._may_be_library_base, link.receivers or ()))
 
-def within(definition: Definition, first: int, last: int) -> list[Reference]:
-    """The references on some lines of a definition, in source order."""
-    inside = definition.file.inside(definition)
-    hosts = [d for d in inside if d.symbol.start_line <= last and first <= d.symbol.end_line]
-    found = [
-        Reference(table, ref, expression)
-        for table in dict.fromkeys(d.table for d in [definition, *hosts])
-        for ref, expression in enumerate(table.expressions)
-        if (type(expression) is facts.Name or type(expression) is facts.Member)  # a hot loop
-        and first <= expression.line <= last
-    ]
-    return sorted(found, key=lambda reference: reference.mention.line)
+    def _may_be_library_base(self, receiver: str) -> bool:
+        """What a library's types inherit from is not known, so the owner may fit this one."""
+        if self._owner is None or "\n" in receiver or not receiver[:1].isupper():
+            return False
+        return self._rules.has_structural_types or any("\n" not in base for base in self._bases)
 
+    def _dispatched_from(self, link: Link) -> Key | None:
+        """The method that a link names, if the target may run in its place; "" if it has none."""
+        target = self._target
+        if self._owner is None or self._is_constructor or not link.receivers:
+            return None
+        is_structural = self._rules.has_structural_types
+        if not is_structural and self._bases.isdisjoint(link.receivers):
+            if self._mixed_in.isdisjoint(link.receivers):
+                return None
+        elif is_structural and not link.targets:
+            return None
+        overrides = self._evaluator.overrides
+        for key in link.targets:
+            named = self._evaluator.files.definition(key)
+            if named is None or named.symbol.owner == target.symbol.owner:
+                continue
+            if (overrides.implements if is_structural else overrides.same_signature)(target, named):
+                return key
+        return None if link.targets else ""
 
-def to_name(file: File, name: str) -> Iterator[Reference]:
-    """The references to a name, imports included. Tables without the name stay undecoded."""
-    encoded = facts.encode(name)
-    hosts = [i for i, symbol in enumerate(file.facts.symbols) if encoded in symbol.detail]
-    if encoded in file.facts.detail:
-        hosts.insert(0, facts.FILE)
-    for table in dict.fromkeys(file.definition(host).table for host in hosts):
-        for ref in table.named(name):
-            if isinstance(expression := table.expressions[ref], facts.Name | facts.Member):
-                yield Reference(table, ref, expression)
+    @cached_property
+    def _bases(self) -> set[str]:
+        """The types whose values may be instances of the owner."""
+        return self._lineage(self._owner) - {self._owner.key} if self._owner else set()
+
+    @cached_property
+    def _mixed_in(self) -> set[str]:
+        """The further bases of the types that get the target from the owner, among others."""
+        owner, members, name = self._owner, self._evaluator.members, self._target.symbol.name
+        assert owner
+        found: set[str] = set()
+        mentioning = self._mentioning(owner.symbol.name, owner.path)
+        for path, links in self._links_of(owner.symbol.name, mentioning):
+            mixing = (link for link in links if link.how == "mixin" and owner.key in link.targets)
+            for heir in filter(None, (self._heir(path, link) for link in mixing)):
+                if self._target in members.definitions(Object(heir), name):
+                    found |= self._lineage(heir) - {heir.key}
+        return found - {owner.key}
+
+    def _lineage(self, definition: Definition) -> set[str]:
+        return {definition.key} | {
+            ancestor.definition.key if isinstance(ancestor, Object) else ancestor.name
+            for ancestor in self._evaluator.hierarchy.ancestors(definition)
+            if isinstance(ancestor, Object | Foreign)
+        }
+
+    def _heir(self, path: str, link: Link) -> Definition | None:
+        file = self._evaluator.files.get(path)
+        around = file.around(link.line) if file else []
+        return next((d for d in reversed(around) if d.is_type), None)

@@ -1,39 +1,57 @@
 """The questions that the layers above ask about code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec.structs import astuple
 
 from ctxd.languages import facts
 from ctxd.model import Sources, Symbol
-from ctxd.resolve import references
-from ctxd.resolve.callers import Callers, CallerSearch
-from ctxd.resolve.evaluator import Evaluator
-from ctxd.resolve.files import Definition, File
-from ctxd.resolve.library_calls import is_common_method
-from ctxd.resolve.overrides import Overrides
-from ctxd.resolve.references import Reference
+from ctxd.resolve.core import links, mentions
+from ctxd.resolve.core.evaluator import Evaluator
+from ctxd.resolve.core.files import Definition, File, Key
+from ctxd.resolve.core.links import Link, LinkCache
+from ctxd.resolve.core.mentions import Mention
+from ctxd.resolve.references import Reference, ReferenceSearch
 
 LONGEST_BLOCK = 40  # lines to either side
-MOST_GUESSES = 4
 
-How = Literal["call", "type", "decorator", "value", "member"]
+UsedAs = Literal["call", "type", "decorator", "value", "member"]
 
 
 class Use(NamedTuple):
     definition: Definition
     line: int
-    how: How
+    how: UsedAs
+    column: int = 0  # in UTF-8 bytes
+
+
+class Caller(NamedTuple):
+    path: str
+    definition: Definition | None  # the outermost function; failing that, what holds the line
+    line: int
+    via: Definition | None = None  # the overridden method that it names instead
+
+
+class Callers(NamedTuple):
+    found: list[Caller]
+    unread: int  # files that mention the name and were not checked
+    guessed: list[Caller]  # calls of the name on something whose type is not known
 
 
 class Resolver:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, cache: LinkCache | None = None) -> None:
         self.sources = sources
+        self._cache = cache
         self._evaluator = Evaluator(sources)
         self._files = self._evaluator.files
-        self._overrides = Overrides(self._evaluator)
-        self.malformed = self._files.malformed
+        self._overrides = self._evaluator.overrides
+        self._references: dict[Definition, list[Reference]] = {}
+
+    @property
+    def stops(self) -> list[str]:
+        """Why the answers given so far may be incomplete, in whole sentences."""
+        return sorted(self._files.stops)
 
     # Finding definitions
 
@@ -53,16 +71,28 @@ class Resolver:
         found = [d for file in files for d in file.named(last) if _is_qualified_by(d, qualifiers)]
         return [d for d in found if d.symbol.kind != "extension" and not _is_redundant(d)]
 
-    def at(self, path: str, line: int, name: str) -> Definition | None:
-        """The definition of a name as it is used, imported or defined on a line."""
+    def definition(self, key: Key) -> Definition | None:
+        """None once it is gone."""
+        return self._files.definition(key)
+
+    def at(self, path: str, line: int, name: str, column: int | None = None) -> Definition | None:
+        """The definition of a name as it is used, imported or defined on a line.
+
+        Where the line has the name more than once, `column` says which is meant, in UTF-8 bytes.
+        """
         file = self._files.get(path)
         if file is None:
             return None
-        mentions = list(references.to_name(file, name))
-        here = [reference for reference in mentions if reference.mention.line == line]
+        spelled = list(mentions.of_name(file, name))
+        here = [mention for mention in spelled if mention.written.line == line]
+        size = len(name.encode())
+        if column is not None and (
+            pointed := [m for m in here if 0 <= column - m.written.column <= size]
+        ):
+            return next(iter(pointed[0].targets(self._evaluator)), None)
         defined = [d for d in file.named(name) if d.symbol.line == line]
-        imported = [r for r in mentions if r.mention.line == facts.UNWRITTEN and not here]
-        used = [target for r in here or imported for target in r.targets(self._evaluator)]
+        imported = [m for m in spelled if m.written.line == facts.UNWRITTEN and not here]
+        used = [target for m in here or imported for target in m.targets(self._evaluator)]
         return next(iter(defined or used), None)
 
     def owner(self, member: Definition) -> Definition | None:
@@ -77,43 +107,81 @@ class Resolver:
     def uses(self, definition: Definition, first: int = 0, last: int = 0) -> list[Use]:
         """What a definition, or some lines of it, refers to outside itself, each once."""
         found: dict[Definition, Use] = {}
-        for reference in self._references(definition, first, last):
-            for target in reference.targets(self._evaluator):
+        for mention in self._mentions(definition, first, last):
+            for target in mention.targets(self._evaluator):
                 is_own = definition.index != facts.FILE and definition.contains(target)
                 if is_own or target.symbol.kind == "namespace":
                     continue
-                use = Use(target, reference.mention.line, _how(definition, reference, target))
-                if target not in found or (use.how == "call" and found[target].how != "call"):
-                    found[target] = use
+                how, written = _used_as(definition, mention, target), mention.written
+                if target not in found or (how == "call" and found[target].how != "call"):
+                    found[target] = Use(target, written.line, how, written.column)
         return list(found.values())
 
     def guesses(self, definition: Definition) -> list[Use]:
         """For calls on values of unknown type, the method of that name if there is only one."""
-        lines: dict[str, int] = {}
-        for reference in self._references(definition, 0, 0):
-            name = reference.mention.name
-            if not is_common_method(name) and reference.is_open(self._evaluator):
-                lines.setdefault(name, reference.mention.line)
-        found = []
-        for name, line in lines.items():
+        found: dict[str, Use] = {}
+        for mention in self._mentions(definition, 0, 0):
+            written, name = mention.written, mention.written.name
+            is_method_call = type(written) is facts.Member and mention.call
+            if not is_method_call or definition.file.rules.library.is_everyday(name):
+                continue
+            if mention.targets(self._evaluator) or not links.is_open(self._evaluator, mention, []):
+                continue
             paths = self._files.defining(name)
             files = self._files.each(paths if len(paths) == 1 else (), definition.file)
             methods = [d for file in files for d in file.named(name) if d.symbol.kind == "method"]
             if len(methods) == 1 and not definition.contains(methods[0]):
-                found.append(Use(methods[0], line, "call"))
-            if len(found) == MOST_GUESSES:
-                break
-        return found
+                found.setdefault(name, Use(methods[0], written.line, "call", written.column))
+        return list(found.values())
+
+    def references(self, target: Definition) -> list[Reference]:
+        """Every mention that refers to a definition, or may. The nearest files come first."""
+        if target.index == facts.FILE or not target.symbol.detail:
+            return []
+        if target not in self._references:
+            named = _first_body(target)
+            is_setter = named.detail.is_property and not target.detail.is_property
+            search = ReferenceSearch(self._evaluator, self._links_of, named, writes_only=is_setter)
+            self._references[target] = search.run()
+        return self._references[target]
+
+    def holder(self, reference: Reference) -> Definition | None:
+        """The outermost function around a reference; failing that, the symbol that holds it."""
+        file = self._files.get(reference.path)
+        index = file.holder(reference.line) if file else facts.FILE
+        return file.definition(index) if file and index != facts.FILE else None
 
     def callers(
         self, target: Definition, enough: int = 12, only: Callable[[str], bool] | None = None
     ) -> Callers:
-        """Search until `enough` functions are found, in the files that `only` admits."""
-        if target.index == facts.FILE or not target.symbol.detail:
-            return Callers([], 0, [])
-        named = _first_body(target)
-        is_setter = named.detail.is_property and not target.detail.is_property
-        return CallerSearch(self._evaluator, named, only, writes_only=is_setter).run(enough)
+        found: dict[object, Caller] = {}
+        guessed: dict[object, Caller] = {}
+        for reference in sorted(self.references(target), key=lambda r: r.link != "direct"):
+            if reference.how == "import" or (only and not only(reference.path)):
+                continue
+            if (holder := self.holder(reference)) is not target:
+                via = (
+                    (self.definition(reference.via) or target)
+                    if reference.link == "dispatch"
+                    else None
+                )
+                caller = Caller(reference.path, holder, reference.line, via)
+                group = guessed if reference.link == "name" else found
+                group.setdefault(holder or reference.path, caller)
+        return Callers([*found.values()], 0, [c for k, c in guessed.items() if k not in found])
+
+    def links(self, path: str, name: str | None = None) -> list[Link]:
+        """What a file's mentions refer to: those of one name, or all of them."""
+        file = self._files.get(path)
+        if file is None:
+            return []
+        found = mentions.every(file) if name is None else mentions.of_name(file, name)
+        return [link for mention in found if (link := links.link(self._evaluator, mention))]
+
+    def _links_of(self, name: str, paths: Sequence[str]) -> Iterator[tuple[str, list[Link]]]:
+        stored = self._cache.links(name, paths) if self._cache else {}
+        for path in paths:
+            yield path, stored[path] if path in stored else self.links(path, name)
 
     def overridden(self, method: Definition) -> list[Definition]:
         return self._overrides.overridden(method)
@@ -132,9 +200,9 @@ class Resolver:
             *(sorted({n for ns in sort for n in ns if n in span}) for sort in sorts)
         )
 
-    def _references(self, definition: Definition, first: int, last: int) -> list[Reference]:
+    def _mentions(self, definition: Definition, first: int, last: int) -> list[Mention]:
         symbol = definition.symbol
-        return references.within(definition, first or symbol.start_line, last or symbol.end_line)
+        return mentions.within(definition, first or symbol.start_line, last or symbol.end_line)
 
     def _block(self, file: File, line: int) -> Definition:
         """The paragraph around a line that no symbol holds."""
@@ -152,15 +220,12 @@ class Resolver:
         return Definition(file, facts.FILE, block)
 
 
-def _how(user: Definition, reference: Reference, target: Definition) -> How:
-    if reference.mention.line < user.symbol.line:
+def _used_as(user: Definition, mention: Mention, target: Definition) -> UsedAs:
+    if mention.written.line < user.symbol.line:
         return "decorator"
-    is_associated_type = (
-        target.symbol.kind == "type" and target.symbol.owner and target.language == "rust"
-    )
-    if target.symbol.kind == "field" or is_associated_type:
+    if target.file.rules.is_like_field(target):
         return "member"
-    if reference.call:
+    if mention.call:
         return "call"
     return "type" if target.is_type else "value"
 
@@ -174,7 +239,7 @@ def _is_qualified_by(definition: Definition, qualifiers: list[str]) -> bool:
 
 def _first_body(definition: Definition) -> Definition:
     """What references lead to, among overloads' signatures or one function's several versions."""
-    if definition.file.rules.implicit_this or not definition.is_callable:
+    if definition.file.rules.has_implicit_this or not definition.is_callable:
         return definition
     symbol = definition.symbol
     namesakes = definition.file.named(symbol.name, symbol.parent)

@@ -213,12 +213,11 @@ def test_landmarks_are_the_lines_that_branch_raise_and_catch(ask):
     assert (landmarks.branches, landmarks.raises, landmarks.catches) == ([3], [4], [5])
 
 
-def test_a_very_common_name_says_how_many_files_were_left(ask, tree):
+def test_a_very_common_name_is_sought_in_every_file(ask, tree):
     for number in range(80):
         tree.write(f"m{number}.py", "def f(d): return d.get(1)\n")
-    callers = ask("#- cache.py\nclass Cache:\n    def g$0et(self): ...\n", Resolver.callers)
-    assert callers.found == []
-    assert 0 < callers.unread < 80
+    found = ask("#- cache.py\nclass Cache:\n    def g$0et(self): ...\n", Resolver.references)
+    assert [reference.link for reference in found] == ["name"] * 80
 
 
 def test_a_script_without_a_suffix_is_a_caller(check_callers):

@@ -75,5 +75,5 @@ class CSharp(QueryLowering):
 
     @on("attribute")
     def annotation(self, node: Node) -> Ref:
-        self.name(f"{self.text(node.children[0])}Attribute", node.start_point[0] + 1)
+        self.name(f"{self.text(node.children[0])}Attribute", node)
         return self.walk(node)

@@ -4,7 +4,7 @@ import tree_sitter_go
 from tree_sitter import Node
 
 from ctxd.languages.builder import first_line
-from ctxd.languages.facts import UNKNOWN, Element, Function, Index, Item, Ref, Unwrap
+from ctxd.languages.facts import UNKNOWN, Element, Function, Index, Part, Ref, Unwrap
 from ctxd.languages.lowering import Lowering, on, parts
 from ctxd.model import Kind
 
@@ -182,7 +182,7 @@ class Go(Lowering):
         if len(given) == count:
             value = self.visit(given[position])
         else:
-            value = self.emit(Item(self.visit(given[0]), position)) if given else UNKNOWN
+            value = self.emit(Part(self.visit(given[0]), position)) if given else UNKNOWN
         return declared or value
 
     @on("short_var_declaration receive_statement")
@@ -191,7 +191,7 @@ class Go(Lowering):
         given = parts(right) if right and right.type == "expression_list" else [right or node]
         names, values = parts(node.child_by_field_name("left")), list(map(self.visit, given))
         if len(values) < len(names) and given[0].type == "call_expression":
-            values = [self.emit(Item(values[0], position)) for position in range(len(names))]
+            values = [self.emit(Part(values[0], position)) for position in range(len(names))]
         self._declare_all(names, values)
         return UNKNOWN
 

@@ -1,7 +1,6 @@
 import tree_sitter_java
 from tree_sitter import Node
 
-from ctxd.languages.builder import first_line
 from ctxd.languages.facts import UNKNOWN, Call, Defined, Element, Function, Index, Ref
 from ctxd.languages.lowering import Lowering, on, parts
 from ctxd.model import Kind
@@ -308,7 +307,7 @@ class Java(Lowering):
     def switch_label(self, node: Node) -> Ref:
         for label in parts(node):
             if label.type == "identifier":  # a constant in scope, or one of the enum switched on
-                self.named_member(self._switched, self.text(label), first_line(label))
+                self.named_member(self._switched, self.text(label), label)
             self.visit(label)
         return UNKNOWN
 

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 from tree_sitter import Node
 
-from ctxd.languages.facts import UNKNOWN, UNWRITTEN, Defined, Either, Function, Item, Ref, This
+from ctxd.languages.facts import UNKNOWN, Defined, Either, Function, Part, Ref, This
 from ctxd.languages.grammars.javascript_modules import JavaScriptModules
 from ctxd.languages.lowering import on, parts
 from ctxd.model import Kind
@@ -31,7 +31,7 @@ class JavaScriptDefinitions(JavaScriptModules):
         name = self.source[node.start_byte : node.end_byte].decode()
         if local := self.locals.get(name):
             return local.value
-        ref = self.name(name, node.start_point[0] + 1)
+        ref = self.name(name, node)
         self._free.setdefault(name, []).append((self.detail.host, ref))
         return ref
 
@@ -71,7 +71,7 @@ class JavaScriptDefinitions(JavaScriptModules):
             if name.type == "computed_property_name":
                 self.walk(name)
             if owner and kind == "method":
-                self.detail.receiver = self.name(owner, UNWRITTEN)
+                self.detail.receiver = self.name(owner, None)
             elif kind == "function" and symbol.name[:1].isupper():
                 self.holder = self.detail  # it may be called with `new`
             self.detail.is_signature = body is None
@@ -207,7 +207,7 @@ class JavaScriptDefinitions(JavaScriptModules):
                 self.declare(self.text(pattern), value, typed=typed)
             case "array_pattern":
                 for position, part in enumerate(parts(pattern)):
-                    self.bind(part, value and self.emit(Item(value, position)))
+                    self.bind(part, value and self.emit(Part(value, position)))
             case "object_pattern":
                 for entry in parts(pattern):
                     self._bind_entry(entry, value)
@@ -283,7 +283,9 @@ class JavaScriptDefinitions(JavaScriptModules):
         if right.type in FUNCTIONS and owner.isidentifier() and self._defines_members(owner):
             return self.define_function("method", name, node, right, owner)
         of = self.visit(target.children[0])
-        value = self.visit_as(right, self.member(of, name))
+        member = self.member(of, name)
+        value = self.visit_as(right, member)
+        self.written(member, value)
         if type(self.table[of]) is This:
             self.set_field(self.text(name), value)
         return value

@@ -4,7 +4,7 @@ import posixpath
 
 from tree_sitter import Node
 
-from ctxd.languages.facts import DEFAULT_EXPORT, UNKNOWN, UNWRITTEN, Defined, Ref
+from ctxd.languages.facts import DEFAULT_EXPORT, UNKNOWN, Defined, Ref
 from ctxd.languages.lowering import Lowering, on, parts
 
 _IMPORTING = (b"require", b"import", b"await")
@@ -62,12 +62,12 @@ class JavaScriptModules(Lowering):
             if module:
                 self.detail.exports[exported] = self.imported(module, name)
             elif exported != name:
-                self.detail.exports[exported] = self.name(name, UNWRITTEN)
+                self.detail.exports[exported] = self.name(name, None)
 
     def exported(self, node: Node) -> Ref:
         """Lower the value that a module gives as a whole."""
         if node.type == "identifier" and self.text(node) not in self.locals:
-            return self.name(self.text(node), UNWRITTEN)
+            return self.name(self.text(node), None)
         return self.visit(node)
 
     def export_whole(self, value: Ref) -> None:

@@ -1,7 +1,6 @@
 import tree_sitter_php
 from tree_sitter import Node
 
-from ctxd.languages.builder import first_line
 from ctxd.languages.facts import UNKNOWN, Ref
 from ctxd.languages.lowering import on
 from ctxd.languages.queries import QueryLowering
@@ -60,9 +59,9 @@ class Php(QueryLowering):
         path = self.segments(node)
         if self.text(node).startswith(self.SEPARATOR):
             return self.qualified(path, node)
-        value = self.name(path[0], first_line(node))
+        value = self.name(path[0], node)
         for name in path[1:]:
-            value = self.named_member(value, name, first_line(node))
+            value = self.named_member(value, name, node)
         return value
 
     @on("argument")

@@ -5,13 +5,15 @@ import re
 import tree_sitter_python
 from tree_sitter import Node
 
-from ctxd.languages.builder import first_line
 from ctxd.languages.facts import (
+    HOLE,
     UNKNOWN,
     Call,
     Element,
     Index,
-    Item,
+    Literal,
+    Member,
+    Part,
     Ref,
     Super,
     This,
@@ -26,6 +28,7 @@ from ctxd.model import Kind, Symbol
 _DOTTED_NAME = re.compile(r"[^\W\d][\w.]*")
 _LONGEST_COMMENT = 100  # lines
 _LONG_COMMENT = re.compile(rb"(?:\n[ \t]*+(?:#.*+)?(?=\n)){%d,}+" % _LONGEST_COMMENT)
+_FORMAT_FIELD = re.compile(r"%(?:\(\w+\))?[sdr]|\{\w*\}")
 _UNPACKING = {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"}
 
 
@@ -34,7 +37,8 @@ class Python(PythonDefinitions):
     TEXT = {"string": "string", "comment": "comment"}
     INTERPOLATIONS = frozenset({"interpolation"})
     CALLBACKS = frozenset({"lambda"})
-    SPREADS = frozenset({"list_splat", "dictionary_splat", "keyword_argument"})
+    SPREADS = frozenset({"list_splat", "dictionary_splat"})
+    KEYWORD_ARGUMENT = "keyword_argument"
     RULES = {
         "variable": "identifier",
         "comment": "comment",
@@ -48,7 +52,7 @@ class Python(PythonDefinitions):
         "tuple_value": "tuple expression_list",
         "generic_type": "generic_type",
         "path": "member_type",
-        "skip": "integer float none true false future_import_statement",
+        "skip": "integer float none future_import_statement",
     }
     LANDMARKS = {
         "raises": "raise_statement",
@@ -83,7 +87,7 @@ class Python(PythonDefinitions):
         if declares and target.type in _UNPACKING:
             for position, name in enumerate(parts(target)):
                 with self.define(self._variable_kind(self.text(name)), name, node):
-                    self.detail.value = self.emit(Item(self.field(node, "right"), position))
+                    self.detail.value = self.emit(Part(self.field(node, "right"), position))
             return UNKNOWN
         annotated, value = self._annotated(node), self.field(node, "right")
         if annotated and target.type == "identifier":
@@ -123,22 +127,32 @@ class Python(PythonDefinitions):
                 if local := self.locals.get(name):
                     self.assign(local, value)
                 elif (self.scope, name) in self._globals:
-                    self.variable(target)
+                    self.written(self.variable(target))
                 else:
                     self.declare(name, value)
             case "attribute":
                 of, attribute = self.field(target, "object"), target.children[-1]
-                self.member(of, attribute)
+                self.written(self.member(of, attribute), value)
                 if type(self.table[of]) is This:
                     self.set_field(self.text(attribute), value)
             case kind if kind in _UNPACKING:
                 for position, part in enumerate(parts(target)):
-                    self._bind(part, value and self.emit(Item(value, position)))
+                    self._bind(part, value and self.emit(Part(value, position)))
             case "list_splat_pattern" | "as_pattern_target" | "parenthesized_expression":
                 for part in parts(target):
                     self._bind(part, value)
             case _:
                 self.visit(target)
+
+    @on("augmented_assignment")
+    def update(self, node: Node) -> Ref:
+        target = node.children[0]
+        if target.type == "attribute":
+            self.written(self.visit(target))
+        elif self.text(target) not in self.locals:
+            self.visit(target)
+        self.field(node, "right")
+        return UNKNOWN
 
     @on("global_statement")
     def global_names(self, node: Node) -> Ref:
@@ -240,7 +254,18 @@ class Python(PythonDefinitions):
         if name == "cast" and len(given := parts(arguments)) == 2:
             self.visit(given[1])
             return self.instance(self.annotation(given[0]))
-        return self.call(callee, arguments)
+        result, called = self.call(callee, arguments), self.table[callee]
+        if type(called) is Member and called.name == "format":
+            return self._formatted(called.of, node) or result
+        return result
+
+    def _formatted(self, template: Ref, node: Node) -> Ref:
+        """A string with a hole for each field that `%` or `format` fills."""
+        literal = self.table[template]
+        if type(literal) is not Literal or literal.holes:
+            return UNKNOWN
+        text, count = _FORMAT_FIELD.subn(HOLE, literal.text)
+        return self.literal("str", text, node, [UNKNOWN] * count)
 
     @on("keyword_argument")
     def keyword_argument(self, node: Node) -> Ref:
@@ -260,7 +285,7 @@ class Python(PythonDefinitions):
         if keys and keys[0].type == "slice":
             return value
         if len(keys) == 1 and keys[0].type == "integer" and self.text(keys[0]).isdecimal():
-            return value and self.emit(Item(value, int(self.text(keys[0])[:4])))
+            return value and self.emit(Part(value, int(self.text(keys[0])[:4])))
         return value and self.emit(Index(value, arguments))
 
     @on("dictionary")
@@ -271,7 +296,18 @@ class Python(PythonDefinitions):
     @on("binary_operator")
     def binary(self, node: Node) -> Ref:
         left, right = self.field(node, "left"), self.field(node, "right")
-        return self.either([left, right]) if node.children[1].type == "|" else UNKNOWN
+        match node.children[1].type:
+            case "|":
+                return self.either([left, right])
+            case "+":
+                return self.joined("str", left, right, node)
+            case "%":
+                return self._formatted(left, node)
+        return UNKNOWN
+
+    @on("true false")
+    def truth(self, node: Node) -> Ref:
+        return self.literal("bool", node.type, node)
 
     @on("conditional_expression")
     def conditional(self, node: Node) -> Ref:
@@ -298,11 +334,22 @@ class Python(PythonDefinitions):
     def string(self, node: Node) -> Ref:
         if self._in_annotation:
             return self._quoted_type(node)
-        if node.child_count != 3 or self.source[node.start_byte] not in b"\"'":
-            for part in node.named_children:
-                if part.type == "interpolation":
-                    self.walk(part)
-        return UNKNOWN
+        start, end = node.start_byte, node.end_byte
+        opening = self.source[start : start + 3]
+        if opening in (b'"""', b"'''"):
+            return UNKNOWN  # as a rule a doc string
+        if opening[0] in b"\"'":
+            return self.literal(
+                "str", self.source[start + 1 : end - 1].decode(errors="ignore"), node
+            )
+        text, holes = "", []
+        for part in node.children[1:-1]:
+            if part.type == "interpolation":
+                text += HOLE
+                holes.append(self.first(part))
+            else:
+                text += self.text(part)
+        return self.literal("str", text, node, holes)
 
     def _quoted_type(self, node: Node) -> Ref:
         """A forward reference. In "List[Item]" each name counts, and the first gives the type."""
@@ -314,9 +361,9 @@ class Python(PythonDefinitions):
     def _dotted(self, text: str, node: Node) -> Ref:
         first, *rest = text.split(".")
         local = self.locals.get(first)
-        value = local.value if local else self.name(first, first_line(node))
+        value = local.value if local else self.name(first, node)
         for name in rest:
-            value = self.named_member(value, name, first_line(node))
+            value = self.named_member(value, name, node)
         return value
 
 

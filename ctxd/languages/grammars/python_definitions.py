@@ -53,8 +53,7 @@ class PythonDefinitions(Lowering):
 
     def _decorators(self, whole: Node) -> list[str]:
         decorators = [child for child in whole.named_children if child.type == "decorator"]
-        for decorator in decorators:
-            self.walk(decorator)
+        self.decorate(decorators)
         return [self.text(d).partition("(")[0].rpartition(".")[2].strip("@ ") for d in decorators]
 
     def _type_parameters(self, node: Node | None) -> None:
@@ -82,21 +81,23 @@ class PythonDefinitions(Lowering):
         receiver, self._receiver = self._receiver, UNKNOWN
         declared = []
         for position, parameter in enumerate(parts(node.child_by_field_name("parameters"))):
-            name, value, typed = self._parameter(parameter, function)
-            value = value or self.callback_parameter(expected, position)
+            name, value, default = self._parameter(parameter, function)
+            typed = bool(value) and not name.startswith("*")
             if receiver and not position:
                 value, function.required = receiver, 0
-            elif name:
-                function.parameters.append(value)
-            declared.append((name, value, typed))
+            elif name != "/":
+                given = value or self.callback_parameter(expected, position)
+                value = self.add_parameter(function, name, given, default)
+            declared.append((name.lstrip("*"), value, typed))
         # Only now, because a default or an annotation cannot see the other parameters.
         for name, value, typed in declared:
             self.declare(name, value, typed=typed)
 
-    def _parameter(self, node: Node, function: Function) -> tuple[str, Ref, bool]:
+    def _parameter(self, node: Node, function: Function) -> tuple[str, Ref, Ref]:
+        """Its name, its declared type and its default."""
         if node.type == "identifier":
             function.required += 1
-            return self.text(node), UNKNOWN, False
+            return self.text(node), UNKNOWN, UNKNOWN
         annotated, default = self.typed(node), self.field(node, "value")
         target = node.child_by_field_name("name") or node
         if node.type == "typed_parameter":
@@ -106,8 +107,8 @@ class PythonDefinitions(Lowering):
         if name.startswith("*"):
             function.variadic = True
             packed = ("dict", UNKNOWN) if name.startswith("**") else ("list",)
-            return name.lstrip("*"), self.builtin(packed[0], *packed[1:], annotated), False
-        return name.strip("/"), annotated or default, bool(annotated)
+            return name, self.builtin(packed[0], *packed[1:], annotated), UNKNOWN
+        return name, annotated, default
 
     def inferred_result(self, node: Node) -> Ref:
         if self._yielded and node.type != "lambda":
@@ -134,7 +135,7 @@ class PythonDefinitions(Lowering):
 
     @on("import_statement")
     def import_modules(self, node: Node) -> Ref:
-        for name, alias in self._imported_names(node):
+        for name, alias, _ in self._imported_names(node):
             module = name if alias else name.partition(".")[0]
             self.mentions.update(name.split("."))
             self.detail.aliases.setdefault(alias or module, self.imported(module))
@@ -144,12 +145,17 @@ class PythonDefinitions(Lowering):
     def import_names(self, node: Node) -> Ref:
         module = self.text(node.named_children[0])
         self.mentions.add(module.rpartition(".")[2])
-        for name, alias in self._imported_names(node):
-            self.detail.aliases.setdefault(alias or name, self.imported(module, name))
+        for name, alias, written in self._imported_names(node):
+            self.detail.aliases.setdefault(
+                alias or name, self.imported(module, name, within=written)
+            )
         if node.named_children[-1].type == "wildcard_import":
             self.detail.wildcards.append(self.imported(module))
         return UNKNOWN
 
-    def _imported_names(self, node: Node) -> list[tuple[str, str]]:
-        written = [self.text(name).split() for name in node.children_by_field_name("name")]
-        return [(words[0], words[-1] if len(words) > 1 else "") for words in written if words]
+    def _imported_names(self, node: Node) -> list[tuple[str, str, Node]]:
+        return [
+            (words[0], words[-1] if len(words) > 1 else "", written)
+            for written in node.children_by_field_name("name")
+            if (words := self.text(written).split())
+        ]

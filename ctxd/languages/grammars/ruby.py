@@ -53,4 +53,4 @@ class Ruby(QueryLowering):
     @on("super")
     def overridden(self, node: Node) -> Ref:
         name = self.symbols[self.scope].name if self.in_function and self.symbols else ""
-        return self.named_member(self.base(node), name, first_line(node))
+        return self.named_member(self.base(node), name, node)

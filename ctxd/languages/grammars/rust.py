@@ -4,7 +4,7 @@ import tree_sitter_rust
 from tree_sitter import Node, Parser
 
 from ctxd.languages.builder import first_line, last_line
-from ctxd.languages.facts import UNKNOWN, Element, Index, Item, Ref, Unwrap
+from ctxd.languages.facts import UNKNOWN, Element, Index, Part, Ref, Unwrap
 from ctxd.languages.grammars.rust_items import RustItems, positions
 from ctxd.languages.lowering import on, parts
 
@@ -69,7 +69,7 @@ class Rust(RustItems):
     @on("type_identifier crate super")
     def type_name(self, node: Node) -> Ref:
         name = self.text(node)
-        return self.own_type(node) if name == "Self" else self.name(name, first_line(node))
+        return self.own_type(node) if name == "Self" else self.name(name, node)
 
     @on("self")
     def receiver(self, node: Node) -> Ref:
@@ -96,7 +96,7 @@ class Rust(RustItems):
             case "tuple_pattern" | "slice_pattern":
                 items = positions(pattern)
                 for position, item in enumerate(items):
-                    self.bind(item, value and self.emit(Item(value, position)))
+                    self.bind(item, value and self.emit(Part(value, position)))
             case "tuple_struct_pattern":
                 self._bind_variant(pattern, value)
             case "struct_pattern":
@@ -127,7 +127,7 @@ class Rust(RustItems):
             if name in _WRAPPING_VARIANTS:
                 self.bind(item, self.emit(Unwrap(value)))
             elif name == "Err":
-                self.bind(item, self.emit(Item(value, 1)))
+                self.bind(item, self.emit(Part(value, 1)))
             else:
                 self.bind(item, self.implied_member(variant, str(position)))
 
@@ -211,7 +211,7 @@ class Rust(RustItems):
     def macro(self, node: Node) -> Ref:
         path = node.children[0]
         name = self.text(path).rpartition(":")[2]
-        self.name(f"{name}!", first_line(path))
+        self.name(f"{name}!", path)
         if name in _PANICS:
             self.landmarks.raises.append(first_line(node))
         value = self._macro_body(node.named_children[-1])

@@ -4,8 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ctxd.languages.builder import first_line
-from ctxd.languages.facts import UNKNOWN, UNWRITTEN, Defined, Function, Ref
+from ctxd.languages.facts import UNKNOWN, Defined, Function, Ref
 from ctxd.languages.lowering import Lowering, on, parts
 from ctxd.model import Kind
 
@@ -63,8 +62,10 @@ class RustItems(Lowering):
                 self._use(node.children[-1], prefix + self._segments(node.children[0]))
             case "use_wildcard":
                 # Its names cannot be told from others, so the `use` itself is the mention.
-                line = first_line(node) if self.in_function else UNWRITTEN
-                self.detail.wildcards.append(self._used(prefix + self._segments(node)[:-1], line))
+                written = node if self.in_function else None
+                self.detail.wildcards.append(
+                    self._used(prefix + self._segments(node)[:-1], written)
+                )
             case _:
                 written = node.child_by_field_name("alias")
                 path = prefix + self._segments(node.children[0] if written else node)
@@ -78,10 +79,10 @@ class RustItems(Lowering):
     def _segments(self, node: Node) -> list[str]:
         return self.text(node).replace("::", " ").split()
 
-    def _used(self, path: list[str], line: int = UNWRITTEN) -> Ref:
-        value = self.name(path[0], line) if path else UNKNOWN
+    def _used(self, path: list[str], within: Node | None = None) -> Ref:
+        value = self.name(path[0], within) if path else UNKNOWN
         for name in path[1:]:
-            value = self.named_member(value, name, line)
+            value = self.named_member(value, name, within)
         return value
 
     @on(*_TYPE_KINDS)

@@ -1,11 +1,17 @@
+"""What the core asks about the way that files are arranged."""
+
+import posixpath
 from collections.abc import Iterable
+from typing import ClassVar
 
-from ctxd.resolve.files import Definition, File, Files
-from ctxd.resolve.values import Foreign, Object, Package, Values
+from ctxd.resolve.core.files import Definition, File, Files
+from ctxd.resolve.core.values import Foreign, Object, Package, Values
 
 
-class Layout:
-    """The questions that the resolver has about files. Each answers with nothing by default."""
+class Modules:
+    """Each question has no answer by default."""
+
+    FOLDER_FILES: ClassVar[tuple[str, ...]] = ()  # stems of the files that stand for their folder
 
     def __init__(self, files: Files) -> None:
         self.files = files
@@ -36,6 +42,12 @@ class Layout:
     def may_use(self, path: str, definition: Definition) -> bool:
         """False if a file's path alone shows that it cannot name a definition."""
         return True
+
+    def name_of(self, path: str) -> str:
+        """What importers call a file."""
+        folder, name = posixpath.split(path)
+        stem = name.partition(".")[0]
+        return posixpath.basename(folder) or stem if stem in self.FOLDER_FILES else stem
 
 
 def attached(files: Iterable[File], holder: Definition, name: str) -> list[Definition]:

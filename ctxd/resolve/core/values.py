@@ -1,6 +1,7 @@
 """What an expression can stand for.
 
-An expression has a list of values: none where nothing is known, several for a union.
+An expression has a list of values: none where nothing is known, several for a union. A union of
+which only a part is known includes `OTHERS`.
 """
 
 from __future__ import annotations
@@ -11,9 +12,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ctxd.languages import facts
-from ctxd.resolve.files import Definition, File, Table
+from ctxd.resolve.core.files import Definition, File, Table
 
-WIDEST_UNION = 12
+WIDEST_UNION = 32  # values; `OTHERS` stands for the rest
 THIS = "<this>"  # the key of the receiver among the bindings of type variables
 
 
@@ -33,6 +34,7 @@ class Foreign(Struct):
     arguments: list[Values] = []
     is_type: bool = False
     of: Value | None = None  # what it is a member of
+    is_opaque: bool = False  # `name` is not its type, so it may even be one of the project's
 
 
 class Package(Struct):
@@ -69,7 +71,13 @@ class Variable(Struct):
     parameter: facts.TypeParameter
 
 
-Value = Object | Foreign | Package | Declared | Closure | Fields | Variable
+class Others(Struct):
+    """Whatever else a union may hold."""
+
+
+OTHERS = Others()
+
+Value = Object | Foreign | Package | Declared | Closure | Fields | Variable | Others
 Values = list[Value]
 Bindings = dict[str, Values]
 
@@ -80,9 +88,28 @@ def union(groups: Iterable[Values]) -> Values:
         for value in group:
             if value not in merged:
                 merged.append(value)
-        if len(merged) >= WIDEST_UNION:
-            break
-    return merged
+        if len(merged) > WIDEST_UNION:
+            return partly(merged[:WIDEST_UNION])
+    return [] if len(merged) == 1 and merged[0] is OTHERS else merged
+
+
+def any_of(groups: Iterable[Values]) -> Values:
+    """The union of some alternatives, each of which may be unknown."""
+    return union(group or [OTHERS] for group in groups)
+
+
+def partly(values: Values) -> Values:
+    """These values, and perhaps others."""
+    return [*values, OTHERS] if values and OTHERS not in values else values
+
+
+def settled(values: Values) -> Values:
+    """Values without what makes sense only where they were written: `this` and type variables."""
+    return [
+        replace(value, is_this=False) if isinstance(value, Object) and value.is_this else value
+        for value in values
+        if not isinstance(value, Variable)
+    ]
 
 
 def instances(values: Values) -> Values:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ctxd.languages import facts
-from ctxd.resolve import library
-from ctxd.resolve.files import Table
-from ctxd.resolve.values import (
+from ctxd.resolve.core.files import Table
+from ctxd.resolve.core.library import Library
+from ctxd.resolve.core.values import (
     Bindings,
     Closure,
     Declared,
@@ -22,9 +22,9 @@ from ctxd.resolve.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxd.resolve.evaluator import Evaluator
+    from ctxd.resolve.core.evaluator import Evaluator
 
-DEEPEST_TYPE = 4
+DEEPEST_TYPE = 8  # a type variable nested deeper stays unknown
 SAME, SUBTYPE, POSSIBLE, UNLIKELY, IMPOSSIBLE = 4, 3, 0, -2, -20
 
 
@@ -32,13 +32,20 @@ class Matcher:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
 
+    def declared(self, closure: Closure, parameter: facts.Ref) -> Values:
+        """A parameter's type as it is written, without what calls pass to it."""
+        if type(closure.table.expressions[parameter]) is facts.Parameter:
+            return []
+        return self._evaluator.values(closure.table, parameter)
+
     def fit(self, closure: Closure, table: Table, call: facts.Call) -> int:
         """How well the arguments suit one overload; higher is better."""
         score = -closure.function.variadic
-        for parameter, argument in _pairs(closure.function, call):
-            declared = self._evaluator.values(closure.table, parameter)
+        for parameter, argument in pairs(closure.function, call):
+            declared = self.declared(closure, parameter)
             given = self._evaluator.values(table, argument) if declared else []
-            score += max((self._fit(d, g) for d in declared for g in given), default=POSSIBLE)
+            fits = (self._fit(d, g, table.file.rules.library) for d in declared for g in given)
+            score += max(fits, default=POSSIBLE)
         return score
 
     def infer(
@@ -46,9 +53,9 @@ class Matcher:
     ) -> Bindings:
         """The types that the arguments give to a function's type variables."""
         found: Bindings = {}
-        for parameter, argument in _pairs(closure.function, call):
+        for parameter, argument in pairs(closure.function, call):
             if callbacks or type(table.expressions[argument]) is not facts.Function:
-                declared = self._evaluator.values(closure.table, parameter)
+                declared = self.declared(closure, parameter)
                 if self.has_variables(declared):
                     self._unify(declared, self._evaluator.values(table, argument), table, found)
         return found
@@ -90,7 +97,7 @@ class Matcher:
             seen = evaluator.hierarchy.seen_as(first, wanted.definition)
             yield from zip(wanted.arguments, seen.arguments if seen else (), strict=False)
 
-    def _fit(self, declared: Value, given: Value) -> int:
+    def _fit(self, declared: Value, given: Value, library: Library) -> int:
         hierarchy = self._evaluator.hierarchy
         match declared, given:
             case Closure(), Closure() | Declared():
@@ -109,24 +116,35 @@ class Matcher:
                 return IMPOSSIBLE
             case Foreign(), Object():
                 inherited = (
-                    library.fit(declared.name, a.name) for a in hierarchy.foreign_ancestors(given)
+                    library.fits(declared.name, a.name) for a in hierarchy.foreign_ancestors(given)
                 )
                 return (
                     SUBTYPE
                     if any(inherited)
                     else POSSIBLE
-                    if library.fit(declared.name, "")
+                    if library.fits(declared.name, "")
                     else UNLIKELY
                 )
             case Foreign(), Foreign():
                 if declared.name == given.name:
                     return SAME
-                return POSSIBLE + 1 if library.fit(declared.name, given.name) else UNLIKELY
+                return POSSIBLE + 1 if library.fits(declared.name, given.name) else UNLIKELY
             case Foreign(), Closure():
-                return library.callback_fit(declared.name, len(given.function.parameters))
+                count = len(given.function.parameters)
+                return 1 if library.takes_function(declared.name, count) else -1
         return POSSIBLE
 
 
-def _pairs(function: facts.Function, call: facts.Call) -> Iterator[tuple[facts.Ref, facts.Ref]]:
-    rest = function.parameters[-1:] * len(call.arguments) if function.variadic else []
-    return zip(function.parameters + rest, call.arguments, strict=False)
+def pairs(function: facts.Function, call: facts.Call) -> list[tuple[facts.Ref, facts.Ref]]:
+    """Each argument of a call, after the parameter that takes it."""
+    parameters, names = function.parameters, function.names
+    if function.variadic:
+        rest = next(
+            (i for i, name in enumerate(names) if name.startswith("*")), len(parameters) - 1
+        )
+        parameters = parameters[:rest] + parameters[rest : rest + 1] * len(call.arguments)
+    found = list(zip(parameters, call.arguments, strict=False))
+    if call.keywords:
+        named = zip(names, function.parameters, strict=False)
+        found += [(ref, call.keywords[name]) for name, ref in named if name in call.keywords]
+    return found

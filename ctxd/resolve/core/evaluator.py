@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
 
 from ctxd.languages import facts
+from ctxd.languages.catalog import CODE
 from ctxd.languages.facts import Ref
 from ctxd.model import Sources
-from ctxd.resolve import library
-from ctxd.resolve.calls import Calls
-from ctxd.resolve.files import Definition, Files, Table
-from ctxd.resolve.hierarchy import Hierarchy
-from ctxd.resolve.layouts import Layouts
-from ctxd.resolve.members import Members
-from ctxd.resolve.scopes import Scopes
-from ctxd.resolve.values import (
+from ctxd.resolve.core.calls import Calls
+from ctxd.resolve.core.files import Definition, Files, Table
+from ctxd.resolve.core.hierarchy import Hierarchy
+from ctxd.resolve.core.inference import Inference
+from ctxd.resolve.core.members import Members
+from ctxd.resolve.core.memo import Memo, Results
+from ctxd.resolve.core.overrides import Overrides
+from ctxd.resolve.core.rules import Rules
+from ctxd.resolve.core.scopes import Scopes
+from ctxd.resolve.core.values import (
     Closure,
     Declared,
     Fields,
@@ -26,37 +30,43 @@ from ctxd.resolve.values import (
     Value,
     Values,
     Variable,
+    any_of,
     instances,
     substitute,
     types,
     union,
 )
 
-DEEPEST_CHAIN = 60  # expressions that wait for one another; well within Python's stack
-
 
 class Evaluator:
     def __init__(self, sources: Sources) -> None:
-        self.files = Files(sources)
-        self.layouts = Layouts(self.files)
+        self.files = Files(sources, self.rules_of)
+        self.memo = Memo(sources.check_cancelled, self.files.stop)
         self.scopes = Scopes(self)
         self.hierarchy = Hierarchy(self)
         self.members = Members(self)
         self.calls = Calls(self)
-        self._depth = 0
+        self.overrides = Overrides(self)
+        self.inference = Inference(self)
+        self._rules: dict[str, Rules] = {"": Rules(self)}
+        self._held: Results = {}
+
+    def rules_of(self, language: str) -> Rules:
+        name = CODE[language].rules if language in CODE else ""
+        if name not in self._rules:
+            module, _, rules = name.partition(":")
+            loaded = importlib.import_module(f"ctxd.resolve.rules.{module}")
+            self._rules[name] = getattr(loaded, rules)(self)
+        return self._rules[name]
 
     def referents(self, table: Table, ref: Ref) -> Values:
         """An expression's values, with the definitions it names left as `Declared`."""
         known = table.referents.get(ref)
-        if known is None:
-            if self._depth >= DEEPEST_CHAIN:
-                return []
-            table.referents[ref] = []  # an expression that depends on itself is unknown
-            expression = table.expressions[ref]
-            self._depth += 1
-            known = table.referents[ref] = _RULES[type(expression)](self, table, expression, ref)
-            self._depth -= 1
-        return known
+        if known is not None:
+            return known
+        expression = table.expressions[ref]
+        rule = _RULES[type(expression)]
+        return self.memo.solve(table.referents, ref, rule, self, table, expression, ref)
 
     def values(self, table: Table, ref: Ref) -> Values:
         return self.read(self.referents(table, ref))
@@ -75,13 +85,16 @@ class Evaluator:
             return [Object(definition, is_type=True)]
         if detail.is_property:
             return self.calls.result_of(definition)
-        if self._depth >= DEEPEST_CHAIN:
-            return []
-        self._depth += 1  # `a = b` and `b = a` would otherwise be read for ever
-        held = self.values(definition.table, detail.value)
-        self._depth -= 1
+        return self.memo.solve(self._held, definition, self._find_held, definition)
+
+    def _find_held(self, definition: Definition) -> Values:
+        kind, holder = definition.symbol.kind, definition.parent
+        held = self.values(definition.table, definition.detail.value)
         if self.members.has_own(definition):
             return [Object(definition, is_type=kind == "type"), *held]
+        is_untyped_field = kind == "field" and not definition.detail.value
+        if is_untyped_field and holder and definition.symbol.name not in holder.detail.fields:
+            return self.inference.assigned(holder, definition.symbol.name)
         return held
 
     def _read(self, referent: Value) -> Values:
@@ -96,22 +109,23 @@ class Evaluator:
     # One rule for each kind of expression
 
     def _name(self, table: Table, name: facts.Name, ref: Ref) -> Values:
-        scope = table.file.definition(name.scope)
         called = table.call_of(ref) is not None
-        return [_suited(v, called) for v in self.scopes.lookup(scope, name.name, name.line, called)]
+        found = self.scopes.lookup(table.file.definition(name.scope), name, called)
+        return [_suited(value, called) for value in found]
 
     def _member(self, table: Table, member: facts.Member, ref: Ref) -> Values:
-        call = table.call_of(ref)
-        called = call is not None
-        receivers = self.values(table, member.of)
-        if table.file.rules.bare_calls:
-            receivers = self.calls.without_parentheses(receivers)
-        elif call and call.arguments and table.file.rules.extensions:
-            first = call.arguments[0]
-            if implemented := self.members.of_trait(receivers, member.name, table, first):
-                return implemented
-        found = [self.members.lookup(_in_scope(of, table), member.name, called) for of in receivers]
-        return found[0] if len(found) == 1 else union(found)
+        rules, call = table.file.rules, table.call_of(ref)
+        if (special := rules.member(table, member, call)) is not None:
+            return special
+        found = [
+            self.members.lookup(
+                rules.bounded(of, table) if type(of) is Variable else of,
+                member.name,
+                called=call is not None,
+            )
+            for of in rules.receivers(table, member)
+        ]
+        return found[0] if len(found) == 1 else any_of(found)
 
     def _index(self, table: Table, index: facts.Index, ref: Ref) -> Values:
         def keys() -> list[Values]:
@@ -140,33 +154,35 @@ class Evaluator:
             case Object(is_type=True):
                 return [Object(of.definition, keys(), is_type=True)]
             case Foreign(is_type=True):
-                return library.apply(of, keys(), table.file.rules)
+                return table.file.rules.library.apply(of, keys())
             case Declared():  # a generic function given its type arguments
                 return [of]
-        return self.members.contents([of], "__getitem__", library.subscript)
+        rules = table.file.rules
+        return self.members.contents([of], rules.library.subscript, rules.INDEX_METHOD)
 
     def _element(self, table: Table, element: facts.Element, ref: Ref) -> Values:
-        return self.members.elements(self.values(table, element.of))
+        return self.members.elements(self.values(table, element.of), table.file.rules)
 
-    def _item(self, table: Table, item: facts.Item, ref: Ref) -> Values:
-        def part(of: Foreign) -> Values:
-            return library.item(of, item.position)
-
-        whole = self.values(table, item.of)
-        named = union(self.members.positional(value, item.position) for value in whole)
-        return named or self.members.contents(whole, "__getitem__", part)
+    def _part(self, table: Table, part: facts.Part, ref: Ref) -> Values:
+        rules, whole = table.file.rules, self.values(table, part.of)
+        named = union(rules.positional(v, part.position) for v in whole if isinstance(v, Object))
+        return named or self.members.contents(
+            whole,
+            lambda container: rules.library.part(container, part.position),
+            rules.INDEX_METHOD,
+        )
 
     def _narrowed(self, table: Table, narrowed: facts.Narrowed, ref: Ref) -> Values:
         tested = self.values(table, narrowed.test)
         if type(table.expressions[narrowed.test]) is facts.Call:
             guards = (v for v in tested if isinstance(v, Foreign) and v.name == facts.GUARD)
-            tested = union(map(library.element, guards))
+            tested = union(guard.arguments[0] for guard in guards)
         # A library type, such as `list`, tells less than the declaration does.
         found: Values = [value for value in instances(tested) if isinstance(value, Object)]
         return found or self.values(table, narrowed.value)
 
     def _import(self, table: Table, imported: facts.Import, ref: Ref) -> Values:
-        found = self.layouts.of(table.file).locate(table.file, imported.module)
+        found = table.file.rules.modules.locate(table.file, imported.module)
         return [value for module in found for value in self.scopes.with_whole_export(module)]
 
     def _type_parameter(self, table: Table, parameter: facts.TypeParameter, ref: Ref) -> Values:
@@ -179,18 +195,8 @@ class Evaluator:
         return instances(self.values(table, instance.of))
 
 
-def _in_scope(value: Value, table: Table) -> Value:
-    """A type's variable is often given its bounds only by the `impl` block that uses it."""
-    if type(value) is Variable and not any(value.parameter.bounds):
-        for scope in table.host.outward():
-            ref = scope.detail.aliases.get(value.parameter.name, facts.UNKNOWN)
-            if type(parameter := scope.table.expressions[ref]) is facts.TypeParameter:
-                return Variable(scope.table, parameter)
-    return value
-
-
 def _suited(referent: Value, called: bool) -> Value:
-    """Of a type and a function that share a name, as they may in C, the one that is meant."""
+    """Of a type and a function that share a name, the one that is meant."""
     if type(referent) is not Declared or len(referent.definitions) == 1:
         return referent
     meant = [d for d in referent.definitions if d.is_callable == called]
@@ -202,7 +208,7 @@ _RULES: dict[type, Callable[[Evaluator, Table, Any, Ref], Values]] = {
     facts.Member: Evaluator._member,
     facts.Index: Evaluator._index,
     facts.Element: Evaluator._element,
-    facts.Item: Evaluator._item,
+    facts.Part: Evaluator._part,
     facts.Narrowed: Evaluator._narrowed,
     facts.Import: Evaluator._import,
     facts.Builtin: Evaluator._builtin,
@@ -210,15 +216,15 @@ _RULES: dict[type, Callable[[Evaluator, Table, Any, Ref], Values]] = {
     facts.TypeParameter: Evaluator._type_parameter,
     facts.Call: lambda e, table, call, _: e.calls.result(table, call),
     facts.Expected: lambda e, table, expected, _: e.calls.expected(table, expected),
-    facts.ParameterOf: lambda e, table, x, _: e.calls.given(
-        e.values(table, x.function), x.position
-    ),
+    facts.ParameterOf: lambda e, table, x, _: e.calls.given(table, x),
+    facts.Parameter: lambda e, table, x, ref: e.inference.passed(table, x, ref),
+    facts.Literal: lambda _, table, x, __: [Foreign(x.type_name)],
     facts.Defined: lambda _, table, x, __: [Declared([table.file.definition(x.symbol)])],
     facts.This: lambda e, table, x, _: e.hierarchy.this(table.file.definition(x.scope)),
     facts.Super: lambda e, table, x, _: [Foreign("super", of=v) for v in e.values(table, x.of)],
     facts.TypeOf: lambda e, table, x, _: types(e.values(table, x.of)),
-    facts.Either: lambda e, table, x, _: union(e.values(table, option) for option in x.options),
-    facts.Unwrap: lambda e, table, x, _: library.unwrap(e.values(table, x.of)),
+    facts.Either: lambda e, table, x, _: any_of(e.values(table, option) for option in x.options),
+    facts.Unwrap: lambda e, table, x, _: table.file.rules.library.unwrap(e.values(table, x.of)),
     facts.Function: lambda _, table, function, __: [Closure(table, function)],
     facts.Record: lambda _, table, record, __: [Fields(table, record)],
 }

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from ctxd.languages.facts import CONSTRUCTOR, Ref
-from ctxd.resolve import library
-from ctxd.resolve.files import Definition, Table
-from ctxd.resolve.values import (
+from ctxd.languages.facts import CONSTRUCTOR
+from ctxd.resolve.core.files import Definition
+from ctxd.resolve.core.values import (
     THIS,
     Declared,
     Fields,
@@ -18,12 +17,14 @@ from ctxd.resolve.values import (
     Value,
     Values,
     Variable,
+    any_of,
     substitute,
     union,
 )
 
 if TYPE_CHECKING:
-    from ctxd.resolve.evaluator import Evaluator
+    from ctxd.resolve.core.evaluator import Evaluator
+    from ctxd.resolve.core.rules import Rules
 
 
 class Members:
@@ -44,9 +45,11 @@ class Members:
             case Foreign(name="type", of=Object() as held):
                 return self._of_object(held, name, called)
             case Foreign():
-                return library.member(of, name)
+                # A module or a type may hold a type. A value may hold anything.
+                is_opaque = of.is_opaque or not of.is_type or not name[:1].isupper()
+                return [Foreign(name, is_type=True, of=of, is_opaque=is_opaque)]
             case Package():
-                return evaluator.layouts.of(of.origin).inside_package(of, name)
+                return of.origin.rules.modules.inside_package(of, name)
             case Fields() if name in of.record.fields:
                 found = evaluator.referents(of.table, of.record.fields[name])
                 return substitute(evaluator.read(found), of.bindings) if of.bindings else found
@@ -56,17 +59,9 @@ class Members:
                 return [Declared(own)]
         return []
 
-    def of_trait(self, traits: Values, name: str, table: Table, argument: Ref) -> Values:
-        """For `Display::fmt(value, ...)`, the method with which `value` implements that trait."""
-        names = {trait.name for trait in traits if isinstance(trait, Foreign) and trait.is_type}
-        return [
-            Declared(found)
-            for value in (self._evaluator.values(table, argument) if names else ())
-            if isinstance(value, Object)
-            for extension in self._hierarchy.ancestors(value.definition)
-            if isinstance(extension, Object) and (found := extension.definition.children(name))
-            if names & {base.name for base in self._hierarchy.foreign_ancestors(extension)}
-        ]
+    def definitions(self, of: Value, name: str) -> list[Definition]:
+        found = self.lookup(of, name, called=None)
+        return [d for value in found if isinstance(value, Declared) for d in value.definitions]
 
     def own(self, holder: Definition, name: str) -> list[Definition]:
         """The members that a type defines itself, within its body or apart from it."""
@@ -77,11 +72,11 @@ class Members:
             inside = [] if holder.is_callable else holder.children(name)
             if name == holder.symbol.name:
                 inside = [d for d in inside if d.symbol.kind != "constructor"]
-        lacks_body = holder.language == "cpp" and any(d.detail.is_signature for d in inside)
-        if (inside or is_constructor) and not lacks_body:
+        rules = holder.file.rules
+        if (inside or is_constructor) and not rules.needs_body(inside):
             return inside
-        layout = self._evaluator.layouts.of(holder.file)
-        return inside + layout.members_apart(holder, holder.symbol.name if is_constructor else name)
+        written = holder.symbol.name if is_constructor else name
+        return inside + rules.modules.members_apart(holder, written)
 
     def all_own(self, holder: Definition) -> Iterator[Definition]:
         return (d for d in holder.file.inside(holder) if d.symbol.parent == holder.index)
@@ -90,45 +85,41 @@ class Members:
         """Whether an alias, a variable or a function has members besides those of its value."""
         if holder.symbol.kind == "type":
             return next(self.all_own(holder), None) is not None
-        return holder.file.rules.tables and holder.symbol.name in holder.file.owners
+        return holder.file.rules.has_members_apart(holder)
 
     def bounds(self, variable: Variable) -> Values:
         values = self._evaluator.values
         found = union(values(variable.table, bound) for bound in variable.parameter.bounds)
         return [bound for bound in found if not isinstance(bound, Variable)]
 
-    def contents(self, values: Values, method: str, part: Callable[[Foreign], Values]) -> Values:
+    def with_bounds(self, values: Values) -> Values:
+        """Values, with each type variable replaced by what it is known to be."""
+        return [b for v in values for b in (self.bounds(v) if isinstance(v, Variable) else [v])]
+
+    def contents(
+        self, values: Values, part: Callable[[Foreign], Values], method: str = ""
+    ) -> Values:
         """A part of a library container, or of a type that inherits one or has `method`."""
         found = []
-        for value in values:
-            if isinstance(value, Foreign):
-                found.append(part(value))
-            elif isinstance(value, Variable):
-                found.append(self.contents(self.bounds(value), method, part))
-            elif isinstance(value, Object):
+        for value in self.with_bounds(values):
+            if isinstance(value, Object):
                 inherited = map(part, self._containers(value))
-                found.append(self._result_of(value, method) or next(filter(None, inherited), []))
-        return union(found)
+                found.append(self.result_of(value, method) or next(filter(None, inherited), []))
+            else:
+                found.append(part(value) if isinstance(value, Foreign) else [])
+        return any_of(found)
 
-    def positional(self, value: Value, position: int) -> Values:
-        """A named tuple's field, by its place."""
-        if not isinstance(value, Object):
-            return []
-        if all(base.name != "NamedTuple" for base in self._hierarchy.foreign_ancestors(value)):
-            return []
-        fields = [d for d in self.all_own(value.definition) if d.symbol.kind == "field"]
-        return union(map(self._evaluator.held_by, fields[position : position + 1]))
-
-    def elements(self, values: Values) -> Values:
+    def elements(self, values: Values, rules: Rules) -> Values:
+        """What a loop over some values yields."""
         found: list[Values] = []
-        for value in values:
-            if isinstance(value, Object) and value.is_type:  # the members of an enum
+        for value in self.with_bounds(values):
+            if not isinstance(value, Object):
+                found.append(self.contents([value], rules.library.element))
+            elif value.is_type:  # the members of an enum
                 found.append([Object(value.definition)])
-                continue
-            iterator = self._result_of(value, "__iter__") if isinstance(value, Object) else []
-            step = library.unwrap(self._result_of(value, "next")) if not iterator else []
-            found.append(step or self.contents(iterator or [value], "__next__", library.element))
-        return union(found)
+            else:
+                found.append(value.definition.file.rules.elements(value))
+        return any_of(found)
 
     def _containers(self, value: Object) -> list[Foreign]:
         held = self._evaluator.values(value.definition.table, value.definition.detail.value)
@@ -138,10 +129,10 @@ class Members:
             *(v for v in indexed if isinstance(v, Foreign)),
         ]
 
-    def _result_of(self, value: Value, method: str) -> Values:
+    def result_of(self, value: Value, method: str) -> Values:
         return union(
             substitute(self._evaluator.calls.result_of(found.definitions[0]), found.bindings)
-            for found in self.lookup(value, method, called=True)
+            for found in (self.lookup(value, method, called=True) if method else ())
             if isinstance(found, Declared)
         )
 
@@ -154,7 +145,7 @@ class Members:
         self, value: Object, name: str, called: bool | None, inherited_only: bool = False
     ) -> Values:
         receiver = Object(value.definition, value.arguments, is_this=value.is_this)
-        gathers = called and value.definition.file.rules.overloads and name != CONSTRUCTOR
+        gathers = called and value.definition.file.rules.has_overloads and name != CONSTRUCTOR
         overloads: list[Definition] = []
         outside: Values = []
         for holder in self._lineage(value, inherited_only):
@@ -173,7 +164,9 @@ class Members:
                 return found
         if overloads:
             return [Declared(overloads, {THIS: [receiver]}, receiver)]
-        return self._first_found(outside, name, called) or [Foreign(name, is_type=True, of=value)]
+        return self._first_found(outside, name, called) or [
+            Foreign(name, is_type=True, of=value, is_opaque=True)
+        ]
 
     def _lineage(self, value: Object, inherited_only: bool) -> Iterator[Value]:
         if not inherited_only:
@@ -182,7 +175,7 @@ class Members:
         yield from substitute(ancestors, self._hierarchy.bindings(value)) if ancestors else ()
 
     def _suitable(self, own: list[Definition], of: Object, called: bool | None) -> list[Definition]:
-        if called is None or not own or not of.definition.file.rules.methods_apart:
+        if called is None or not own or not of.definition.file.rules.has_methods_apart:
             return own
         if called:
             return [d for d in own if d.symbol.kind != "field" or d.detail.bases]
@@ -193,12 +186,13 @@ class Members:
         """The values that methods give to a field that is not declared."""
         definition = holder.definition
         assignments = definition.detail.fields.get(name)
-        if not assignments:
+        if assignments is None:
             return []
-        values = union(
+        values = any_of(
             self._evaluator.values(definition.file.definition(host).table, ref)
             for host, ref in assignments
         )
         # A function kept in a field is not named by those who read the field.
         held: Values = [value for value in values if not isinstance(value, Declared)]
+        held = union([held]) or self._evaluator.inference.assigned(definition, name)
         return substitute(held, self._hierarchy.bindings(holder, receiver))

@@ -4,32 +4,36 @@ from __future__ import annotations
 
 import functools
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ctxd.languages import facts
-from ctxd.languages.catalog import CODE, Language
+from ctxd.languages.catalog import CODE, may_be_in_family
 from ctxd.model import CALLABLE_KINDS, TYPE_KINDS, Facts, Sources, Symbol
 
 if TYPE_CHECKING:
-    from ctxd.resolve.values import Values
+    from ctxd.resolve.core.rules import Rules
+    from ctxd.resolve.core.values import Values
 
-_TEXT = Language("", "", "packages")
-_LONGEST_TYPE = 48  # expressions, with those of its arguments
+Role = Literal["decorator", "base", "mixin"]
+Key = str
+"""A definition's lasting identity: its path, a line end, and the names that lead to it."""
+
 _NO_DETAIL = facts.Detail(facts.FILE, [facts.Unknown()])
 
 
 class Definition:
     """A symbol in its file. A request has one object for each, so they compare by identity."""
 
-    __slots__ = ("_detail", "_table", "file", "index", "symbol")
+    __slots__ = ("_detail", "_key", "_table", "file", "index", "symbol")
 
     def __init__(self, file: File, index: int, symbol: Symbol) -> None:
         self.file = file
         self.index = index
         self.symbol = symbol
         self._detail: facts.Detail | None = None
+        self._key: Key = ""
         self._table: Table | None = None
 
     def __repr__(self) -> str:
@@ -38,6 +42,20 @@ class Definition:
     @property
     def path(self) -> str:
         return self.file.path
+
+    @property
+    def key(self) -> Key:
+        """Outlives the request, and any edit but a rename or a new namesake above it."""
+        if not self._key:
+            self._key = self._step_from(self.parent) if self.parent else f"{self.path}\n"
+        return self._key
+
+    def _step_from(self, parent: Definition) -> Key:
+        symbol = self.symbol
+        namesakes = (d for d in parent.children(symbol.name) if d.symbol.owner == symbol.owner)
+        earlier = sum(namesake.index < self.index for namesake in namesakes)
+        step = symbol.name if symbol.owner == parent.symbol.name else symbol.qualified_name
+        return f"{parent.key}/{step}~{earlier}" if earlier else f"{parent.key}/{step}"
 
     @property
     def language(self) -> str:
@@ -50,6 +68,12 @@ class Definition:
     @property
     def is_type(self) -> bool:
         return self.symbol.kind in TYPE_KINDS
+
+    @property
+    def is_local(self) -> bool:
+        """Whether only the function around it can name it."""
+        parent = self.parent
+        return self.symbol.kind == "function" and parent is not None and parent.is_callable
 
     @property
     def parent(self) -> Definition | None:
@@ -70,6 +94,12 @@ class Definition:
             self._table = Table(self) if detail.table else self.file.definition(detail.host).table
         return self._table
 
+    @property
+    def function(self) -> facts.Function | None:
+        """Its parameters and result."""
+        value = self.table.expressions[self.detail.value]
+        return value if type(value) is facts.Function else None
+
     def children(self, name: str) -> list[Definition]:
         return self.file.named(name, self.index)
 
@@ -86,7 +116,7 @@ class Definition:
 class Table:
     """A table of expressions, and what each has been found to refer to."""
 
-    __slots__ = ("_names", "expressions", "file", "host", "referents")
+    __slots__ = ("_applied", "_names", "_roles", "expressions", "file", "host", "referents")
 
     def __init__(self, host: Definition) -> None:
         self.host = host
@@ -94,11 +124,32 @@ class Table:
         self.expressions = host.detail.table
         self.referents: dict[facts.Ref, Values] = {facts.UNKNOWN: []}
         self._names: list[str] | None = None
+        self._roles: dict[facts.Ref, Role] | None = None
+        self._applied: dict[facts.Ref, facts.Ref] | None = None
 
     def named(self, name: str) -> list[facts.Ref]:
         if self._names is None:
             self._names = [*map(getattr, self.expressions, repeat("name"), repeat(""))]
         return _positions(self._names, name)
+
+    @property
+    def roles(self) -> dict[facts.Ref, Role]:
+        """The mentions that name a definition's decorators and bases."""
+        if self._roles is None:
+            self._roles = {}
+            sharing = self.file.inside(self.host) if self.host.is_callable else ()
+            for detail in (definition.detail for definition in (self.host, *sharing)):
+                base: Role = "mixin" if len(detail.bases) > 1 else "base"
+                self._roles |= dict.fromkeys(map(self.head, detail.bases), base)
+                self._roles |= dict.fromkeys(map(self.head, detail.decorators), "decorator")
+        return self._roles
+
+    def head(self, ref: facts.Ref) -> facts.Ref:
+        """An expression without the arguments that it is given."""
+        expression = self.expressions[ref]
+        if type(expression) is facts.Call:
+            return self.head(expression.callee)
+        return self.head(expression.of) if type(expression) is facts.Index else ref
 
     def call_of(self, callee: facts.Ref) -> facts.Call | None:
         following = self.expressions[callee + 1] if callee + 1 < len(self.expressions) else None
@@ -106,18 +157,20 @@ class Table:
 
     def construction_of(self, type_name: facts.Ref) -> facts.Call | None:
         """The call of a type, which may be given its type arguments first."""
-        following = self.expressions[type_name + 1 : type_name + _LONGEST_TYPE]
-        for ref, expression in enumerate(following, type_name + 1):
-            if type(expression) is facts.Index and expression.of == type_name:
-                return self.call_of(ref)
-        return self.call_of(type_name)
+        if call := self.call_of(type_name):
+            return call
+        if self._applied is None:
+            numbered = enumerate(self.expressions)
+            self._applied = {x.of: ref for ref, x in numbered if type(x) is facts.Index}
+        return self.call_of(self._applied[type_name]) if type_name in self._applied else None
 
 
 class File:
-    def __init__(self, path: str, known: Facts) -> None:
+    def __init__(self, path: str, known: Facts, rules: Rules) -> None:
         self.path = path
         self.facts = known
-        self.rules = CODE.get(known.language, _TEXT)
+        self.rules = rules
+        self.family = CODE[known.language].family if known.language in CODE else ""
         self.top = Definition(self, facts.FILE, Symbol("", "namespace", 1, 1, 1, 1))
         self.top.symbol.detail = known.detail
         self._definitions = {facts.FILE: self.top}
@@ -151,6 +204,23 @@ class File:
                 return
             yield self.definition(index)
 
+    def holder(self, line: int) -> int:
+        """The outermost function that holds a line; failing that, the innermost symbol."""
+        return self._holders[line] if line < len(self._holders) else facts.FILE
+
+    @functools.cached_property
+    def _holders(self) -> list[int]:
+        symbols = self.facts.symbols
+        holders = [facts.FILE] * (max((symbol.end_line for symbol in symbols), default=0) + 1)
+        in_function: set[int] = set()
+        for index, symbol in enumerate(symbols):
+            if symbol.parent not in in_function:
+                first, end = symbol.start_line, symbol.end_line + 1
+                holders[first:end] = [index] * (end - first)
+            if symbol.parent in in_function or symbol.kind in CALLABLE_KINDS:
+                in_function.add(index)
+        return holders
+
     def around(self, line: int) -> list[Definition]:
         """The symbols that hold a line, outermost first."""
         chain: list[Definition] = []
@@ -163,17 +233,31 @@ class File:
 
 
 class Files:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, rules_of: Callable[[str], Rules]) -> None:
         self.sources = sources
-        self.malformed: set[str] = set()  # manifests that were needed and could not be read
+        self.stops: dict[str, None] = {}  # why answers may be incomplete, each reason once
+        self._rules_of = rules_of
         self._files: dict[str, File | None] = {}
         self._defining: dict[str, Sequence[str]] = {}
 
     def get(self, path: str) -> File | None:
         if path not in self._files:
+            self.sources.check_cancelled()
             known = self.sources.facts(path)
-            self._files[path] = File(path, known) if known else None
+            self._files[path] = File(path, known, self._rules_of(known.language)) if known else None
         return self._files[path]
+
+    def stop(self, reason: str) -> None:
+        self.stops[reason] = None
+
+    def definition(self, key: Key) -> Definition | None:
+        file = self.get(key.partition("\n")[0])
+        if file is None:
+            return None
+        if key == file.top.key:
+            return file.top
+        likely = (file.definition(i) for i, s in enumerate(file.facts.symbols) if s.name in key)
+        return next((definition for definition in likely if definition.key == key), None)
 
     def first(self, paths: Iterable[str]) -> File | None:
         """The first of some candidates that exists."""
@@ -182,8 +266,8 @@ class Files:
     def each(self, paths: Iterable[str], like: File) -> Iterator[File]:
         """Those of some files whose definitions another could use."""
         for path in paths:
-            file = self.get(path) if like.rules.may_be_family(path) else None
-            if file and file.rules.family == like.rules.family:
+            file = self.get(path) if may_be_in_family(path, like.family) else None
+            if file and file.family == like.family:
                 yield file
 
     def defining(self, name: str) -> Sequence[str]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from ctxd.languages.facts import Index
-from ctxd.resolve.files import Definition, nearest_first
-from ctxd.resolve.values import (
+from ctxd.resolve.core.files import Definition, nearest_first
+from ctxd.resolve.core.memo import Results
+from ctxd.resolve.core.values import (
+    OTHERS,
     THIS,
     Bindings,
     Declared,
@@ -20,16 +21,14 @@ from ctxd.resolve.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxd.resolve.evaluator import Evaluator
-
-MOST_EXTENDING_FILES = 24
+    from ctxd.resolve.core.evaluator import Evaluator
 
 
 class Hierarchy:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
-        self._ancestors: dict[Definition, Values] = {}
-        self._variables: dict[Definition, list[Variable]] = {}
+        self._ancestors: Results = {}
+        self._variables: Results = {}
 
     def this(self, scope: Definition) -> Values:
         for around in scope.outward():
@@ -52,14 +51,14 @@ class Hierarchy:
 
     def ancestors(self, definition: Definition) -> Values:
         """In the order of member lookup, and in terms of the type's own variables."""
-        if definition not in self._ancestors:
-            self._ancestors[definition] = []  # inheritance can be circular while it is typed
-            extensions = self._extensions(definition)
-            inherited = self._inherited(definition, {})
-            for extension in extensions:
-                inherited += self._inherited(extension.definition, self.bindings(extension))
-            self._ancestors[definition] = [*extensions, *_keeping_last(inherited)]
-        return self._ancestors[definition]
+        return self._evaluator.memo.solve(self._ancestors, definition, self._find, definition)
+
+    def _find(self, definition: Definition) -> Values:
+        extensions = self._extensions(definition)
+        inherited = self._inherited(definition, {})
+        for extension in extensions:
+            inherited += self._inherited(extension.definition, self.bindings(extension))
+        return [*extensions, *_keeping_last(inherited)]
 
     def inherits(self, definition: Definition, base: Definition) -> bool:
         return definition is base or any(
@@ -82,10 +81,9 @@ class Hierarchy:
         return [a for a in substitute(outside, self.bindings(value)) if isinstance(a, Foreign)]
 
     def variables(self, definition: Definition) -> list[Variable]:
-        if definition not in self._variables:
-            self._variables[definition] = []
-            self._variables[definition] = self._find_variables(definition)
-        return self._variables[definition]
+        solve = self._evaluator.memo.solve
+        found = solve(self._variables, definition, self._find_variables, definition)
+        return cast("list[Variable]", found)
 
     def bindings(self, value: Object, receiver: Object | None = None) -> Bindings:
         found: Bindings = {THIS: [receiver]} if receiver else {}
@@ -94,39 +92,32 @@ class Hierarchy:
             found.update(zip(names, value.arguments, strict=False))
         return found
 
-    def _find_variables(self, definition: Definition) -> list[Variable]:
-        detail = definition.detail
-        written = (definition.table.expressions[base] for base in detail.bases)
-        has_generic_base = any(type(base) is Index for base in written)
-        if detail.generics or not (definition.file.rules.class_scope and has_generic_base):
-            refs = [detail.aliases[name] for name in detail.generics]
-            found = [v for ref in refs for v in self._evaluator.values(definition.table, ref)]
-        else:  # Python's older form: the variables that the bases are given
-            given = [
-                b.arguments for b in self._bases(definition) if isinstance(b, Object | Foreign)
-            ]
-            found = [value for arguments in given for values in arguments for value in values]
+    def _find_variables(self, definition: Definition) -> Values:
+        found = definition.file.rules.variables(definition)
         return list({v.parameter.name: v for v in found if isinstance(v, Variable)}.values())
 
-    def _bases(self, definition: Definition) -> Values:
+    def bases(self, definition: Definition) -> Values:
         values = self._evaluator.values
         return [
-            _instance(v) for ref in definition.detail.bases for v in values(definition.table, ref)
+            _instance(v)
+            for ref in definition.detail.bases
+            for v in values(definition.table, ref)
+            if v is not OTHERS
         ]
 
     def _inherited(self, definition: Definition, bindings: Bindings) -> Values:
         found: Values = []
-        for base in substitute(self._bases(definition), bindings):
+        for base in substitute(self.bases(definition), bindings):
             found.append(base)
             if isinstance(base, Object):
                 found += substitute(self.ancestors(base.definition), self.bindings(base))
         return found
 
     def _extensions(self, definition: Definition) -> list[Object]:
-        if not definition.file.rules.extensions or not definition.is_type:
+        if not definition.file.rules.has_extensions or not definition.is_type:
             return []
         files, name = self._evaluator.files, definition.symbol.name
-        paths = nearest_first(files.defining(name), definition.path)[:MOST_EXTENDING_FILES]
+        paths = nearest_first(files.defining(name), definition.path)
         found = [
             self._extension(candidate, target)
             for file in files.each(paths, definition.file)
@@ -157,7 +148,7 @@ def _instance(value: Value) -> Value:
 
 
 def _keeping_last(ancestors: Values) -> Values:
-    """A shared base comes after all that inherit from it, as in Python's method order."""
+    """A shared base comes after all that inherit from it, as in C3 linearisation."""
     seen: dict[object, Value] = {}
     for ancestor in reversed(ancestors):
         seen.setdefault(

@@ -3,15 +3,17 @@
 import re
 
 from ctxd.languages import facts
-from ctxd.resolve.files import Definition, File, folders_above, join, nearest_first
-from ctxd.resolve.layouts.base import Layout, module_or_foreign
-from ctxd.resolve.values import Declared, Object, Values
+from ctxd.resolve.core.files import Definition, File, folders_above, join, nearest_first
+from ctxd.resolve.core.modules import Modules, module_or_foreign
+from ctxd.resolve.core.values import Declared, Object, Values
 
 _CRATE_ROOTS = ("lib.rs", "main.rs")
 _PACKAGE_NAME = re.compile(r'name\s*=\s*"([\w-]+)"')
 
 
-class RustLayout(Layout):
+class RustModules(Modules):
+    FOLDER_FILES = ("mod",)
+
     def locate(self, origin: File, module: str) -> Values:
         folders = (origin.path.removesuffix(".rs"), origin.folder)
         forms = (f"{module}.rs", f"{module}/mod.rs")

@@ -3,16 +3,18 @@
 import sys
 from collections.abc import Iterator
 
-from ctxd.resolve.files import Definition, File, Files, folders_above, join, nearest_first
-from ctxd.resolve.layouts.base import Layout
-from ctxd.resolve.values import Foreign, Object, Package, Values
+from ctxd.resolve.core.files import Definition, File, Files, folders_above, join, nearest_first
+from ctxd.resolve.core.modules import Modules
+from ctxd.resolve.core.values import Foreign, Object, Package, Values
 
 _INIT = "__init__.py"
 _FORMS = (f"/{_INIT}", ".py", "/__init__.pyi", ".pyi")
 _STANDARD = sys.stdlib_module_names | {"typing_extensions"}
 
 
-class PythonLayout(Layout):
+class PythonModules(Modules):
+    FOLDER_FILES = ("__init__",)
+
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._roots: dict[str, list[str]] = {}

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ctxd.resolve.files import Definition, File, Files, folders_above, join
-from ctxd.resolve.layouts.base import Layout, attached
-from ctxd.resolve.values import Declared, Foreign, Package, Values
+from ctxd.resolve.core.files import Definition, File, Files, folders_above, join
+from ctxd.resolve.core.modules import Modules, attached
+from ctxd.resolve.core.values import Declared, Foreign, Package, Values
 
 _MODULE = re.compile(r'\s*module\s+"?([^\s"]+)')
 
 
-class GoLayout(Layout):
+class GoModules(Modules):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._modules: dict[str, str] = {}
@@ -40,6 +40,9 @@ class GoLayout(Layout):
     def may_use(self, path: str, definition: Definition) -> bool:
         exported = definition.symbol.name[:1].isupper()
         return exported or path.rpartition("/")[0] == definition.file.folder
+
+    def name_of(self, path: str) -> str:
+        return path.rpartition("/")[0].rpartition("/")[2]
 
     def _defining(self, folder: str, name: str, origin: File) -> list[File]:
         paths = [path for path in self.files.defining(name) if path.rpartition("/")[0] == folder]

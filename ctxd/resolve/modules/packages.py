@@ -5,16 +5,14 @@ A language without packages, such as C or Ruby, has one whose name is "".
 
 from collections.abc import Iterable, Iterator
 
-from ctxd.resolve.files import Definition, File, folders_above, nearest_first
-from ctxd.resolve.layouts.base import Layout, attached, module_or_foreign
-from ctxd.resolve.values import Declared, Foreign, Package, Values
-
-MOST_CANDIDATES = 12
+from ctxd.resolve.core.files import Definition, File, folders_above, nearest_first
+from ctxd.resolve.core.modules import Modules, attached, module_or_foreign
+from ctxd.resolve.core.values import Declared, Foreign, Package, Values
 
 _PACKAGE_ROOTS = ("com", "org", "net", "io", "java", "javax", "jdk", "sun")
 
 
-class PackageLayout(Layout):
+class PackageModules(Modules):
     def locate(self, origin: File, module: str) -> Values:
         return [Package(module, origin)]
 
@@ -63,8 +61,12 @@ class PackageLayout(Layout):
         holder = definition.parent
         if definition.symbol.kind == "namespace":
             return _package_inside(definition).rpartition(".")[0] == package.name
-        if holder and _is_open_enum(holder):
-            holder = holder.parent
+        if (
+            holder
+            and (around := holder.parent)
+            and definition in holder.file.rules.spilled(around, definition.symbol.name)
+        ):
+            holder = around
         elif definition.symbol.owner or definition.symbol.kind == "extension":
             return False
         if holder is None or holder.symbol.kind != "namespace":
@@ -79,10 +81,10 @@ class PackageLayout(Layout):
         ordered = nearest_first(paths, origin.path)
         if includes and len(ordered) > 1:
             ordered.sort(key=lambda path: path != origin.path and _stem(path) not in includes)
-        return self.files.each(ordered[:MOST_CANDIDATES], origin)
+        return self.files.each(ordered, origin)
 
 
-class JavaLayout(PackageLayout):
+class JavaModules(PackageModules):
     """A Java package holds only types, and its files lie in folders named after it."""
 
     def beside(self, scope: Definition, name: str) -> Values:
@@ -115,7 +117,7 @@ class JavaLayout(PackageLayout):
         return public or filter(in_package, self.files.defining(name))
 
 
-class LuaLayout(PackageLayout):
+class LuaModules(PackageModules):
     def locate(self, origin: File, module: str) -> Values:
         path = module.replace(".", "/")
         named = self.files.sources.named
@@ -134,7 +136,7 @@ class LuaLayout(PackageLayout):
         return super().members_apart(holder, name)
 
 
-class ShellLayout(PackageLayout):
+class ShellModules(PackageModules):
     """A script sees the files that it sources, and a library those beside it."""
 
     def candidates(self, package: Package, name: str) -> Iterable[str]:
@@ -143,18 +145,6 @@ class ShellLayout(PackageLayout):
         paths = self.files.defining(name)
         is_unique_nearby = len(paths) == 1 and paths[0].rpartition("/")[0] == origin.folder
         return [path for path in paths if is_unique_nearby or _stem(path) in sourced]
-
-
-def enumerators(scope: Definition, name: str) -> list[Definition]:
-    """The constants of a C enum, which belong to the scope around it."""
-    if scope.file.rules.family != "c":
-        return []
-    found = scope.file.named(name)
-    return [d for d in found if (e := d.parent) and _is_open_enum(e) and e.parent is scope]
-
-
-def _is_open_enum(definition: Definition) -> bool:
-    return definition.symbol.kind == "enum" and definition.file.rules.family == "c"
 
 
 def _package_inside(scope: Definition) -> str:

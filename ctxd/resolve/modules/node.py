@@ -9,9 +9,9 @@ from typing import Any
 import msgspec
 
 from ctxd.languages.facts import DEFAULT_EXPORT
-from ctxd.resolve.files import Definition, File, Files, folders_above, join
-from ctxd.resolve.layouts.base import Layout, attached, module_or_foreign
-from ctxd.resolve.values import Declared, Object, Values
+from ctxd.resolve.core.files import Definition, File, Files, folders_above, join
+from ctxd.resolve.core.modules import Modules, attached, module_or_foreign
+from ctxd.resolve.core.values import Declared, Object, Values
 
 Json = dict[str, Any]
 
@@ -28,17 +28,18 @@ _SUFFIXES = (
     ".vue",
     ".svelte",
 )
+_PACKAGE = re.compile(r"@?\w")  # any other specifier means a file of the project
 _COMPILED = re.compile(r"(?:\.d)?\.[mc]?[jt]sx?$")
 _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm|cjs|types|modern|legacy))?/")
 # A string, which is kept; or a comment or a trailing comma, which tsconfig.json allows.
 _LENIENCE = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
 _CUSTOMARY_ALIASES = {"@": "", "~": "", "$lib": "lib/"}
-MOST_DECLARATION_FILES = 4
-MOST_CONFIGS = 8  # reached through `extends` and `references`
 
 
-class NodeLayout(Layout):
+class NodeModules(Modules):
+    FOLDER_FILES = ("index",)
+
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._json_files: dict[str, Json] = {}
@@ -48,15 +49,14 @@ class NodeLayout(Layout):
             stems: Iterable[str] = [join(origin.folder, module)]
         else:
             stems = self._bare(origin, module)
-        return module_or_foreign(
-            self.files.first(p for stem in stems for p in _forms(stem)), module
-        )
+        file = self.files.first(path for stem in stems for path in _forms(stem))
+        return module_or_foreign(file, module) if file or _PACKAGE.match(module) else []
 
     def beside(self, scope: Definition, name: str) -> Values:
         """A global, declared in a `.d.ts` file or defined by the one plain script that has it."""
         paths = self.files.defining(name) if scope is scope.file.top else ()
         likely = [path for path in paths if len(paths) == 1 or path.endswith(".d.ts")]
-        for file in self.files.each(likely[:MOST_DECLARATION_FILES], scope.file):
+        for file in self.files.each(likely, scope.file):
             is_global = not file.top.detail.is_private and (
                 file.path.endswith(".d.ts") or not scope.detail.is_private
             )
@@ -96,11 +96,7 @@ class NodeLayout(Layout):
             for link in _strings([content.get("extends"), content.get("references")]):
                 path = join(posixpath.dirname(config), link)
                 path = path if path.endswith(".json") else f"{path}.json"
-                if (
-                    len(waiting) < MOST_CONFIGS
-                    and path not in waiting
-                    and self.files.sources.has(path)
-                ):
+                if path not in waiting and self.files.sources.has(path):
                     waiting.append(path)
 
     def _mapped(self, config: str, module: str) -> Iterator[str]:
@@ -138,7 +134,7 @@ class NodeLayout(Layout):
         if path not in self._json_files:
             content = _parse("\n".join(self.files.sources.lines(path)))
             if content is None:
-                self.files.malformed.add(path)
+                self.files.stop(f"`{path}` is not valid JSON, so imports may be missed.")
             self._json_files[path] = content or {}
         return self._json_files[path]
 

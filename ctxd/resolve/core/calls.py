@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from ctxd.languages import facts
-from ctxd.resolve import library
-from ctxd.resolve.files import Definition, Table
-from ctxd.resolve.library_calls import LibraryCall
-from ctxd.resolve.matching import Matcher
-from ctxd.resolve.values import (
+from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.matching import Matcher, pairs
+from ctxd.resolve.core.values import (
     Bindings,
     Closure,
     Declared,
@@ -18,12 +18,13 @@ from ctxd.resolve.values import (
     Value,
     Values,
     Variable,
+    any_of,
     substitute,
     union,
 )
 
 if TYPE_CHECKING:
-    from ctxd.resolve.evaluator import Evaluator
+    from ctxd.resolve.core.evaluator import Evaluator
 
 _UNCOUNTED = facts.Call(facts.UNKNOWN, [], counted=False)
 
@@ -38,7 +39,7 @@ class Calls:
     ) -> Definition | None:
         """The definition that a reader should be shown for a reference."""
         candidates = declared.definitions
-        if candidates[0].is_callable and candidates[0].file.rules.overloads:
+        if candidates[0].is_callable and candidates[0].file.rules.has_overloads:
             chosen = self._overload(candidates, table, call or _UNCOUNTED)
             return chosen and self._body_of(chosen, candidates)
         if len(candidates) == 1:
@@ -52,7 +53,7 @@ class Calls:
 
     def result(self, table: Table, call: facts.Call) -> Values:
         callees = self._evaluator.values(table, call.callee)
-        return union(self._result(callee, table, call) for callee in callees)
+        return any_of(self._result(callee, table, call) for callee in callees)
 
     def result_of(self, definition: Definition) -> Values:
         """What a function returns, whatever it is given."""
@@ -79,25 +80,30 @@ class Calls:
         found = []
         for callee in self._evaluator.values(table, call.callee):
             if isinstance(callee, Foreign):
-                found.append(library.callback(callee, table.file.rules))
+                found.append(table.file.rules.library.callback(callee))
             elif (closure := self.signature(callee, table, call)) and closure.function.parameters:
                 parameter = closure.function.parameters[: expected.position + 1][-1]
                 inferred = self._matcher.infer(closure, table, call, callbacks=False)
-                declared = self._evaluator.values(closure.table, parameter)
+                declared = self._matcher.declared(closure, parameter)
                 found.append(substitute(declared, inferred | closure.bindings))
         return union(found)
 
-    def given(self, callbacks: Values, position: int) -> Values:
+    def given(self, table: Table, parameter: facts.ParameterOf) -> Values:
         """The type of one parameter of a callback."""
-        found = []
-        for callback in callbacks:
+        found, position = [], parameter.position
+        for callback in self._evaluator.values(table, parameter.function):
             if isinstance(callback, Foreign):
-                found.append(library.callback_parameter(callback, position))
+                found.append(table.file.rules.library.callback_parameter(callback, position))
             elif closure := self.signature(callback, None, _UNCOUNTED):
-                for parameter in closure.function.parameters[position : position + 1]:
-                    declared = self._evaluator.values(closure.table, parameter)
-                    found.append(substitute(declared, closure.bindings))
+                for ref in closure.function.parameters[position : position + 1]:
+                    found.append(substitute(self._matcher.declared(closure, ref), closure.bindings))
         return union(found)
+
+    def without_receiver(self, table: Table, call: facts.Call) -> facts.Call:
+        """A call as its callee's parameters see it."""
+        if table.file.rules.passes_receiver(table, call):
+            return replace(call, arguments=call.arguments[1:])
+        return call
 
     def signature(self, callee: Value, table: Table | None, call: facts.Call) -> Closure | None:
         """The function that runs when a value is called."""
@@ -117,7 +123,7 @@ class Calls:
         return next((self.signature(function, table, call) for function in functions), None)
 
     def _body_of(self, chosen: Definition, candidates: list[Definition]) -> Definition:
-        """The definition outside a C++ class of a method that is only declared in it."""
+        """The definition outside a class of a method that is only declared in it."""
         if not chosen.detail.is_signature:
             return chosen
         count = self.parameter_count(chosen)
@@ -131,28 +137,53 @@ class Calls:
         if callee.is_type:
             return evaluator.members.lookup(callee, facts.CONSTRUCTOR, called=True)
         bindings = evaluator.hierarchy.bindings(callee)
-        if definition.symbol.kind == "interface" and definition.file.rules.implicit_this:
-            methods = (d for d in evaluator.members.all_own(definition) if d.is_callable)
-            return [Declared([d], bindings) for d in methods if d.detail.is_signature]
+        if (only := definition.file.rules.only_methods(definition)) is not None:
+            return [Declared([method], bindings) for method in only]
         signatures = evaluator.values(definition.table, definition.detail.value)
         inherited = evaluator.hierarchy.ancestors(definition)
         own = substitute([*signatures, *inherited], bindings)
-        return [*own, *evaluator.members.lookup(callee, "__call__", called=True)]
+        method = definition.file.rules.CALL_METHOD
+        return [*own, *(evaluator.members.lookup(callee, method, called=True) if method else ())]
 
     def _result(self, callee: Value, table: Table, call: facts.Call) -> Values:
         if isinstance(callee, Foreign):
-            return LibraryCall(self._evaluator, table, call).result(callee)
+            return table.file.rules.library.result(callee, table, call)
         if isinstance(callee, Object) and callee.is_type:
             return [self._constructed(callee, table, call)]
-        if isinstance(callee, Declared) and self._is_constructor_function(callee.definitions[0]):
-            return [Object(callee.definitions[0])]
+        if isinstance(callee, Declared):
+            first = callee.definitions[0]
+            if first.file.rules.is_constructor(first):
+                return [Object(first)]
         closure = self.signature(callee, table, call)
         if closure is None:
             return []
+        if (passed_through := self._passed_through(closure, table, call)) is not None:
+            return passed_through
         declared = self._evaluator.values(closure.table, closure.function.returns)
-        needs_inference = call.arguments and self._matcher.has_variables(declared)
+        is_given = call.arguments or call.keywords
+        needs_inference = is_given and self._matcher.has_variables(declared)
         return self._returned(
             closure, self._matcher.infer(closure, table, call) if needs_inference else {}
+        )
+
+    def _passed_through(self, closure: Closure, table: Table, call: facts.Call) -> Values | None:
+        """A function that returns an untyped parameter gives each caller its own argument."""
+        expressions, function = closure.table.expressions, closure.function
+        returned = expressions[function.returns]
+        options = returned.options if type(returned) is facts.Either else [function.returns]
+        untyped = {
+            ref
+            for ref in options
+            if type(expressions[ref]) is facts.Parameter and ref in function.parameters
+        }
+        if not untyped:
+            return None
+        given, values = dict(pairs(function, call)), self._evaluator.values
+        return any_of(
+            values(table, given.get(ref, facts.UNKNOWN))
+            if ref in untyped
+            else substitute(values(closure.table, ref), closure.bindings)
+            for ref in options
         )
 
     def _returned(self, closure: Closure, inferred: Bindings) -> Values:
@@ -167,30 +198,19 @@ class Calls:
             arguments = [inferred.get(variable.parameter.name, []) for variable in variables]
         return Object(made.definition, arguments, is_this=made.is_this)
 
-    def _is_constructor_function(self, definition: Definition) -> bool:
-        return definition.symbol.name[:1].isupper() and (
-            bool(definition.detail.fields) or self._evaluator.members.has_own(definition)
-        )
-
     def _bindings(self, declared: Declared, chosen: Definition) -> Bindings:
         hierarchy, parent = self._evaluator.hierarchy, chosen.parent
         holder = declared.receiver and parent and hierarchy.seen_as(declared.receiver, parent)
         return hierarchy.bindings(holder, declared.receiver) if holder else declared.bindings
 
     def _closure(self, definition: Definition, bindings: Bindings) -> Closure | None:
-        function = definition.table.expressions[definition.detail.value]
-        return (
-            Closure(definition.table, function, bindings)
-            if type(function) is facts.Function
-            else None
-        )
+        function = definition.function
+        return Closure(definition.table, function, bindings) if function else None
 
     def _overload(
         self, candidates: list[Definition], table: Table | None, call: facts.Call
     ) -> Definition | None:
-        rules = candidates[0].file.rules
-        # Where every parameter is counted, a misfit means a method inherited from a library.
-        is_strict = rules.implicit_this and rules.methods_apart
+        is_strict = candidates[0].file.rules.has_exact_arity
         if len(candidates) == 1 and not is_strict:
             return candidates[0]
         closures = {d: closure for d in candidates if (closure := self._closure(d, {}))}
@@ -211,7 +231,7 @@ class Calls:
 
 
 def _takes(function: facts.Function, call: facts.Call) -> bool:
-    count = len(call.arguments)
+    count = len(call.arguments) + len(call.keywords or ())
     return not call.counted or (
         function.required <= count and (function.variadic or count <= len(function.parameters))
     )

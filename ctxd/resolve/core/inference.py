@@ -1,0 +1,114 @@
+"""The types of untyped parameters and fields, from what is passed or assigned to them.
+
+Only the nearest files are read, and callers may lie outside the project, so the result always
+includes `OTHERS`: it makes links, and rules none out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ctxd.languages import facts
+from ctxd.languages.paths import is_test
+from ctxd.resolve.core import mentions
+from ctxd.resolve.core.files import Definition, Table, nearest_first
+from ctxd.resolve.core.matching import pairs
+from ctxd.resolve.core.memo import Results
+from ctxd.resolve.core.mentions import Mention
+from ctxd.resolve.core.values import Declared, Object, Values, partly, settled, union
+
+if TYPE_CHECKING:
+    from ctxd.resolve.core.evaluator import Evaluator
+
+MOST_FILES = 6  # that are read for one parameter or field
+MOST_SITES = 12
+
+
+class Inference:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._assigned: Results = {}
+        self._mentions: dict[tuple[Definition, str], list[Mention]] = {}
+
+    def passed(self, table: Table, parameter: facts.Parameter, ref: facts.Ref) -> Values:
+        default = self._evaluator.values(table, parameter.default)
+        definition = table.file.definition(parameter.scope)
+        function = definition.function if definition.is_callable else None
+        if function is None or ref not in function.parameters:  # a lambda's
+            return partly(default)
+        with self._evaluator.memo.hop() as in_reach:
+            given = union(self._arguments(definition, function, ref)) if in_reach else []
+        return partly(union([default, settled(given)]))
+
+    def assigned(self, holder: Definition, name: str) -> Values:
+        """What code outside a type writes to a field of it."""
+        solve = self._evaluator.memo.solve
+        return solve(self._assigned, (holder, name), self._find_assigned, holder, name)
+
+    def _find_assigned(self, holder: Definition, name: str) -> Values:
+        with self._evaluator.memo.hop() as in_reach:
+            return partly(settled(union(self._writes(holder, name)))) if in_reach else []
+
+    def _writes(self, holder: Definition, name: str) -> Iterator[Values]:
+        values, inherits = self._evaluator.values, self._evaluator.hierarchy.inherits
+        for table, _, written in self._nearby(holder, name):
+            if type(written) is facts.Member and written.assigned:
+                receivers = (v for v in values(table, written.of) if isinstance(v, Object))
+                if any(inherits(receiver.definition, holder) for receiver in receivers):
+                    yield values(table, written.assigned)
+
+    def _arguments(
+        self, definition: Definition, function: facts.Function, parameter: facts.Ref
+    ) -> Iterator[Values]:
+        for table, call in self._calls(definition):
+            for ref, argument in pairs(function, call):
+                if ref == parameter:
+                    yield self._evaluator.values(table, argument)
+
+    def _calls(self, definition: Definition) -> Iterator[tuple[Table, facts.Call]]:
+        evaluator, names = self._evaluator, [definition.symbol.name]
+        if definition.symbol.kind == "constructor":
+            names += [definition.symbol.owner, facts.CONSTRUCTOR]
+        found = 0
+        for name in dict.fromkeys(names):
+            for mention in self._nearby(definition, name):
+                table, call = mention.table, mention.table.construction_of(mention.ref)
+                if call and self._runs(mention, definition):
+                    yield table, evaluator.calls.without_receiver(table, call)
+                    if (found := found + 1) == MOST_SITES:
+                        return
+
+    def _runs(self, mention: Mention, definition: Definition) -> bool:
+        evaluator = self._evaluator
+        if definition.symbol.kind == "constructor" and definition in mention.constructors(
+            evaluator
+        ):
+            return True
+        return any(
+            target is definition or evaluator.overrides.implements(definition, target)
+            for value in evaluator.referents(mention.table, mention.ref)
+            if type(value) is Declared
+            if (target := evaluator.calls.target(value, mention.table, mention.call))
+        )
+
+    def _nearby(self, definition: Definition, name: str) -> list[Mention]:
+        """The mentions of a name in the files most likely to mean a definition."""
+        if (definition, name) not in self._mentions:
+            files = self._evaluator.files
+            paths = self._likeliest(definition, name)[:MOST_FILES]
+            self._mentions[definition, name] = [
+                mention
+                for file in files.each(paths, definition.file)
+                for mention in mentions.of_name(file, name)
+            ]
+        return self._mentions[definition, name]
+
+    def _likeliest(self, definition: Definition, name: str) -> list[str]:
+        if definition.is_local or name == facts.CONSTRUCTOR:
+            return [definition.path]
+        mentioning, home = self._evaluator.files.sources.mentioning, definition.path
+        paths = nearest_first({home, *mentioning(name)}, home)
+        hint = definition.symbol.owner or definition.file.rules.modules.name_of(home)
+        hinted = {home, *mentioning(name, hint)} if len(paths) > MOST_FILES else set()
+        return sorted(paths, key=lambda path: (path != home and is_test(path), path not in hinted))

@@ -1,0 +1,61 @@
+"""What the core asks about types from outside the project. By default, nothing is known of them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ctxd.languages import facts
+from ctxd.resolve.core.files import Table
+from ctxd.resolve.core.values import Foreign, Values
+
+if TYPE_CHECKING:
+    from ctxd.resolve.core.evaluator import Evaluator
+
+
+class Library:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+
+    def apply(self, generic: Foreign, arguments: list[Values]) -> Values:
+        """A type given its arguments."""
+        return [Foreign(generic.name, arguments, is_type=True)]
+
+    def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        return []
+
+    def element(self, container: Foreign) -> Values:
+        """What a loop over it yields."""
+        return []
+
+    def subscript(self, container: Foreign) -> Values:
+        return []
+
+    def part(self, container: Foreign, position: int) -> Values:
+        return []
+
+    def unwrap(self, values: Values) -> Values:
+        """What is inside promises, options and results."""
+        return values
+
+    def callback(self, method: Foreign) -> Values:
+        """The function that a method expects."""
+        return []
+
+    def callback_parameter(self, function: Foreign, position: int) -> Values:
+        return []
+
+    def fits(self, declared: str, given: str) -> bool:
+        """Whether a value of one type may be given where another is declared."""
+        return False
+
+    def takes_function(self, declared: str, parameters: int) -> bool:
+        """Whether a type describes a function with that many parameters."""
+        return False
+
+    def is_anything(self, declared: Foreign) -> bool:
+        """Whether a type says nothing about its values."""
+        return False
+
+    def is_everyday(self, method: str) -> bool:
+        """Whether a method of that name is more likely a library's than the project's."""
+        return False

@@ -1,0 +1,77 @@
+"""The places in a file that mention a name, and the definitions that each one reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ctxd.languages import facts
+from ctxd.resolve.core.files import Definition, File, Table
+from ctxd.resolve.core.values import Declared, Object
+
+if TYPE_CHECKING:
+    from ctxd.resolve.core.evaluator import Evaluator
+
+
+class Mention(NamedTuple):
+    table: Table
+    ref: facts.Ref
+    written: facts.Name | facts.Member
+
+    @property
+    def call(self) -> facts.Call | None:
+        return self.table.call_of(self.ref)
+
+    def targets(self, evaluator: Evaluator) -> list[Definition]:
+        """The definitions that it names."""
+        found = (
+            evaluator.calls.target(value, self.table, self.call)
+            for value in evaluator.referents(self.table, self.ref)
+            if type(value) is Declared
+        )
+        return list(dict.fromkeys(filter(None, found)))
+
+    def constructors(self, evaluator: Evaluator) -> list[Definition]:
+        """What runs if it names a type that is called."""
+        call = self.table.construction_of(self.ref)
+        found = (
+            evaluator.calls.constructor(value.definition, self.table, call)
+            for value in (evaluator.values(self.table, self.ref) if call else ())
+            if call and isinstance(value, Object) and value.is_type
+        )
+        return list(filter(None, found))
+
+
+def within(definition: Definition, first: int, last: int) -> list[Mention]:
+    """The mentions on some lines of a definition, in source order, without imports."""
+    inside = definition.file.inside(definition)
+    hosts = [d for d in inside if d.symbol.start_line <= last and first <= d.symbol.end_line]
+    found = [
+        Mention(table, ref, expression)
+        for table in dict.fromkeys(d.table for d in [definition, *hosts])
+        for ref, expression in enumerate(table.expressions)
+        if (type(expression) is facts.Name or type(expression) is facts.Member)  # a hot loop
+        and first <= expression.line <= last
+        and expression.usage != facts.IMPORT
+    ]
+    return sorted(found, key=lambda mention: mention.written.line)
+
+
+def of_name(file: File, name: str) -> Iterator[Mention]:
+    """All mentions of a name, implied ones too. Tables without the name stay undecoded."""
+    encoded = facts.encode(name)
+    hosts = [i for i, symbol in enumerate(file.facts.symbols) if encoded in symbol.detail]
+    if encoded in file.facts.detail:
+        hosts.insert(0, facts.FILE)
+    for table in dict.fromkeys(file.definition(host).table for host in hosts):
+        for ref in table.named(name):
+            if isinstance(expression := table.expressions[ref], facts.Name | facts.Member):
+                yield Mention(table, ref, expression)
+
+
+def every(file: File) -> Iterator[Mention]:
+    """In the same order as `of_name` gives them."""
+    for table in dict.fromkeys(d.table for d in [file.top, *file.inside(file.top)]):
+        for ref, expression in enumerate(table.expressions):
+            if type(expression) is facts.Name or type(expression) is facts.Member:
+                yield Mention(table, ref, expression)

@@ -1,0 +1,129 @@
+"""What a language may change about resolving.
+
+Each language has a subclass in `resolve/rules/`. It sets the traits that it has, and overrides the
+questions to which it has an answer of its own. docs/languages.md says how to add one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar
+
+from ctxd.languages import facts
+from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.library import Library
+from ctxd.resolve.core.modules import Modules
+from ctxd.resolve.core.values import Object, Value, Values, Variable
+
+if TYPE_CHECKING:
+    from ctxd.resolve.core.evaluator import Evaluator
+
+
+class Rules:
+    MODULES: ClassVar[type[Modules]] = Modules
+    LIBRARY: ClassVar[type[Library]] = Library
+
+    has_implicit_this: ClassVar[bool] = False  # a bare name may be a member of the type around it
+    has_overloads: ClassVar[bool] = False  # functions of one name are different functions
+    has_exact_arity: ClassVar[bool] = False  # a call that fits no overload is of none of them
+    has_methods_apart: ClassVar[bool] = False  # `x.size` and `x.size()` are different members
+    has_extensions: ClassVar[bool] = False  # other files may add members to a type
+    has_structural_types: ClassVar[bool] = False  # a type fits an interface without saying so
+    has_closed_scopes: ClassVar[bool] = False  # a name that no scope defines is the language's own
+
+    # The methods through which a value is called and subscripted
+    CALL_METHOD: ClassVar[str] = ""
+    INDEX_METHOD: ClassVar[str] = ""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+        self.modules: Modules = self.MODULES(evaluator.files)
+        self.library: Library = self.LIBRARY(evaluator)
+
+    # Scopes
+
+    def in_type(
+        self, holder: Definition, innermost: Definition, name: facts.Name, called: bool
+    ) -> Values:
+        """What a bare name means as a member of a type around it."""
+        names_a_base = holder is innermost and name.line <= holder.symbol.head_end
+        if not self.has_implicit_this or names_a_base:
+            return []
+        return self.evaluator.scopes.through_this(holder, name.name, called)
+
+    def spilled(self, scope: Definition, name: str) -> list[Definition]:
+        """The members of a scope's types that belong to the scope as well."""
+        return []
+
+    def exported_as(self, detail: facts.Detail) -> dict[str, facts.Ref]:
+        """The further names that a module gives to definitions, for others to import."""
+        return detail.aliases
+
+    # Members
+
+    def member(self, table: Table, member: facts.Member, call: facts.Call | None) -> Values | None:
+        """What `a.b` refers to, where the usual lookup would be wrong."""
+        return None
+
+    def receivers(self, table: Table, member: facts.Member) -> Values:
+        """The values of `a` in `a.b`."""
+        return self.evaluator.values(table, member.of)
+
+    def has_members_apart(self, holder: Definition) -> bool:
+        """Whether a variable or a function has been given members of its own."""
+        return False
+
+    def needs_body(self, members: list[Definition]) -> bool:
+        """Whether members that a type's body declares are defined outside it."""
+        return False
+
+    def is_like_field(self, member: Definition) -> bool:
+        return member.symbol.kind == "field"
+
+    def positional(self, value: Object, position: int) -> Values:
+        """One of the parts that a value is unpacked into."""
+        return []
+
+    def elements(self, value: Object) -> Values:
+        """What a loop over a value yields."""
+        return self.evaluator.members.contents([value], self.library.element)
+
+    # Types
+
+    def variables(self, definition: Definition) -> Iterable[Value]:
+        """A generic type's parameters."""
+        detail, values = definition.detail, self.evaluator.values
+        refs = (detail.aliases[name] for name in detail.generics)
+        return [value for ref in refs for value in values(definition.table, ref)]
+
+    def bounded(self, variable: Variable, table: Table) -> Value:
+        """A type's variable, with the bounds that hold where a table's code stands."""
+        return variable
+
+    def is_open_to_any(self, holder: Definition) -> bool:
+        """Whether values that do not name a type as their base pass for it, unchecked by ctxd."""
+        return False
+
+    def implements(self, method: Definition, base: Definition) -> bool:
+        """Whether a call of `base` may run `method`, which belongs to another type."""
+        overrides, hierarchy = self.evaluator.overrides, self.evaluator.hierarchy
+        owner, base_owner = hierarchy.owner(method), hierarchy.owner(base)
+        inherits = owner and base_owner and hierarchy.inherits(owner, base_owner)
+        return bool(inherits) and overrides.same_signature(method, base)
+
+    # Calls
+
+    def is_constructor(self, function: Definition) -> bool:
+        """Whether a plain function makes instances of itself."""
+        return False
+
+    def only_methods(self, holder: Definition) -> list[Definition] | None:
+        """If a function may stand for a type, the methods that it may then be."""
+        if holder.symbol.kind != "interface" or not self.has_implicit_this:
+            return None
+        members = self.evaluator.members.all_own(holder)
+        return [member for member in members if member.is_callable and member.detail.is_signature]
+
+    def passes_receiver(self, table: Table, call: facts.Call) -> bool:
+        """Whether a call gives a method its receiver as the first argument."""
+        return False

@@ -1,0 +1,71 @@
+"""Java."""
+
+from ctxd.languages import facts
+from ctxd.resolve.core.files import Table
+from ctxd.resolve.core.values import Foreign, Object, Values, instances, union
+from ctxd.resolve.modules.packages import JavaModules
+from ctxd.resolve.rules.class_based import ClassBased
+from ctxd.resolve.rules.library import Containers, names
+
+
+class JavaLibrary(Containers):
+    THE_ELEMENT = names(
+        "orElse orElseGet orElseThrow join computeIfAbsent getOrDefault getAndSet put putIfAbsent "
+        "cast"
+    )
+    A_LOOKUP = names(
+        "get pop peek peekFirst peekLast poll pollFirst pollLast first last getFirst getLast "
+        "remove removeFirst removeLast element next previous take min max"
+    )
+    THE_SAME = names(
+        "iterator listIterator descendingIterator stream parallelStream filter copy clone subList "
+        "sorted reversed skip limit distinct collect toList toArray findFirst findAny or "
+        "whenComplete whenCompleteAsync exceptionally toCompletableFuture"
+    )
+    MAPPED = names("map thenApply thenApplyAsync handle handleAsync supplyAsync")
+    FLAT_MAPPED = names("flatMap thenCompose thenComposeAsync")
+    KEYS = names("keySet")
+    PAIRS = names("entrySet")
+    A_COPY = names(
+        "copyOf unmodifiableList unmodifiableSet unmodifiableCollection ArrayList LinkedList "
+        "HashSet stream"
+    )
+    THE_ARGUMENT = names("requireNonNull unmodifiableMap")
+    AROUND_THE_ARGUMENT = names("of ofNullable asList singletonList completedFuture")
+
+    def given(self, container: Foreign, method: str) -> list[Values]:
+        return [] if method == "exceptionally" else super().given(container, method)
+
+    def callback_parameter(self, function: Foreign, position: int) -> Values:
+        if function.name == "Comparator":
+            return union(function.arguments)
+        return super().callback_parameter(function, position)
+
+    def takes_function(self, declared: str, parameters: int) -> bool:
+        if declared.endswith(("Supplier", "Runnable", "Callable")):
+            return parameters == 0
+        if declared.endswith(("Function", "Consumer", "Predicate", "Comparator", "Operator")):
+            return parameters == (2 if declared.startswith(("Bi", "Comparator")) else 1)
+        return False
+
+    def on_project_value(self, receiver: Object, method: str) -> Values:
+        if receiver.is_type and method in ("values", "valueOf"):  # of an enum
+            made = instances([receiver])
+            return [Foreign("list", [made])] if method == "values" else made
+        return [receiver] if method == "clone" else []
+
+    def on_container(
+        self, container: Foreign, method: str, table: Table, call: facts.Call
+    ) -> Values | None:
+        if method in ("getKey", "getValue"):
+            return self.part(container, method == "getValue")
+        if method == "apply":
+            return container.arguments[-1]
+        return super().on_container(container, method, table, call)
+
+
+class Java(ClassBased):
+    MODULES = JavaModules
+    LIBRARY = JavaLibrary
+    has_exact_arity = True
+    has_methods_apart = True

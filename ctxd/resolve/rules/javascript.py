@@ -1,0 +1,52 @@
+"""JavaScript and TypeScript."""
+
+from ctxd.languages import facts
+from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.rules import Rules
+from ctxd.resolve.core.values import Foreign, Values
+from ctxd.resolve.modules.node import NodeModules
+from ctxd.resolve.rules.library import Containers, is_map, names
+
+
+class JavaScriptLibrary(Containers):
+    TRANSPARENT = names("Partial Required Readonly NonNullable Awaited NoInfer Omit Pick")
+    WRAPPERS = names("Promise PromiseLike")
+    THE_ELEMENT = names("deref")
+    A_LOOKUP = names("get pop shift at find findLast next")
+    THE_SAME = names("filter slice splice concat sort toSorted reverse catch finally")
+    MAPPED = names("map")
+    FLAT_MAPPED = names("then flatMap")
+    PAIRS = names("entries")
+    A_COPY = names("from Set")
+    THE_ARGUMENT = names("freeze assign structuredClone")
+    AROUND_THE_ARGUMENT = names("resolve")
+
+    def given(self, container: Foreign, method: str) -> list[Values]:
+        if method == "catch":
+            return []
+        return container.arguments[::-1] if is_map(container) else super().given(container, method)
+
+    def function(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        if callee.name == "values" and callee.of == Foreign("Object", is_type=True):
+            held = self.evaluator.members.contents(self.argument(table, call), self.subscript)
+            return [Foreign("list", [held])]
+        return super().function(callee, table, call)
+
+
+class JavaScript(Rules):
+    MODULES = NodeModules
+    LIBRARY = JavaScriptLibrary
+
+    def exported_as(self, detail: facts.Detail) -> dict[str, facts.Ref]:
+        return detail.exports
+
+    def has_members_apart(self, holder: Definition) -> bool:
+        return holder.symbol.name in holder.file.owners
+
+    def is_open_to_any(self, holder: Definition) -> bool:
+        return holder.symbol.kind in ("interface", "type")
+
+    def is_constructor(self, function: Definition) -> bool:
+        return function.symbol.name[:1].isupper() and (
+            bool(function.detail.fields) or self.has_members_apart(function)
+        )

@@ -1,0 +1,7 @@
+"""Kotlin."""
+
+from ctxd.resolve.rules.class_based import ClassBased
+
+
+class Kotlin(ClassBased):
+    pass

@@ -1,0 +1,139 @@
+"""Python."""
+
+from collections.abc import Iterable
+
+from ctxd.languages import facts
+from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.rules import Rules
+from ctxd.resolve.core.values import (
+    Declared,
+    Foreign,
+    Object,
+    Value,
+    Values,
+    instances,
+    types,
+    union,
+)
+from ctxd.resolve.modules.python import PythonModules
+from ctxd.resolve.rules.library import Containers, names, pairs
+
+_PLAIN_TYPES = names("str bytes int float bool dict tuple bytearray")
+
+
+class PythonLibrary(Containers):
+    TRANSPARENT = names("Optional Final ClassVar Annotated Required NotRequired InitVar")
+    WRAPPERS = names("Awaitable Future Task Coroutine list")
+    THE_ELEMENT = names("result setdefault __enter__")
+    A_LOOKUP = names("get pop popleft get_nowait")
+    THE_SAME = names("copy union difference intersection")
+    PAIRS = names("items")
+    A_COPY = names("list set frozenset sorted reversed iter deque chain")
+    THE_ARGUMENT = names("copy deepcopy replace __new__")
+
+    def apply(self, generic: Foreign, arguments: list[Values]) -> Values:
+        if generic.name == "Union":
+            return union(arguments)
+        if generic.name in ("type", "Type") and arguments:
+            held: Values = [value for value in arguments[0] if isinstance(value, Object)]
+            return [
+                Foreign("type", arguments, of=types(held)[0] if held else None, is_opaque=not held)
+            ]
+        return super().apply(generic, arguments)
+
+    def wrapped(self, wrapper: Foreign) -> Values:
+        return wrapper.arguments[-1 if wrapper.name == "Coroutine" else 0]
+
+    def callback_parameter(self, function: Foreign, position: int) -> Values:
+        if function.name != "Callable":
+            return super().callback_parameter(function, position)
+        listed = [value for value in union(function.arguments[:1]) if isinstance(value, Foreign)]
+        return self.element(listed[0]) if listed else []
+
+    def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        if callee.name == "type" and callee.arguments:
+            return instances(callee.arguments[0])
+        return super().result(callee, table, call)
+
+    def function(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        match callee.name:
+            case "next" | "min" | "max":
+                return self.elements(table, call)
+            case "enumerate":
+                return [pairs([], self.elements(table, call))]
+            case "zip":
+                return [pairs(*(self.elements(table, call, n) for n in range(len(call.arguments))))]
+            case "type":
+                return types(self.argument(table, call))
+            case "getattr":
+                return []
+        return super().function(callee, table, call)
+
+    def constructs(self, callee: Foreign) -> bool:
+        # A mock stands in for anything.
+        return callee.name in _PLAIN_TYPES or (
+            super().constructs(callee) and "Mock" not in callee.name
+        )
+
+
+class Python(Rules):
+    MODULES = PythonModules
+    LIBRARY = PythonLibrary
+    has_closed_scopes = True
+    CALL_METHOD = "__call__"
+    INDEX_METHOD = "__getitem__"
+
+    def in_type(
+        self, holder: Definition, innermost: Definition, name: facts.Name, called: bool
+    ) -> Values:
+        """A class's body and its methods' signatures see its members. Their bodies do not."""
+        if holder not in (innermost, innermost.parent):
+            return []
+        if innermost.is_callable and name.line > innermost.symbol.head_end:
+            return []
+        # In a signature, `set` is the built-in even where the class has such a method.
+        siblings = [
+            d
+            for d in holder.children(name.name)
+            if d is not innermost and not (d.is_callable and innermost.is_callable)
+        ]
+        return [Declared(siblings)] if siblings else []
+
+    def positional(self, value: Object, position: int) -> Values:
+        if not self._has_library_base(value.definition, "NamedTuple"):
+            return []
+        members = self.evaluator.members.all_own(value.definition)
+        fields = [member for member in members if member.symbol.kind == "field"]
+        return union(map(self.evaluator.held_by, fields[position : position + 1]))
+
+    def elements(self, value: Object) -> Values:
+        members = self.evaluator.members
+        iterator = members.result_of(value, "__iter__") or [value]
+        return members.contents(iterator, self.library.element, "__next__")
+
+    def variables(self, definition: Definition) -> Iterable[Value]:
+        written = (definition.table.expressions[base] for base in definition.detail.bases)
+        if definition.detail.generics or not any(type(base) is facts.Index for base in written):
+            return super().variables(definition)
+        # The older form: the variables that the bases are given.
+        bases = self.evaluator.hierarchy.bases(definition)
+        given = [base.arguments for base in bases if isinstance(base, Object | Foreign)]
+        return [value for arguments in given for values in arguments for value in values]
+
+    def is_open_to_any(self, holder: Definition) -> bool:
+        bases = self.evaluator.hierarchy.bases(holder)
+        return any(isinstance(base, Foreign) and base.name == "Protocol" for base in bases)
+
+    def passes_receiver(self, table: Table, call: facts.Call) -> bool:
+        """As in `Base.__init__(self, x)`."""
+        callee = table.expressions[call.callee]
+        if type(callee) is not facts.Member or not call.arguments:
+            return False
+        return type(table.expressions[call.arguments[0]]) is facts.This and any(
+            isinstance(value, Object) and value.is_type and not value.is_this
+            for value in self.evaluator.values(table, callee.of)
+        )
+
+    def _has_library_base(self, definition: Definition, name: str) -> bool:
+        bases = self.evaluator.hierarchy.foreign_ancestors(Object(definition))
+        return any(base.name == name for base in bases)
