@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from ctxd.context.quotes import Span
 from ctxd.languages import facts
@@ -15,6 +16,14 @@ from ctxd.resolve import Definition
 LONGEST_STATEMENT = 8  # lines; of a longer one, only a part is quoted
 LONGEST_REMARK = 2
 MOST_ARMS = 3  # of a longer `switch`, the earlier cases say nothing about a later one
+
+
+class Write(NamedTuple):
+    """An assignment to a member."""
+
+    line: int
+    receiver: str  # its name, unless it is a local variable or an expression
+    name: str
 
 
 class Body:
@@ -64,6 +73,24 @@ class Body:
                     if isinstance(callee, facts.Name | facts.Member) and self._holds(callee.line):
                         found[self.start(callee.line)].append(callee.name)
         return dict(found)
+
+    @cached_property
+    def writes(self) -> list[Write]:
+        return [
+            Write(member.line, getattr(table.expressions[member.of], "name", ""), member.name)
+            for table in self._tables
+            for member in table.expressions
+            if type(member) is facts.Member and member.usage == facts.WRITE
+            if self._holds(member.line)
+        ]
+
+    @cached_property
+    def members_named(self) -> set[str]:
+        """What it reads or calls on any value."""
+        members = (
+            e for table in self._tables for e in table.expressions if type(e) is facts.Member
+        )
+        return {member.name for member in members if self._holds(member.line)}
 
     def start(self, line: int) -> int:
         """Where the innermost statement that holds a line begins; the line, if none does."""

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from ctxd.context import shapes
-from ctxd.context.body import Body
 from ctxd.context.focus import contains
 from ctxd.context.quotes import MARK, Quote, Span, excerpt
 from ctxd.context.scene import Scene
@@ -60,7 +59,7 @@ class _Choice:
 
 def _keep_statements(scene: Scene, choice: _Choice, line: int) -> None:
     symbol = scene.focus.symbol
-    body = Body(scene.focus)
+    body = scene.body
     top = max(symbol.head_end, symbol.doc_end) + 1
     edges = [top, *(n for n in body.statements if n > top), symbol.end_line + 1]
     statements = [(first, after - 1) for first, after in pairwise(edges) if first < after]

@@ -68,3 +68,10 @@ def at_most(size: Size, entry: Entry) -> Entry:
     """What may be wrong, or is one of many, is not worth its body."""
     entry.largest = size
     return entry
+
+
+def spare(entries: list[Entry]) -> list[Entry]:
+    """A line for each, if there is room left at the end."""
+    for entry in entries:
+        entry.worth, entry.largest = Worth.SPARE, Size.LINE
+    return entries

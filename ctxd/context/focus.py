@@ -23,7 +23,7 @@ def find_focus(resolver: Resolver, target: Target, kind: FocusKind = "function")
     name = target.name or _name_at(text, target.column)
     around = resolver.enclosing(target.path, line)
     if kind == "definition":
-        return _definition_at(resolver, target, name)
+        return _definition_at(resolver, target, name, text)
     if kind == "class":
         return _class(resolver, target, around)
     if kind == "selection" or target.end_line:
@@ -84,11 +84,12 @@ def _class(resolver: Resolver, target: Target, around: list[Definition]) -> Defi
     )
 
 
-def _definition_at(resolver: Resolver, target: Target, name: str) -> Definition:
+def _definition_at(resolver: Resolver, target: Target, name: str, text: str) -> Definition:
     place = f"{target.path}:{target.line}:{target.column + 1}"
     if not name:
         raise NotFound(f"There is no name at {place}.", "Put the cursor on a name.")
-    if found := resolver.at(target.path, target.line, name):
+    column = None if target.name else len(text[: target.column].encode())
+    if found := resolver.at(target.path, target.line, name, column):
         return found
     raise NotFound(
         f"The name at {place} has no definition in this project.",

@@ -1,95 +1,126 @@
 """What the focus uses, and what refers to it. Parts share the answers, so each is found once."""
 
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from ctxd.context.focus import contains
-from ctxd.context.request import Part
 from ctxd.index.passages import TEST_MODULES
 from ctxd.languages.paths import is_test
-from ctxd.resolve import Caller, Callers, Definition, Resolver, Use
+from ctxd.resolve import Certainty, Definition, How, Reference, Resolver, Use
 
 CALLERS_OWED = 5
-SPARE_CALLERS = 3  # to choose among
+MOST_NAMED = 48  # of each sort of caller; to name one takes its file, so the rest are only counted
 
+_TELLING = ("call", "base", "mixin")
 _TEST_HEAD = re.compile(r"\s*(?:(?:it|test|describe)\b|(?:[@\[]|#\[|(?:\w+ )+)[\w:.]*[tT]est)")
+
+
+class Caller(NamedTuple):
+    """The first reference in a function, or in whatever else holds one."""
+
+    path: str
+    definition: Definition | None  # None at the top level of a file
+    line: int
+    link: Certainty = "direct"
+    how: How = "call"
+    via: Definition | None = None  # the overridden method that it names instead
 
 
 class References(NamedTuple):
     callers: list[Caller]
     tests: list[Caller]
     others: list[Caller]  # outside any function
-    guessed: list[Caller]
-    unread: int
+    guessed: list[Caller]  # its name, on a value of unknown type
+    resolved: int  # how many references there are in all, imports aside
+    by_name: int
 
 
 class Links:
     def __init__(
-        self,
-        resolver: Resolver,
-        focus: Definition,
-        allows: Callable[[str], bool],
-        limit: Callable[[Part], int],
+        self, resolver: Resolver, focus: Definition, allows: Callable[[str], bool], everything: bool
     ) -> None:
-        self.resolver, self.focus = resolver, focus
-        self.allows, self.limit = allows, limit
+        self._resolver, self._focus, self._allows = resolver, focus, allows
+        self._most = sys.maxsize if everything else MOST_NAMED
 
     def is_outside(self, definition: Definition) -> bool:
-        return not contains(self.focus, definition) and self.allows(definition.path)
+        return not contains(self._focus, definition) and self._allows(definition.path)
 
     def is_test(self, definition: Definition) -> bool:
         """A function that merely lies in a folder of tests, such as a test client, is not one."""
         if not is_test_code(definition):
             return False
         symbol = definition.symbol
-        head = self.resolver.sources.lines(definition.path)[symbol.start_line - 1 : symbol.line]
+        head = self._resolver.sources.lines(definition.path)[symbol.start_line - 1 : symbol.line]
         return is_test(definition.path.rpartition("/")[2]) or any(map(_TEST_HEAD.match, head))
 
     @cached_property
     def subject(self) -> Definition | None:
         """The definition that others refer to: the focus, or the function around a selection."""
-        if self.focus.symbol.kind not in ("block", "section"):
-            return self.focus
-        around = self.resolver.enclosing(self.focus.path, self.focus.symbol.line)
-        holders = [d for d in around if d.is_callable and contains(d, self.focus)]
+        if self._focus.symbol.kind not in ("block", "section"):
+            return self._focus
+        around = self._resolver.enclosing(self._focus.path, self._focus.symbol.line)
+        holders = [d for d in around if d.is_callable and contains(d, self._focus)]
         return holders[-1] if holders else None
 
     @cached_property
     def uses(self) -> list[Use]:
         """Each thing outside the focus that it names, at its first mention."""
-        uses = self.resolver.uses(self.focus)
+        uses = self._resolver.uses(self._focus)
         return [use for use in uses if self.is_outside(use.definition)]
 
     @cached_property
     def references(self) -> References:
-        return self.references_to(self.subject or self.focus)
+        return self.references_to(self.subject or self._focus)
 
     def references_to(self, definition: Definition) -> References:
-        # Tests are sought apart, or the callers of a much used function would hide them all.
-        in_code = self._callers(definition, "callers", lambda path: not is_test(path))
-        in_tests = self._callers(definition, "tests", is_test)
-        guessed = _varied(in_code.guessed + in_tests.guessed)
-        references = References([], [], [], guessed, in_code.unread + in_tests.unread)
-        for caller in _varied(in_code.found + in_tests.found):
-            holder = caller.definition
-            if holder is None or not holder.is_callable:
-                references.others.append(caller)
-            elif not contains(definition, holder):
-                (references.tests if self.is_test(holder) else references.callers).append(caller)
-        return references
+        every = self._from_outside(definition)
+        firsts = _one_for_each_holder(every)
+        resolved = [reference for reference in firsts if reference.link != "name"]
+        guessed = self._callers(reference for reference in firsts if reference.link == "name")
+        by_name = sum(reference.link == "name" for reference in every)
+        found = References([], [], [], guessed, len(every) - by_name, by_name)
+        # Tests are taken apart, or the callers of a much used function would hide them all.
+        for in_tests in (False, True):
+            for caller in self._callers(r for r in resolved if is_test(r.path) == in_tests):
+                holder = caller.definition
+                if holder is None or not holder.is_callable:
+                    found.others.append(caller)
+                else:
+                    (found.tests if self.is_test(holder) else found.callers).append(caller)
+        for sort in (found.callers, found.tests):
+            sort.sort(key=lambda caller: caller.link != "direct")
+        return found
 
-    def tests_of(self, definition: Definition) -> list[Caller]:
-        """Cheaper than `references_to`, as it reads only files that hold tests."""
-        home = definition.path if any(map(definition.file.named, TEST_MODULES)) else None
-        callers = self._callers(definition, "tests", lambda path: path == home or is_test(path))
-        return [test for test in callers.found if test.definition and self.is_test(test.definition)]
+    def _from_outside(self, definition: Definition) -> list[Reference]:
+        own = range(definition.symbol.start_line, definition.symbol.end_line + 1)
+        return [
+            reference
+            for reference in self._resolver.references(definition)
+            if reference.how != "import" and self._allows(reference.path)
+            if not (
+                reference.path == definition.path
+                and reference.line in own
+                and contains(definition, self._resolver.holder(reference) or definition.file.top)
+            )
+        ]
 
-    def _callers(self, definition: Definition, part: Part, where: Callable[[str], bool]) -> Callers:
-        enough = max(self.limit(part), CALLERS_OWED) + SPARE_CALLERS
-        return self.resolver.callers(definition, enough, lambda p: where(p) and self.allows(p))
+    def _callers(self, references: Iterable[Reference]) -> list[Caller]:
+        resolver = self._resolver
+        return [
+            Caller(
+                r.path,
+                resolver.holder(r),
+                r.line,
+                r.link,
+                r.how,
+                resolver.definition(r.via) if r.via else None,
+            )
+            for r in islice(_varied(list(references)), self._most)
+        ]
 
 
 def is_test_code(definition: Definition) -> bool:
@@ -97,13 +128,24 @@ def is_test_code(definition: Definition) -> bool:
     return is_test(definition.path) or any(name in TEST_MODULES for name in modules)
 
 
-def _varied(callers: list[Caller]) -> list[Caller]:
-    """Direct callers first. Within each kind, one from every file before a second from any."""
-    ordered: list[Caller] = []
-    for direct in (True, False):
-        by_file: dict[str, list[Caller]] = {}
-        for caller in callers:
-            if (caller.via is None) == direct:
-                by_file.setdefault(caller.path, []).append(caller)
-        ordered += filter(None, chain.from_iterable(zip_longest(*by_file.values())))
-    return ordered
+def _one_for_each_holder(references: list[Reference]) -> list[Reference]:
+    """The surest, and a call before any other mention."""
+    firsts: dict[tuple[str, int], Reference] = {}
+    for reference in references:
+        first = firsts.setdefault((reference.path, reference.holder), reference)
+        if _weakness(reference) < _weakness(first):
+            firsts[reference.path, reference.holder] = reference
+    return list(firsts.values())
+
+
+def _weakness(reference: Reference) -> tuple[bool, bool, bool]:
+    return reference.link == "name", reference.link != "direct", reference.how not in _TELLING
+
+
+def _varied(references: list[Reference]) -> Iterator[Reference]:
+    """The surest first. Within each kind, one from every file before a second from any."""
+    kinds: dict[tuple[bool, ...], dict[str, list[Reference]]] = {}
+    for reference in references:
+        kinds.setdefault(_weakness(reference), {}).setdefault(reference.path, []).append(reference)
+    for _, by_file in sorted(kinds.items()):
+        yield from filter(None, chain.from_iterable(zip_longest(*by_file.values())))

@@ -24,7 +24,9 @@ def needs_outline(scene: Scene, kind: Definition) -> bool:
     return repeats or not shapes.is_short(kind.symbol, scene.short)
 
 
-def outline(scene: Scene, kind: Definition, lines: Sequence[str]) -> list[Span]:
+def outline(
+    scene: Scene, kind: Definition, lines: Sequence[str], *, with_methods: bool = True
+) -> list[Span]:
     """Its head, fields with their constraints, its constructor, and the methods that do work."""
     members = [m for m in scene.resolver.members(kind) if contains(kind, m)]
     used = {use.definition: use.how for use in scene.links.uses}
@@ -44,6 +46,8 @@ def outline(scene: Scene, kind: Definition, lines: Sequence[str]) -> list[Span]:
     spans = shapes.signature(kind.symbol)
     spans += shapes.gist(lines, kind.symbol) if shapes.summary(lines, kind.symbol) else []
     spans += [span for field in fields for span in _field(field.symbol)]
+    if not with_methods:
+        return spans
     if is_own or used.get(kind) == "call" or not fields:
         spans += [span for made in constructors for span in _constructor(scene, made)]
     if is_own:
@@ -96,7 +100,11 @@ def _field(symbol: Symbol) -> list[Span]:
 def _constructor(scene: Scene, made: Definition) -> list[Span]:
     if shapes.is_short(made.symbol, scene.short // 2):
         return shapes.without_doc(made.symbol)
-    return shapes.signature(made.symbol)
+    # Where fields need no declaration, this is the only place that says what they hold.
+    body = Body(made)
+    lines = [write.line for write in body.writes if write.name in scene.body.members_named]
+    assignments = [span for line in lines for span in body.statement(line) + body.guards(line)]
+    return shapes.signature(made.symbol) + assignments
 
 
 def _declaration(symbol: Symbol) -> Span:

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import structs
 
 from ctxd.context import markdown
-from ctxd.context.body import Body
 from ctxd.context.cutting import cut_focus
 from ctxd.context.entries import Entry, Section
 from ctxd.context.fitting import fit
@@ -122,7 +121,7 @@ def _notes(scene: Scene, sections: Iterable[Section]) -> list[str]:
 
 
 def _cut(scene: Scene, focus: Entry, limit: int, room: int) -> Block:
-    exits = Body(scene.focus).exits if scene.focus.is_callable else []
+    exits = scene.body.exits if scene.focus.is_callable else []
     focus.caption = _cut_caption(len(exits))
     room -= len(markdown.headed(focus, Quote("", True)))
     while True:  # again only if the code's own backticks made the fence longer

@@ -7,12 +7,13 @@ from ctxd.context import shapes
 from ctxd.context.body import Body
 from ctxd.context.entries import Entry
 from ctxd.context.focus import stretch
+from ctxd.context.links import Caller
 from ctxd.context.outlines import needs_outline, outline
 from ctxd.context.quotes import Quote, Span, excerpt, whole
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
 from ctxd.model import Metadata, Role
-from ctxd.resolve import Caller, Definition
+from ctxd.resolve import Definition
 
 
 def definition_entry(
@@ -38,6 +39,17 @@ def callee_entry(
     return entry
 
 
+def fields_entry(scene: Scene, kind: Definition, reason: str) -> Entry:
+    """Shows only the data that a type holds."""
+
+    def shape(lines: Sequence[str], size: Size) -> list[Span]:
+        if size == Size.BEST:
+            return outline(scene, kind, lines, with_methods=False)
+        return shapes.definition(lines, kind, size, scene.short)
+
+    return shaped_entry(scene, kind, "related", shape, reason)
+
+
 def site_entry(scene: Scene, definition: Definition, role: Role, reason: str, *at: int) -> Entry:
     """Shows what a definition does on some of its lines."""
 
@@ -56,7 +68,9 @@ def reference_entry(scene: Scene, caller: Caller, role: Role, reason: str) -> En
         statement = Body(holder, near=caller.line).statement(caller.line)[-1]
         in_head = caller.line <= holder.symbol.head_end
         holder = stretch(holder, holder.symbol.name, *(caller.line,) * 2 if in_head else statement)
-    return site_entry(scene, holder, role, reason, caller.line)
+    entry = site_entry(scene, holder, role, reason, caller.line)
+    entry.metadata.link = "" if caller.link == "direct" else caller.link
+    return entry
 
 
 def shaped_entry(

@@ -1,8 +1,10 @@
 """What every part of a pack is given: the request, its focus, and what is shown so far."""
 
 import sys
+from functools import cached_property
 from typing import NamedTuple
 
+from ctxd.context.body import Body
 from ctxd.context.entries import Entry, Section
 from ctxd.context.focus import find_focus
 from ctxd.context.links import Links
@@ -30,7 +32,12 @@ class Scene:
         self.short = REACH[recipe.depth].short
         self.shown = {self.focus}
         self._paths = Globs(request.paths) if request.paths else None
-        self.links = Links(self.resolver, self.focus, self.allows, self.limit)
+        self.links = Links(self.resolver, self.focus, self.allows, self.everything)
+
+    @cached_property
+    def body(self) -> Body:
+        """The focus's."""
+        return Body(self.focus)
 
     def allows(self, path: str) -> bool:
         return self._paths is None or self._paths.matches(path)

@@ -1,7 +1,7 @@
 """A long function in a few lines: the statements that say most about what it does."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 
 from ctxd.context import shapes
 from ctxd.context.body import Body
@@ -9,40 +9,52 @@ from ctxd.context.quotes import Span
 from ctxd.model import Symbol
 
 LEAST_WEIGHT = 0.5
-DEPTH_DISCOUNT = 0.9
+DEPTH_DISCOUNT = 0.95
+LINES_FOR_A_POINT = 10  # of a callee, or of a call's own arguments
+MOST_FOR_LENGTH = 3
 
 
-def skeleton(symbol: Symbol, body: Body, project_calls: Collection[int], most: int) -> list[Span]:
+def skeleton(symbol: Symbol, body: Body, callees: Mapping[int, int], most: int) -> list[Span]:
     """Its signature and at most `most` lines, each statement with the conditions around it.
 
-    `project_calls` are the lines on which it calls the project's own code.
+    `callees` gives, by the line of the call, the length of each project function that it calls.
     """
-    weights = _weights(body, project_calls)
+    weights = _weights(body, callees)
     kept: set[int] = set()
     for start in sorted(weights, key=lambda start: -weights[start]):
         if weights[start] < LEAST_WEIGHT or len(kept) >= most:
             break
-        spans = body.statement(start, 4) + body.guards(start) + body.remark(start)
-        if len(more := kept | shapes.covered(spans)) <= most:
+        if len(more := kept | shapes.covered(_in_brief(body, start) + body.guards(start))) <= most:
             kept = more
-    return shapes.signature(symbol) + [(line, line) for line in kept]
+    remarks = [span for line in kept for span in body.remark(line)]
+    return shapes.signature(symbol) + [(line, line) for line in kept] + remarks
 
 
-def _weights(body: Body, project_calls: Collection[int]) -> dict[int, float]:
-    """Loops, exits and calls count. A name that is called again and again is routine."""
-    times = Counter(name for names in body.calls.values() for name in names)
-    weights = Counter[int]()
+def _in_brief(body: Body, start: int) -> list[Span]:
+    end = body.end(start)
+    return [(start, end) if end - start < 4 else body.head(start)]
+
+
+def _weights(body: Body, callees: Mapping[int, int]) -> dict[int, float]:
+    """Loops, exits and calls count, large calls most. A name called again and again is routine."""
+    weights = defaultdict[int, float](float)
     for lines, points in (
-        (body.steps[-1:], 3),
-        (body.loops, 3),
-        (body.exits, 2),
-        (project_calls, 2),
+        (body.steps[-1:], 4),
+        (body.loops, 4),
+        (body.exits, 3),
         (body.catches, 1),
         (body.branches, 1),
     ):
-        weights.update(dict.fromkeys(map(body.start, lines), points))
-    rarity = {start: 2 / min(times[name] for name in names) for start, names in body.calls.items()}
-    return {
-        start: (weights[start] + rarity.get(start, 0)) * DEPTH_DISCOUNT ** len(body.around(start))
-        for start in sorted({*weights, *rarity})
-    }
+        for start in set(map(body.start, lines)):
+            weights[start] += points
+    for line, length in callees.items():
+        weights[body.start(line)] += _for_length(length)
+    times = Counter(name for names in body.calls.values() for name in names)
+    for start, names in body.calls.items():
+        rarest = min(times[name] for name in names)
+        weights[start] += (2 + _for_length(body.end(start) - start)) / rarest
+    return {n: weights[n] * DEPTH_DISCOUNT ** len(body.around(n)) for n in sorted(weights)}
+
+
+def _for_length(lines: int) -> float:
+    return min(lines / LINES_FOR_A_POINT, MOST_FOR_LENGTH)

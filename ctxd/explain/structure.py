@@ -75,7 +75,7 @@ class Account:
         shown = [(symbol.start_line, symbol.end_line)]
         if not shapes.is_short(symbol, most):
             uses = [item.metadata for item in self._of_part("uses")]
-            called = [about.site for about in uses if about.kind in CALLABLE_KINDS]
+            called = {u.site: u.end_line - u.line for u in uses if u.kind in CALLABLE_KINDS}
             room = most * 2 // 3 if self._focus.is_callable else 0
             shown = skeleton(symbol, self._body, called, room)
         around_doc = [(symbol.start_line, symbol.end_line)]

@@ -12,6 +12,7 @@ from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import Definition, File, Key
 from ctxd.resolve.core.links import Link, LinkCache
 from ctxd.resolve.core.mentions import Mention
+from ctxd.resolve.core.values import Object
 from ctxd.resolve.references import Reference, ReferenceSearch
 
 LONGEST_BLOCK = 40  # lines to either side
@@ -97,6 +98,11 @@ class Resolver:
 
     def owner(self, member: Definition) -> Definition | None:
         return self._evaluator.hierarchy.owner(member)
+
+    def bases(self, kind: Definition) -> list[Definition]:
+        """The project's types that a type inherits from, nearest first."""
+        ancestors = self._evaluator.hierarchy.ancestors(kind)
+        return [a.definition for a in ancestors if isinstance(a, Object) and a.definition.is_type]
 
     def members(self, holder: Definition) -> list[Definition]:
         """What is defined directly inside a definition."""

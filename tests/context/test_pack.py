@@ -59,8 +59,7 @@ def test_callers_come_from_different_files_and_do_not_hide_tests(packs):
     )("work")
     assert names(pack, "caller")[:2] == ["near0", "far"]
     assert names(pack, "test") == ["test_work"]
-    assert [omitted.name for omitted in pack.omitted] == ["near5", "near6"]
-    assert "Not shown: `near5 a.py:13`, `near6 a.py:15`." in pack.text
+    assert len(names(pack, "caller")) == 8 and pack.omitted == []
 
 
 def test_a_long_caller_shows_its_call_and_the_conditions_that_lead_there(packs):

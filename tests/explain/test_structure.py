@@ -116,3 +116,11 @@ def test_a_call_in_a_chain_is_shown_with_its_receiver(engine, tree):
 
 def test_a_test_that_reaches_it_through_a_caller_counts_as_one(engine):
     assert "reaches it through Cart.total" in section(engine.ask(target="rate"), "Tested by")
+
+
+def test_an_outline_keeps_the_main_loop_and_the_only_call_not_the_declarations(engine, tree):
+    states = "".join(f"  const [a{n}, set{n}] = useState(0);\n" for n in range(70))
+    work = "  for (const id of ids) {\n    if (id) {\n      await fetch(id);\n    }\n  }\n"
+    tree.write("a.ts", f"async function f(ids) {{\n{states}{work}  return a1;\n}}\n")
+    answer = engine.ask(target="a.ts:1").answer
+    assert work in answer and "useState" not in answer

@@ -1,40 +1,72 @@
-"""What calls the focus."""
+"""What calls the focus, and what may."""
 
-from ctxd.context.entries import Entry, Section, essential
-from ctxd.context.links import CALLERS_OWED
+from ctxd.context import shapes
+from ctxd.context.entries import Entry, Section, at_most, essential, spare
+from ctxd.context.links import CALLERS_OWED, Caller, References
 from ctxd.context.quoting import reference_entry
 from ctxd.context.scene import Scene
+from ctxd.context.shapes import Size
 from ctxd.model import Role
-from ctxd.resolve import Caller
+
+MOST_ROWS = 24  # further callers, a line each
+MOST_GUESSES = 10
+WHOLE_CALLERS = 3  # so many times a short function is still worth reading whole
+
+_VERBS = {"call": "calls", "decorator": "is decorated by", "write": "sets"}
 
 
 def gather(scene: Scene) -> Section:
     references = scene.links.references
-    entries = [caller_entry(scene, caller, "caller") for caller in references.callers]
-    section = scene.section("callers", "Callers", essential(entries, CALLERS_OWED), CALLERS_OWED)
-    if references.unread:
-        section.notes.append(
-            f"There may be more callers: {references.unread} more files mention its name."
-        )
-    elif scene.focus.is_callable and not any(references):
-        section.notes.append(
-            "No caller was found: it is an entry point, is called dynamically, or is unused."
-        )
-    return section
+    known = [caller_entry(scene, caller, "caller") for caller in references.callers]
+    guessed = [at_most(Size.OUTLINE, caller_entry(scene, c, "related")) for c in references.guessed]
+    notes = _notes(scene, references)
+    if scene.everything:
+        return Section("Callers", known + guessed, notes=notes)
+    limit = max(CALLERS_OWED, scene.limit("callers"))
+    for caller, entry in zip(references.callers, known[:limit], strict=False):
+        if _is_worth_reading_whole(scene, caller):
+            entry.largest = Size.WHOLE
+    wanting = max(0, CALLERS_OWED - len(known))
+    rows, guesses = (
+        (limit, wanting) if scene.recipe.depth == "brief" else (limit + MOST_ROWS, MOST_GUESSES)
+    )
+    entries = essential(known[:limit], CALLERS_OWED) + spare(known[limit:rows])
+    entries += guessed[:wanting] + spare(guessed[wanting:guesses])
+    return Section("Callers", entries, known[rows:] + guessed[guesses:], notes)
 
 
 def caller_entry(scene: Scene, caller: Caller, role: Role) -> Entry:
-    assert scene.links.subject
-    name, line = scene.links.subject.symbol.name, scene.snapshot.lines(caller.path)[caller.line - 1]
-    verb = "refers to"
-    if scene.links.subject.is_callable and (f"{name}(" in line or name not in line):
-        verb = "calls"
-    elif scene.links.subject.symbol.kind == "class" and f"{name}(" in line:
-        verb = "constructs"
-    what = "it" if scene.links.subject == scene.focus else scene.links.subject.symbol.qualified_name
-    if caller.via:  # which implementation runs is not known, so the reference is not direct
-        reason = f"may call {what} through {caller.via.symbol.qualified_name}"
-        entry = reference_entry(scene, caller, "related", reason)
-        entry.metadata.link = "dispatch"
-        return entry
-    return reference_entry(scene, caller, role, f"{verb} {what}")
+    """It gets the role only if the reference is resolved and direct."""
+    subject = scene.links.subject or scene.focus
+    what = "it" if subject == scene.focus else subject.symbol.qualified_name
+    is_call = caller.how == "call"
+    if caller.link == "name":
+        reason = f"a guess by name: may {'call' if is_call else 'refer to'} {what}"
+    elif caller.link == "dispatch":  # which implementation runs is not known
+        base = caller.via.symbol.qualified_name if caller.via else "a base"
+        reason = f"may call {what} through {base}"
+    elif caller.link == "framework":
+        reason = f"reaches {what} through a framework"
+    else:
+        verb = "constructs" if is_call and subject.is_type else _VERBS.get(caller.how, "refers to")
+        reason = f"{verb} {what}"
+    return reference_entry(scene, caller, role if caller.link == "direct" else "related", reason)
+
+
+def _is_worth_reading_whole(scene: Scene, caller: Caller) -> bool:
+    assert caller.definition
+    is_short = shapes.is_short(caller.definition.symbol, WHOLE_CALLERS * scene.short)
+    return is_short and scene.recipe.depth == "normal"
+
+
+def _notes(scene: Scene, references: References) -> list[str]:
+    if references.resolved or references.by_name:
+        return [
+            f"References to it: {references.resolved} resolved, and {references.by_name}"
+            " by name alone, which may mean something else."
+            if references.by_name
+            else f"References to it: {references.resolved} resolved, and none by name alone."
+        ]
+    if scene.focus.is_callable:
+        return ["No caller was found: it is an entry point, is called dynamically, or is unused."]
+    return []

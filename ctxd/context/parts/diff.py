@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from ctxd.context.entries import Entry, Section, essential, text_entry
 from ctxd.context.focus import defined_in
 from ctxd.context.hunks import Hunk, hunks
+from ctxd.context.links import Caller
 from ctxd.context.quoting import reference_entry
 from ctxd.context.scene import Scene
 from ctxd.errors import CtxdError
 from ctxd.model import Metadata
-from ctxd.resolve import Caller, Definition
+from ctxd.resolve import Definition
 from ctxd.workspace.git import Checkout, ForeignRepository, GitFailed, Repository
 
 HEADING = "Uncommitted changes"

@@ -3,16 +3,17 @@
 from ctxd.context import shapes
 from ctxd.context.body import Body
 from ctxd.context.entries import Entry, Section, essential
+from ctxd.context.links import Caller
 from ctxd.context.markdown import listed_lines
 from ctxd.context.quoting import shaped_entry
 from ctxd.context.scene import Scene
-from ctxd.resolve import Caller, Definition
+from ctxd.resolve import Definition
 
 CALLERS_READ = 24  # for a `try` around the call
 
 
 def gather_branches(scene: Scene) -> Section:
-    body = Body(scene.focus)
+    body = scene.body
     at = sorted({*body.branches, *body.loops, *body.catches})
     if not at:
         return Section("Branches", [], notes=["It has no branches."])
@@ -26,7 +27,7 @@ def gather_errors(scene: Scene) -> Section:
     called = [use.definition for use in scene.links.uses if use.definition.is_callable]
     callers = scene.links.references.callers
     read = max(CALLERS_READ, scene.limit("errors"))
-    own = Body(scene.focus)
+    own = scene.body
     found = [
         _at(scene, scene.focus, "raises or catches", sorted(own.raises + own.catches)),
         *(_catcher(scene, caller) for caller in callers[:read]),

@@ -1,21 +1,29 @@
 """What a colleague would also read, although no resolved call joins it to the focus."""
 
-import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ctxd import search
-from ctxd.context.entries import Entry, Section, at_most
+from ctxd.context import shapes
+from ctxd.context.body import Body
+from ctxd.context.entries import Entry, Section, Worth, at_most
 from ctxd.context.focus import contains, stretch
-from ctxd.context.links import CALLERS_OWED
-from ctxd.context.quoting import definition_entry, reference_entry, site_entry
+from ctxd.context.links import Caller, is_test_code
+from ctxd.context.quoting import (
+    callee_entry,
+    definition_entry,
+    fields_entry,
+    reference_entry,
+    site_entry,
+)
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
-from ctxd.resolve import Caller, Definition
+from ctxd.resolve import Definition
 
-MOST_GUESSED_CALLERS = 3
 OF_EACH_SORT = 2  # before any sort gets more
-
-_MARKING = re.compile(r"\s*(\w+)\.\w+ = [\w'\"]+;?$")
+TYPES_FOLLOWED = 3  # to the bases that give them fields
+WRAPPERS_FOLLOWED = 3
+LONGEST_WRAPPER = 12  # lines
 
 
 def gather(scene: Scene) -> Section:
@@ -25,7 +33,9 @@ def gather(scene: Scene) -> Section:
     entries += [entry for sort in sorts for entry in sort[OF_EACH_SORT:]]
     limit = 2 * scene.limit("related")
     entries = subtypes[:limit] + entries + subtypes[limit:]
-    return scene.section("related", "Related", entries, at_least=limit + len(subtypes[:limit]) // 2)
+    limit += len(subtypes[:limit]) // 2
+    # A field takes a line or two, so all that it reads can be shown.
+    return Section("Related", entries[:limit] + list(_fields(scene)), entries[limit:])
 
 
 def _holders(scene: Scene) -> Iterator[Entry]:
@@ -51,10 +61,40 @@ def _overridden(scene: Scene) -> Iterator[Entry]:
 def _implementations(scene: Scene) -> Iterator[Entry]:
     implementations = scene.resolver.implementations(scene.focus)
     yield from _entries(scene, implementations, "implements or overrides it")
+
+
+def _implementations_called(scene: Scene) -> Iterator[Entry]:
+    """What really runs where the focus calls through an interface."""
     called = (use.definition for use in scene.links.uses if use.how == "call")
-    for declared in list(filter(_is_abstract, called))[:OF_EACH_SORT]:
-        found = scene.resolver.implementations(declared)[:OF_EACH_SORT]
-        yield from _entries(scene, found, f"implements {declared.symbol.qualified_name}")
+    abstract = list(filter(_is_abstract, called))[: None if scene.everything else OF_EACH_SORT]
+    for declared in abstract:
+        found = sorted(scene.resolver.implementations(declared), key=is_test_code)
+        name = declared.symbol.qualified_name
+        reason = f"implements {name}" + (f" (one of {len(found)})" if len(found) > 1 else "")
+        for definition in filter(scene.is_new, found[: None if scene.everything else OF_EACH_SORT]):
+            yield callee_entry(scene, definition, "related", reason)
+
+
+def _behind_wrappers(scene: Scene) -> Iterator[Entry]:
+    """A callee of one statement may only hand on to the function that does the work."""
+    called = (use.definition for use in scene.links.uses if use.how == "call")
+    for wrapper in islice(filter(_is_wrapper, called), WRAPPERS_FOLLOWED):
+        inner = (use.definition for use in scene.resolver.uses(wrapper) if use.how == "call")
+        for definition in filter(scene.is_new, inner):
+            if definition.is_callable:
+                reason = f"called by {wrapper.symbol.qualified_name}"
+                entry = definition_entry(scene, definition, "related", reason)
+                entry.worth = Worth.SPARE
+                yield entry
+
+
+def _bases(scene: Scene) -> Iterator[Entry]:
+    """A type that the focus takes or makes also has the fields that it inherits."""
+    kinds = (use.definition for use in scene.links.uses if use.definition.is_type)
+    for kind in islice(kinds, TYPES_FOLLOWED):
+        for base in filter(scene.is_new, scene.resolver.bases(kind)):
+            if any(member.symbol.kind == "field" for member in scene.resolver.members(base)):
+                yield fields_entry(scene, base, f"gives {kind.symbol.name} more fields")
 
 
 def _subtypes(scene: Scene) -> Iterator[Entry]:
@@ -63,7 +103,7 @@ def _subtypes(scene: Scene) -> Iterator[Entry]:
     if not focus.is_type:
         return
     holders = (reference.definition for reference in scene.links.references.others)
-    found = [d for d in holders if d and d.is_type and _has_base(scene, d)]
+    found = [d for d in holders if d and d.is_type and focus in resolver.bases(d)]
     for method in [member for member in resolver.members(focus) if _is_abstract(member)][:1]:
         found += filter(None, map(resolver.owner, resolver.implementations(method)))
     reason = "implements it" if focus.symbol.kind == "interface" else "extends it"
@@ -71,30 +111,30 @@ def _subtypes(scene: Scene) -> Iterator[Entry]:
 
 
 def _references(scene: Scene) -> Iterator[Entry]:
-    references = scene.links.references
-    for reference in references.others:
+    for reference in scene.links.references.others:
         if not _only_marks_it(scene, reference) and not _is_in_shown_head(scene, reference):
             yield reference_entry(scene, reference, "related", "refers to it")
-    if len(references.callers) < CALLERS_OWED:
-        for guess in references.guessed[:MOST_GUESSED_CALLERS]:
-            yield _briefly(reference_entry(scene, guess, "related", "may call it (same name)"))
 
 
 def _guesses(scene: Scene) -> Iterator[Entry]:
     if scene.focus.is_callable:
         for guess in scene.resolver.guesses(scene.focus):
             if scene.is_new(guess.definition):
-                reason = "may be what it calls (same name)"
-                yield _briefly(
-                    definition_entry(scene, guess.definition, "related", reason, guess.line)
-                )
+                reason = "a guess by name: may be what it calls"
+                entry = definition_entry(scene, guess.definition, "related", reason, guess.line)
+                entry.metadata.link = "name"
+                yield _briefly(entry)
 
 
 def _fields(scene: Scene) -> Iterator[Entry]:
     """Those of a type that is shown already stand in its outline."""
     for use in scene.links.uses:
-        field = use.definition
-        if use.how == "member" and not any(contains(shown, field) for shown in scene.shown):
+        field, holder = use.definition, use.definition.parent
+        if use.how != "member" or any(contains(shown, field) for shown in scene.shown):
+            continue
+        if holder and holder.is_type and shapes.is_short(holder.symbol, scene.short // 2):
+            yield fields_entry(scene, holder, f"declares {field.symbol.name}")
+        else:
             yield definition_entry(scene, field, "related", "used", use.line)
 
 
@@ -111,14 +151,33 @@ def _mentions(scene: Scene) -> Iterator[Entry]:
             )
 
 
-_SORTS = (_holders, _overridden, _implementations, _references, _mentions, _guesses, _fields)
+_SORTS = (
+    _holders,
+    _overridden,
+    _implementations,
+    _implementations_called,
+    _bases,
+    _references,
+    _mentions,
+    _guesses,
+    _behind_wrappers,
+)
 
 
 def _only_marks_it(scene: Scene, reference: Caller) -> bool:
     """As `save.alters_data = True` does."""
-    line = scene.snapshot.lines(reference.path)[reference.line - 1]
-    marking = _MARKING.match(line)
-    return marking is not None and marking[1] == scene.focus.symbol.name
+    if reference.path != scene.focus.path or reference.how != "value":
+        return False
+    holder = reference.definition or scene.resolver.enclosing(reference.path, reference.line)[-1]
+    marking = reference.line, scene.focus.symbol.name
+    return any(marking == write[:2] for write in Body(holder, near=reference.line).writes)
+
+
+def _is_wrapper(function: Definition) -> bool:
+    if not function.is_callable or not shapes.is_short(function.symbol, LONGEST_WRAPPER):
+        return False
+    body = Body(function)
+    return len(body.statements) <= 1 and bool(body.calls)
 
 
 def _is_in_shown_head(scene: Scene, reference: Caller) -> bool:
@@ -138,10 +197,3 @@ def _briefly(entry: Entry) -> Entry:
 def _entries(scene: Scene, definitions: list[Definition], reason: str) -> Iterator[Entry]:
     for definition in filter(scene.is_new, definitions):
         yield definition_entry(scene, definition, "related", reason)
-
-
-def _has_base(scene: Scene, kind: Definition) -> bool:
-    """Whether a type's head names the focus, other than as a type argument."""
-    head = " ".join(scene.snapshot.lines(kind.path)[kind.symbol.line - 1 : kind.symbol.head_end])
-    bases = re.sub(r"<[^<>]*>|\[[^][]*\]", "", head).partition(kind.symbol.name)[2]
-    return scene.focus.symbol.name in re.findall(r"\w+", bases)

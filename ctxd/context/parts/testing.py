@@ -4,17 +4,21 @@ import re
 from collections.abc import Iterator
 
 from ctxd.context.body import Body
-from ctxd.context.entries import Entry, Section, essential
+from ctxd.context.entries import Entry, Section, at_most, essential
 from ctxd.context.focus import defined_in, stretch
-from ctxd.context.links import CALLERS_OWED, is_test_code
+from ctxd.context.links import CALLERS_OWED, Caller, is_test_code
+from ctxd.context.markdown import code_span
 from ctxd.context.parts.callers import caller_entry
 from ctxd.context.quoting import definition_entry, reference_entry
 from ctxd.context.scene import Scene
+from ctxd.context.shapes import Size
 from ctxd.languages.paths import is_test
 from ctxd.model import Symbol
-from ctxd.resolve import Caller, Definition
+from ctxd.resolve import Definition
 
 CALLERS_FOLLOWED = 3
+TESTS_COMPARED = 12
+ALIKE = 0.6  # the share of their words that two tests have in common
 
 _SET_UP = re.compile(
     r"(?i)_?(?:async)?set_?up(?:_?(?:class|method|module|test(?:data)?))?|TestMain"
@@ -31,8 +35,9 @@ def gather_tests(scene: Scene) -> Section:
         reference_entry(scene, test, "related", f"reaches it through {name}")
         for name, test in _tests_of_callers(scene)
     ]
+    entries = _distinct_first(scene, entries)
     callers = references.callers if scene.recipe.shares.get("callers") else []
-    owed = max(1, CALLERS_OWED - sum(caller.via is None for caller in callers))
+    owed = max(1, CALLERS_OWED - sum(caller.link == "direct" for caller in callers))
     section = scene.section("tests", "Tests", essential(entries, owed), at_least=owed)
     if not entries and scene.recipe.shares.get("fixtures"):
         section.notes.append("No test was found that calls it or one of its callers.")
@@ -46,11 +51,27 @@ def gather_fixtures(scene: Scene) -> Section:
     return scene.section("fixtures", "What the tests rely on", essential(entries, 3), len(tests))
 
 
+def _distinct_first(scene: Scene, tests: list[Entry]) -> list[Entry]:
+    """A test that is much like an earlier one comes after the rest, and gets only a line."""
+    distinct: list[tuple[Entry, set[str]]] = []
+    alike = []
+    for test in tests[:TESTS_COMPARED]:
+        about = test.metadata
+        own = set(" ".join(scene.snapshot.lines(about.path)[about.line : about.end_line]).split())
+        twins = (e for e, other in distinct if len(own & other) > ALIKE * len(own | other))
+        if twin := next(twins, None):
+            test.caption = f"much like {code_span(twin.metadata.name)}, {test.caption}"
+            alike.append(at_most(Size.LINE, test))
+        else:
+            distinct.append((test, own))
+    return [test for test, _ in distinct] + alike + tests[TESTS_COMPARED:]
+
+
 def _tests_of_callers(scene: Scene) -> list[tuple[str, Caller]]:
     found: dict[Definition | None, tuple[str, Caller]] = {}
     for caller in scene.links.references.callers[:CALLERS_FOLLOWED]:
         assert caller.definition
-        for test in scene.links.tests_of(caller.definition):
+        for test in scene.links.references_to(caller.definition).tests:
             found.setdefault(test.definition, (caller.definition.symbol.qualified_name, test))
     return list(found.values())
 

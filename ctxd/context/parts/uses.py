@@ -1,6 +1,5 @@
 """What the focus calls or names."""
 
-from ctxd.context.body import Body
 from ctxd.context.entries import Entry, Section, Worth, essential
 from ctxd.context.quoting import callee_entry
 from ctxd.context.scene import Scene
@@ -34,7 +33,7 @@ def deciding_calls(scene: Scene) -> list[Use]:
     calls = [use for use in scene.links.uses if use.how == "call" and use.definition.is_callable]
     if not calls or not scene.focus.is_callable:
         return []
-    body = Body(scene.focus)
+    body = scene.body
     if not body.steps:  # it is one expression
         return calls
     ends = [*body.exits, body.steps[-1]]
