@@ -272,3 +272,13 @@ def test_a_very_long_sum_is_still_code(open_index):
     assert [(s.name, s.kind, s.start_line, s.end_line) for s in symbols] == [
         ("f", "function", 1, 1)
     ]
+
+
+def test_a_healthy_index_passes_its_check_after_edits(open_index, tree):
+    index = open_index(GOOD)
+    for number in range(8):
+        assert defining(index, "good") == ["good.py"]  # a pooled reader remembers FTS5's segments
+        for edit in range(3):
+            tree.write("a.py", noise(number * 3 + edit, lines=20))
+            index.wait_until_current()
+        assert [check.ok for check in index.check() if check.name == "integrity"] == [True]
