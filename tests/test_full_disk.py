@@ -54,3 +54,12 @@ def test_answers_go_on(cli, tree, fill_disk):
     eventually(lambda: cli("index", status=None).returncode == 0)
     assert cli.json("status")["files"] == 2
     assert cli.json("explain", "total", "--conversation", "c")["conversation"]
+
+
+def test_a_daemon_starts(cli, tree, fill_disk):
+    tree.write("a.py", "def total(): return 1\n")
+    cli("index")
+    for _ in range(2):
+        cli("stop")
+        fill_disk()
+        assert "return 1" in cli("context", "total").stdout

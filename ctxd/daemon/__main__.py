@@ -20,7 +20,8 @@ def main(root: Path) -> int:
     try:
         from ctxd.daemon.server import Server  # only now: a candidate that lost needs none of it
 
-        Server(root, lock).run()
+        with lock.room_to_run():
+            Server(root, lock).run()
     except Exception:
         logging.getLogger("ctxd.daemon").exception("The daemon failed.")
         return 1

@@ -6,7 +6,8 @@ releases it however the process ends, so there is no stale lock to detect.
 
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +15,8 @@ import apsw
 
 _LOCK_NAME = "daemon.lock"
 _ROOT_NAME = "root"
+_RESERVE_NAME = "reserve"
+_RESERVE_BYTES = 256 * 1024
 _WAIT_MS = 250  # enough for a daemon that is leaving
 
 
@@ -40,6 +43,17 @@ class DaemonLock:
 
     def record(self, root: Path) -> None:
         (self.folder / _ROOT_NAME).write_bytes(os.fsencode(root))
+
+    @contextmanager
+    def room_to_run(self) -> Iterator[None]:
+        """Between daemons a file holds a little space, so that one can start on a full disk."""
+        reserve = self.folder / _RESERVE_NAME
+        reserve.unlink(missing_ok=True)
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                reserve.write_bytes(os.urandom(_RESERVE_BYTES))  # zeros may take up no space
 
     def release(self) -> None:
         self._lock.close()

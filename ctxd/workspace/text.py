@@ -25,7 +25,7 @@ _BY_BOM = {"UTF-8-SIG": "utf-8", "UTF-16": "utf-16", "UTF-32": "utf-32"}
 _LEGACY = {
     **{f"WINDOWS-{page}": f"cp{page}" for page in range(1250, 1258)},
     **{f"ISO-8859-{part}": f"iso-8859-{part}" for part in (2, 7, 8, 9, 15)},
-    **dict.fromkeys(("ISO-8859-1", "ISO-8859-10"), "cp1252"),
+    **dict.fromkeys(("ISO-8859-1", "ISO-8859-10"), "cp1252"),  # nobody writes the Nordic one
     **dict.fromkeys(("TIS-620", "ISO-8859-11"), "cp874"),
     **dict.fromkeys(("UHC", "EUC-KR"), "cp949"),
     **{name: name.lower() for name in ("GB18030", "EUC-JP", "ISO-2022-JP", "KOI8-R")},

@@ -9,7 +9,7 @@ from ctxd.client import Client, launch
 from ctxd.errors import Cancelled, CtxdError
 from tests.explain.mock_model import MockModel
 from tests.support import RpcError, eventually
-from tests.support.processes import daemons_of, kill
+from tests.support.processes import daemons_of, kill, suspend
 from tests.support.projects import SHOP
 
 
@@ -62,7 +62,7 @@ def frozen(tree):
     """A client whose daemon has stopped running."""
     with Client(tree.root) as client:
         daemon = psutil.Process(client.request("ctxd/status")["pid"])
-        daemon.suspend()
+        suspend(daemon)
         yield client
         daemon.resume()
 

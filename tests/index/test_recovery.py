@@ -19,6 +19,7 @@ from ctxd.index.jobs import Job, Policy
 from ctxd.workspace import files
 from tests.index.support import defining, dump, ids, running
 from tests.support import eventually
+from tests.support.processes import at_start_up
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="stops processes, removes open files")
 GOOD = "#- good.py\ndef good(): pass\n"
@@ -59,13 +60,23 @@ def test_no_worker_dies_on_the_standard_library(cache):
     assert (status.worker_deaths, status.unparsed) == (0, [])
 
 
-def test_a_parser_hang_ends_at_the_deadline(open_index, tree, monkeypatch):
+HANG_ON_SLOW_PY = """
+from ctxd import languages
+def parse(path, source, parse=languages.parse):
+    while path == "slow.py": pass
+    return parse(path, source)
+languages.parse = parse
+"""
+
+
+def test_a_parser_hang_ends_at_the_deadline(open_index, tree, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", at_start_up(tmp_path / "site", HANG_ON_SLOW_PY)["PYTHONPATH"])
     monkeypatch.setattr(process, "CPU_SECONDS_PER_FILE", 1.0)
-    tree.write("slow.py", "def f():\n    x = 1\n" + "    # comment\n" * 20_000 + "    return x\n")
+    tree.write("slow.py", "def f():\n    return 1\n")
     index = open_index(GOOD)
     assert [file.reason for file in index.status().unparsed] == ["its parser took over 1 s"]
     with index.snapshot() as snapshot:
-        assert len(snapshot.lines("slow.py")) == 20_003
+        assert len(snapshot.lines("slow.py")) == 2
         assert snapshot.defining("good") == ["good.py"]
 
 

@@ -132,7 +132,7 @@ def test_a_script_without_a_suffix_is_known_by_its_first_line():
 
 
 def test_a_very_long_comment_loses_no_function_and_hides_no_secret(open_project, tree):
-    comment = "    # a line of old code\n" * 10_000
+    comment = '    # """Old code."""\n' * 10_000
     secret = "    # the password is k7wq2zx9mp\n"
     string = 'NOTES = """\n' + "# one\n" * 300 + '# two"""\n' + "# three\n" * 300
     tree.write(

@@ -26,6 +26,12 @@ def kill(pid: int) -> None:
     eventually(lambda: is_gone(pid))
 
 
+def suspend(process: psutil.Process) -> None:
+    """The signal is only queued: until it lands, the process can still answer."""
+    process.suspend()
+    eventually(lambda: process.status() == psutil.STATUS_STOPPED)
+
+
 def at_start_up(folder: Path, code: str) -> dict[str, str]:
     """An environment in which every Python process first runs `code`."""
     folder.mkdir(exist_ok=True)

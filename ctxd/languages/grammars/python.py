@@ -368,8 +368,10 @@ class Python(PythonDefinitions):
 
 
 def _only_its_end(comment: re.Match[bytes]) -> bytes:
-    """The rest is blanked, but for lines that may close a string which only looks like comments."""
+    """The rest is blanked, but for the first triple quotes: it may all be inside a string."""
     lines = comment[0].split(b"\n")
     start, end = lines[:-_LONGEST_COMMENT], lines[-_LONGEST_COMMENT:]
-    blank = (line if b'"""' in line or b"'''" in line else b" " * len(line) for line in start)
+    places = (comment[0].find(quotes) for quotes in (b'"""', b"'''"))
+    kept = {comment[0].count(b"\n", 0, place) for place in places if place >= 0}
+    blank = (line if row in kept else b" " * len(line) for row, line in enumerate(start))
     return b"\n".join([*blank, *end])
