@@ -33,7 +33,7 @@ class Backend:
 
         def request() -> Json:
             with client:
-                if method in ("ctxd/context", "ctxd/search"):
+                if method in ("ctxd/context", "ctxd/references", "ctxd/search"):
                     client.wait_until_ready()
                 result: Json = client.request(method, params)
                 return result

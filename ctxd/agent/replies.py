@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from mcp.server.mcpserver.exceptions import ToolError
 
 from ctxd.client import Json
+from ctxd.client.references import Detail, reference_lines
 
 if TYPE_CHECKING:
     from ctxd.captures.command import Captured
@@ -14,6 +15,22 @@ _UNKEPT_CHARS = 10_000  # of an output that could not be stored, and so has no d
 
 def pack_text(pack: Json, max_chars: int) -> str:
     return _bounded(pack["text"], max_chars)
+
+
+def references_text(result: Json, max_chars: int) -> str:
+    """Functions are named only where the reply stays shorter than grep's lines would be."""
+    places = {(site["path"], site["line"]): site["text"] for site in result["references"]}
+    grep_chars = sum(len(f"{path}:{line}:{text}\n") for (path, line), text in places.items())
+    limits: dict[Detail, int] = {
+        "functions": min(grep_chars, max_chars),
+        "lines": max_chars,
+        "numbers": max_chars,
+    }
+    for detail, limit in limits.items():
+        lines = [*reference_lines(result, detail=detail), *result["warnings"]]
+        if len(text := "\n".join(lines)) <= limit:
+            return text
+    raise ToolError(f"{lines[0]}. That is too many for one reply; `ctxd refs` prints them all.")
 
 
 def search_text(result: Json, max_chars: int) -> str:

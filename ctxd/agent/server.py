@@ -17,7 +17,7 @@ from pydantic import Field
 
 from ctxd import __version__
 from ctxd.agent.backend import Backend
-from ctxd.agent.replies import pack_text, search_text
+from ctxd.agent.replies import pack_text, references_text, search_text
 
 _INSTRUCTIONS = (
     "Prefer `context` to reading files when you need to understand a function. Send large outputs "
@@ -31,6 +31,7 @@ Tool = Callable[..., Awaitable[str]]
 ContextMode = Annotated[
     Literal["auto", "full"], Field(description="auto trims to fit; full gives whole definitions")
 ]
+Target = Annotated[str, Field(description="PATH:LINE, PATH:NAME, Class.method or a name")]
 CaptureId = Annotated[str, Field(description="A capture's id, such as c3")]
 ProjectFile = Annotated[str, Field(description="A path from the project's root")]
 Seconds = Annotated[float, Field(gt=0, le=_MAX_RUN_SECONDS, description="Time limit in seconds")]
@@ -47,6 +48,7 @@ def serve(root: Path, *, allow_run: bool) -> None:
     tools = Tools(backend)
     offered: dict[Tool, ToolAnnotations] = {
         tools.context: _READS,
+        tools.refs: _READS,
         tools.search: _READS,
         tools.capture: _ADDS,
         tools.query: _READS,
@@ -79,7 +81,7 @@ class Tools:
 
     async def context(
         self,
-        target: Annotated[str, Field(description="PATH:LINE, PATH:NAME, Class.method or a name")],
+        target: Target,
         mode: Annotated[
             str, Field(description="explain, review, debug, test or a custom one")
         ] = "",
@@ -94,6 +96,12 @@ class Tools:
         pack = await self._backend.ask("ctxd/context", params)
         await self._backend.record_focus(pack)
         return pack_text(pack, _MAX_PACK_CHARS)
+
+    async def refs(self, target: Target) -> str:
+        """Every line that refers to a definition. Unlike grep, it follows aliases and overrides,
+        leaves out namesakes, and marks what it cannot resolve."""
+        result = await self._backend.ask("ctxd/references", {"target": target})
+        return references_text(result, _MAX_PACK_CHARS)
 
     async def search(
         self,

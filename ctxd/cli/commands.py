@@ -21,6 +21,7 @@ from typing import Any
 MODULE_OF = {
     "explain": "explain",
     "context": "context",
+    "refs": "refs",
     "search": "search",
     "modes": "modes",
     "conversations": "modes",

@@ -61,7 +61,7 @@ def context(args: Args) -> None:
 
 def pack_params(args: Args) -> Json:
     return {
-        "target": args.target and _from_here(args.target),
+        "target": args.target and from_here(args.target),
         "mode": args.mode,
         "depth": args.depth,
         "focus": args.focus,
@@ -81,7 +81,7 @@ def question(args: Args) -> str | None:
     return decode(sys.stdin.buffer.read())
 
 
-def _from_here(target: str) -> str:
+def from_here(target: str) -> str:
     """A path is read from the working directory if it is there, and else from the root."""
     found = _PATH_AND_REST.fullmatch(target)
     return os.path.abspath(found[1]) + found[2] if found and os.path.isfile(found[1]) else target

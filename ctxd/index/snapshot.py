@@ -151,6 +151,10 @@ class Snapshot:
         new = (file for file in self._overlays if files.parent_of(file) == path)
         return sorted({*self._catalog.inside(path), *new})
 
+    def unparsed(self) -> list[str]:
+        """The source files that are indexed as plain text, because their parser failed."""
+        return sorted(self._catalog.unparsed.copy())
+
     def defining(self, name: str) -> Sequence[str]:
         return self._matching(names.defining(name), [name])
 

@@ -97,6 +97,7 @@ async def test_the_handshake_needs_no_daemon_and_nothing_runs_by_default(connect
         await agent("run", fails=True, command="echo hi")
     assert {name: tool.annotations.read_only_hint for name, tool in tools.items()} == {
         "context": True,
+        "refs": True,
         "search": True,
         "capture": False,
         "query": True,
@@ -113,6 +114,7 @@ async def test_context_and_search_and_then_resume_in_a_new_session(connect):
         )
         assert "review" in await agent("context", fails=True, target="total", mode="poetry")
         assert "nowhere" in await agent("context", fails=True, target="nowhere")
+        assert "3:return net * (1 + rate())" in await agent("refs", target="rate")
         assert "tax.py:1 rate" in await agent("search", query="rate", paths=["tax.*"])
         assert "*.rb" in await agent("search", query="rate", paths=["*.rb"])
         await agent("remember", text="VAT is flat", kind="decision")

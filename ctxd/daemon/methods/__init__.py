@@ -36,6 +36,7 @@ __all__ = [
 MODULES = (
     "admin",
     "context",
+    "references",
     "search",
     "navigation",
     "explain",

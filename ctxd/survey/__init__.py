@@ -1,0 +1,1 @@
+"""Questions about the code around a definition, answered as lists rather than packs."""
