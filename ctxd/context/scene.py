@@ -4,13 +4,14 @@ import sys
 from functools import cached_property
 from typing import NamedTuple
 
+from ctxd import graph
 from ctxd.context.body import Body
 from ctxd.context.entries import Entry, Section
 from ctxd.context.focus import find_focus
 from ctxd.context.links import Links
 from ctxd.context.request import Depth, PackRequest, Part, Recipe
 from ctxd.index.snapshot import Snapshot
-from ctxd.resolve import Definition, Resolver
+from ctxd.resolve import Definition
 from ctxd.workspace.globs import Globs
 
 
@@ -26,7 +27,7 @@ class Scene:
     def __init__(self, snapshot: Snapshot, request: PackRequest, recipe: Recipe) -> None:
         snapshot.require(request.target.path)
         self.snapshot, self.request, self.recipe = snapshot, request, recipe
-        self.resolver = Resolver(snapshot)
+        self.resolver = graph.resolver(snapshot)
         self.focus = find_focus(self.resolver, request.target, request.focus)
         self.everything = request.context_mode != "auto"
         self.short = REACH[recipe.depth].short

@@ -5,12 +5,12 @@ import posixpath
 import re
 from difflib import SequenceMatcher
 
-from ctxd import search
+from ctxd import graph, search
 from ctxd.context.focus import defined_in
 from ctxd.context.request import Target
 from ctxd.errors import Ambiguous, BadRequest, NotFound
 from ctxd.index.snapshot import Snapshot, nothing_in_scope
-from ctxd.resolve import Definition, Resolver
+from ctxd.resolve import Definition
 
 LONGEST_TARGET = 4096
 CANDIDATES_LISTED = 20
@@ -32,7 +32,7 @@ def find_target(snapshot: Snapshot, text: str) -> Target:
     if place := _PLACE.fullmatch(text):
         path, line, end_line, column = place.groups("0")
         return Target(_file(snapshot, path), int(line), max(0, int(column) - 1), int(end_line))
-    resolver = Resolver(snapshot)
+    resolver = graph.resolver(snapshot)
     if in_file := _NAME_IN_FILE.fullmatch(text):
         path = _file(snapshot, in_file[1])
         found = resolver.find(in_file[2], path)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from ctxd import graph
 from ctxd.config import Model
 from ctxd.context import DEFAULT_MAX_CHARS, Depth, PackRequest, Recipe, build_pack, find_focus
 from ctxd.errors import TooLarge
@@ -19,7 +20,6 @@ from ctxd.explain.structure import Account
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import Pack
 from ctxd.redact import PLACEHOLDER
-from ctxd.resolve import Resolver
 
 SMALLEST_USEFUL_PACK = 200  # characters
 
@@ -47,7 +47,7 @@ class Subject:
     def __init__(self, snapshot: Snapshot, request: PackRequest) -> None:
         self.request = request
         self._snapshot = snapshot
-        self._resolver = Resolver(snapshot)
+        self._resolver = graph.resolver(snapshot)
         self._focus = find_focus(self._resolver, request.target, request.focus)
         self.name = self._focus.symbol.name
         # Even a name is unsaved text, and turns are written to disk.

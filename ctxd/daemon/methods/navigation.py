@@ -1,5 +1,6 @@
 """What `ctxd lsp` builds LSP's lenses, symbols, references and call hierarchy from."""
 
+from ctxd import graph
 from ctxd.context import Target, find_focus
 from ctxd.daemon.locator import Locator
 from ctxd.daemon.methods import Params, Request, method
@@ -51,14 +52,14 @@ def symbols(request: Request, params: SymbolParams) -> list[Located]:
 @method("ctxd/editor/definition", PlaceParams)
 def definition(request: Request, params: PlaceParams) -> Located:
     with request.snapshot() as snapshot:
-        found = _find(request, snapshot, Resolver(snapshot), params)
+        found = _find(request, snapshot, graph.resolver(snapshot), params)
         return Locator(request.session, snapshot).definition(found.path, found.symbol)
 
 
 @method("ctxd/editor/callers", PlaceParams)
 def callers(request: Request, params: PlaceParams) -> list[Calls]:
     with request.snapshot() as snapshot:
-        resolver, locate = Resolver(snapshot), Locator(request.session, snapshot)
+        resolver, locate = graph.resolver(snapshot), Locator(request.session, snapshot)
         callee = _find(request, snapshot, resolver, params)
         found = resolver.callers(callee, enough=MOST_CALLERS)
         if found.unread:
@@ -76,7 +77,7 @@ def callers(request: Request, params: PlaceParams) -> list[Calls]:
 @method("ctxd/editor/callees", PlaceParams)
 def callees(request: Request, params: PlaceParams) -> list[Calls]:
     with request.snapshot() as snapshot:
-        resolver, locate = Resolver(snapshot), Locator(request.session, snapshot)
+        resolver, locate = graph.resolver(snapshot), Locator(request.session, snapshot)
         caller = _find(request, snapshot, resolver, params)
         return [
             Calls(
