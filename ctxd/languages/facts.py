@@ -83,6 +83,7 @@ class Super(Expression, tag=8):
 
 class Instance(Expression, tag=9):
     of: Ref
+    fields: dict[str, Ref] | None = None  # what a literal of the type holds, by key or by position
 
 
 class TypeOf(Expression, tag=10):
@@ -125,6 +126,8 @@ class Function(Expression, tag=16):
     required: int = 0
     variadic: bool = False
     names: list[str] = []  # of the parameters; "*" before one ends those that go by position
+    decorators: dict[int, list[Ref]] | None = None  # of the parameters, by position
+    lines: tuple[int, int] = (UNWRITTEN, UNWRITTEN)  # first and last, as a lambda has no symbol
 
 
 class Record(Expression, tag=17):

@@ -335,7 +335,7 @@ class Lowering(Builder):
         expected = self.take_expected()
         outer = self.locals, self.returned, self.declared_result, self.in_function
         self.locals, self.returned, self.in_function = self.locals.copy(), [], True
-        function = Function([])
+        function = Function([], lines=(node.start_point[0] + 1, node.end_point[0] + 1))
         self.parameters(node, function, expected)
         self.declared_result = declared = self.typed(node, result_field)
         self.function_body(node)
@@ -355,6 +355,11 @@ class Lowering(Builder):
         function.parameters.append(value)
         function.names.append(name)
         return value
+
+    def decorate_parameter(self, function: Function, decorators: list[Node]) -> None:
+        """Give decorators to the parameter that was added last."""
+        if refs := list(filter(None, map(self.last, decorators))):
+            function.decorators = (function.decorators or {}) | {len(function.parameters) - 1: refs}
 
     def function_body(self, node: Node) -> None:
         self.returned.append(self.visit_as(node.child_by_field_name("body"), self.declared_result))

@@ -4,7 +4,19 @@ import tree_sitter_go
 from tree_sitter import Node
 
 from ctxd.languages.builder import first_line
-from ctxd.languages.facts import UNKNOWN, Element, Function, Index, Part, Ref, Unwrap
+from ctxd.languages.facts import (
+    HOLE,
+    UNKNOWN,
+    Call,
+    Element,
+    Function,
+    Index,
+    Instance,
+    Literal,
+    Part,
+    Ref,
+    Unwrap,
+)
 from ctxd.languages.lowering import Lowering, on, parts
 from ctxd.model import Kind
 
@@ -12,6 +24,8 @@ from ctxd.model import Kind
 _PACKAGE_NAME = re.compile(r"(?:.*?/)??(?:go-)?(\w+)[^/]*(?:/v\d+)?")
 _CONSTRAINT = re.compile(rb"^//go:build (.*)", re.MULTILINE)
 _DEFAULT_TAGS = re.compile(r"go1\.\d+|gc|cgo|unix|linux|amd64")
+_VERB = re.compile(r"%[-+# \d.]*[a-zA-Z%]")
+_COLLECTIONS = {"map_type", "slice_type", "array_type", "implicit_length_array_type"}
 _TYPE_KINDS: dict[str, Kind] = {"struct_type": "class", "interface_type": "interface"}
 
 
@@ -35,7 +49,7 @@ class Go(Lowering):
         "variadic_argument",
         "first": "slice_expression",
         "any_part": "type_elem type_constraint",
-        "skip": "interpreted_string_literal raw_string_literal int_literal nil true false",
+        "skip": "int_literal nil",
     }
     LANDMARKS = {
         "branches": "if_statement expression_case type_case default_case communication_case",
@@ -89,7 +103,10 @@ class Go(Lowering):
 
     def parameters(self, node: Node, function: Function, expected: Ref) -> None:
         for parameter in parts(node.child_by_field_name("parameters")):
-            function.parameters += self._declare_typed(parameter)
+            function.variadic = parameter.type == "variadic_parameter_declaration"
+            names = [self.text(name) for name in parameter.children_by_field_name("name")]
+            for name, value in zip(names or [""], self._declare_typed(parameter), strict=True):
+                self.add_parameter(function, "*" * function.variadic + name, value)
 
     @on("parameter_list")
     def results(self, node: Node) -> Ref:
@@ -199,6 +216,33 @@ class Go(Lowering):
         for position, name in enumerate(names):
             self.declare(self.text(name), values[position] if position < len(values) else UNKNOWN)
 
+    @on("assignment_statement")
+    def assignment(self, node: Node) -> Ref:
+        targets, values = parts(node.children[0]), self.each(node.children[-1])
+        operator = node.child_by_field_name("operator")
+        if len(values) == 1 < len(targets):
+            values = [self.emit(Part(values[0], position)) for position in range(len(targets))]
+        for target, value in zip(targets, values + [UNKNOWN] * len(targets), strict=False):
+            self._store(target, value, operator.type if operator else "=")
+        return UNKNOWN
+
+    @on("inc_statement dec_statement")
+    def step(self, node: Node) -> Ref:
+        self._store(node.children[0], UNKNOWN, node.children[-1].type)
+        return UNKNOWN
+
+    def _store(self, target: Node, value: Ref, operator: str) -> None:
+        if local := self.locals.get(self.text(target)):
+            # A variable keeps its type, so only a string's text is worth following.
+            if type(self.table[local.value]) is Literal:
+                if operator == "+=":
+                    value = self.joined("string", local.value, value, target)
+                self.assign(local, value or self.builtin("string"))
+        elif target.type in ("identifier", "selector_expression"):
+            self.written(self.visit(target), value if operator == "=" else UNKNOWN)
+        else:
+            self.visit(target)
+
     @on("range_clause")
     def range_clause(self, node: Node) -> Ref:
         items = self.field(node, "right")
@@ -232,7 +276,33 @@ class Go(Lowering):
                 self.landmarks.catches.append(first_line(node))
         for given in type_arguments:
             self.walk(given)
-        return self.call(self.visit(function), arguments)
+        result = self.call(self.visit(function), arguments)
+        is_formatting = self.source.startswith(b"fmt.Sprintf(", node.start_byte)
+        return (is_formatting and self._formatted(self.table[result], node)) or result
+
+    def _formatted(self, call: object, node: Node) -> Ref:
+        """A string with a hole for each verb of its format."""
+        given = call.arguments if type(call) is Call else []
+        template = self.table[given[0]] if given else None
+        if type(template) is not Literal or template.holes:
+            return UNKNOWN
+        text = _VERB.sub(lambda verb: "%" if verb[0] == "%%" else HOLE, template.text)
+        count = text.count(HOLE)
+        return self.literal("string", text, node, (given[1:] + [UNKNOWN] * count)[:count])
+
+    @on("interpreted_string_literal raw_string_literal")
+    def string(self, node: Node) -> Ref:
+        text = self.source[node.start_byte + 1 : node.end_byte - 1].decode(errors="ignore")
+        return self.literal("string", text, node)
+
+    @on("true false")
+    def truth(self, node: Node) -> Ref:
+        return self.literal("bool", node.type, node)
+
+    @on("binary_expression")
+    def binary(self, node: Node) -> Ref:
+        left, right = self.field(node, "left"), self.field(node, "right")
+        return self.joined("string", left, right, node) if node.children[1].type == "+" else UNKNOWN
 
     @on("index_expression")
     def index(self, node: Node) -> Ref:
@@ -251,18 +321,35 @@ class Go(Lowering):
 
     @on("composite_literal")
     def composite_literal(self, node: Node) -> Ref:
-        value = self.typed(node)
-        has_keys = node.children[0].type in ("map_type", "slice_type", "array_type")
-        for element in parts(node.children[-1]):
-            self.walk(element) if has_keys else self.visit(element)
+        written = node.children[0]
+        return self._composite(self.visit(written), written, node.children[-1])
+
+    def _composite(self, of: Ref, written: Node | None, body: Node) -> Ref:
+        """`written` is the type's syntax, which the literal itself may leave out."""
+        fields: dict[str, Ref] = {}
+        value = self.emit(Instance(of, fields))
+        is_collection = written is not None and written.type in _COLLECTIONS
+        inner = written.named_children[-1] if written and is_collection else None
+        for position, element in enumerate(parts(body)):
+            name, field = str(position), UNKNOWN
+            if element.type == "keyed_element":
+                key, element = element.children[0], element.children[-1]
+                name = self.text(key).strip('"`')
+                if not is_collection and key.children[0].type == "identifier":
+                    field = self.member(value, key)
+                else:
+                    self.visit(key)
+            given = element.children[0] if element.child_count else element
+            if given.type == "literal_value":
+                fields[name] = self._composite(self.emit(Index(value, [])), inner, given)
+            else:
+                fields[name] = self.visit(given)
+            self.written(field, fields[name])
         return value
 
-    @on("keyed_element")
-    def struct_element(self, node: Node) -> Ref:
-        key = node.children[0]
-        if [part.type for part in key.children] != ["identifier"]:  # a bare key is a field's name
-            self.visit(key)
-        return self.visit(node.children[-1])
+    @on("literal_value")
+    def untyped_composite(self, node: Node) -> Ref:
+        return self._composite(UNKNOWN, None, node)
 
 
 def _holds_by_default(constraint: str) -> bool:

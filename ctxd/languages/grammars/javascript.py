@@ -1,15 +1,12 @@
 """JavaScript's statements and expressions."""
 
-import re
-
 import tree_sitter_javascript
 from tree_sitter import Node
 
-from ctxd.languages.facts import FILE, UNKNOWN, Element, Index, Instance, Member, Name, Ref, Unwrap
+from ctxd.languages.facts import FILE, HOLE, UNKNOWN, Call, Element, Index, Instance, Ref, Unwrap
 from ctxd.languages.grammars.javascript_definitions import FUNCTIONS, JavaScriptDefinitions
 from ctxd.languages.lowering import on, parts
 
-_PREDICATE = re.compile(r"(?:\b|_)(?:is|has)[A-Z]\w*$")
 _TEST_FUNCTIONS = {"it", "test", "it.only", "test.only", "it.concurrent", "test.concurrent"}
 
 
@@ -31,14 +28,13 @@ class JavaScript(JavaScriptDefinitions):
         "attribute": "decorator",
         "scoped": "for_statement switch_body",
         "statements": "switch_case switch_default",
-        "branching": "if_statement",
         "returning": "return_statement",
         "function": " ".join(FUNCTIONS),
         "this": "this",
         "base": "super",
         "last": "parenthesized_expression sequence_expression jsx_expression",
         "sequence": "array",
-        "skip": "string number regex true false null undefined jsx_text jsx_closing_element",
+        "skip": "number regex null undefined jsx_text jsx_closing_element",
     }
     LANDMARKS = {
         "raises": "throw_statement",
@@ -49,6 +45,30 @@ class JavaScript(JavaScriptDefinitions):
         "cleanups": "finally_clause",
     }
 
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._condition_end = 0  # a call that ends by this byte is part of a condition
+
+    @on("string")
+    def string(self, node: Node) -> Ref:
+        text = self.source[node.start_byte + 1 : node.end_byte - 1].decode(errors="ignore")
+        return self.literal("string", text, node)
+
+    @on("template_string")
+    def template(self, node: Node) -> Ref:
+        text, holes = "", []
+        for part in node.named_children:
+            if part.type == "template_substitution":
+                text += HOLE
+                holes.append(self.last(part))
+            else:
+                text += self.text(part)
+        return self.literal("string", text, node, holes)
+
+    @on("true false")
+    def truth(self, node: Node) -> Ref:
+        return self.literal("boolean", node.type, node)
+
     @on("subscript_expression")
     def subscript(self, node: Node) -> Ref:
         of, key = self.field(node, "object"), self.field(node, "index")
@@ -56,19 +76,27 @@ class JavaScript(JavaScriptDefinitions):
 
     @on("call_expression")
     def calling(self, node: Node) -> Ref:
-        if source := self.required(node):
-            return self.imported(*source)
+        is_loading = self.source.startswith((b"require", b"import"), node.start_byte)
+        if is_loading and (module := self.loading(node)):
+            return module
         function, *type_arguments, arguments = node.children
         if self.scope == FILE and (test := self._test_parts(function, arguments)):
-            self.define_function("function", test[0], node, test[1])
-            return UNKNOWN
+            title, body = test
+            defined = self.define_function("function", title, node, body)
+            values = [defined if part == body else self.visit(part) for part in parts(arguments)]
+            return self.emit(Call(self.visit(function), values))
         for given in type_arguments:
             self.walk(given)
         if function.type == "super":
             return self.call(self.constructor(self.base(function), function), arguments)
         callee = self.visit(function)
-        result, called = self.call(callee, arguments), self.table[callee]
-        if isinstance(called, (Name, Member)) and _PREDICATE.search(called.name):
+        if arguments.type == "template_string":
+            call = Call(callee, [], counted=False)
+            result = self.emit(call)
+            call.arguments.append(self.template(arguments))
+            return result
+        result = self.call(callee, arguments)
+        if node.end_byte <= self._condition_end:  # its result type may say that it is a guard
             for tested in arguments.named_children[:1]:
                 self.narrow(self.text(tested), result)
         return result
@@ -99,22 +127,60 @@ class JavaScript(JavaScriptDefinitions):
         items = self.last(node)
         return items and self.emit(Element(items))
 
+    @on("if_statement")
+    def conditional(self, node: Node) -> Ref:
+        self._expect_condition(node.child_by_field_name("condition"))
+        return self.branching(node)
+
+    @on("while_statement")
+    def conditional_loop(self, node: Node) -> Ref:
+        self._expect_condition(node.child_by_field_name("condition"))
+        return self.walk(node)
+
+    def _expect_condition(self, condition: Node | None) -> None:
+        if condition:
+            self._condition_end = max(self._condition_end, condition.end_byte)
+
     @on("ternary_expression")
     def ternary(self, node: Node) -> Ref:
         expected = self.take_expected()
         condition, *choices = parts(node)
+        self._expect_condition(condition)
         self.visit(condition)
         return self.either([self.visit_as(choice, expected) for choice in choices])
 
-    @on("binary_expression augmented_assignment_expression")
+    @on("augmented_assignment_expression")
+    def update(self, node: Node) -> Ref:
+        target, value = node.children[0], self.field(node, "right")
+        operator = _operator(node)
+        if local := self.locals.get(self.text(target)):
+            value = self._operation(operator[:-1], local.value, value, node)
+        elif operator not in ("||=", "??=", "&&="):
+            value = UNKNOWN
+        self.store(target, value)
+        return value
+
+    @on("update_expression")
+    def step(self, node: Node) -> Ref:
+        for target in parts(node):
+            self.store(target, UNKNOWN)
+        return UNKNOWN
+
+    @on("binary_expression")
     def binary(self, node: Node) -> Ref:
-        left, right = self.field(node, "left"), self.field(node, "right")
-        operator = node.child_by_field_name("operator")
-        match operator.type if operator else "":
-            case "||" | "??" | "||=" | "??=":
+        operator, left = _operator(node), node.children[0]
+        if operator in ("&&", "||"):
+            self._expect_condition(left)
+        return self._operation(operator, self.visit(left), self.field(node, "right"), node)
+
+    def _operation(self, operator: str, left: Ref, right: Ref, node: Node) -> Ref:
+        match operator:
+            case "||" | "??":
                 return self.either([left, right])
             case "&&":
                 return right
+            case "+":
+                return self.joined("string", left, right, node)
             case "instanceof":
                 self.narrow(self.text(node.children[0]), right)
         return UNKNOWN
@@ -138,8 +204,23 @@ class JavaScript(JavaScriptDefinitions):
     @on("jsx_opening_element jsx_self_closing_element")
     def element(self, node: Node) -> Ref:
         name = node.child_by_field_name("name")
-        if name and not (name.type == "identifier" and self.text(name)[:1].islower()):
-            self.call(self.visit(name), None)
+        if name is None:
+            return UNKNOWN
+        self.field(node, "type_arguments")
+        is_html = name.type == "identifier" and self.text(name)[:1].islower()
+        keywords: dict[str, Ref] = {}
+        callee = self.builtin(self.text(name)) if is_html else self.visit(name)
+        self.emit(Call(callee, [], counted=False, keywords=keywords))
         for attribute in node.children_by_field_name("attribute"):
-            self.visit(attribute)
+            if attribute.type == "jsx_attribute":
+                key, *given = parts(attribute)
+                value = self.visit(given[0]) if given else self.literal("boolean", "true", key)
+                keywords[self.text(key)] = value
+            else:
+                self.visit(attribute)
         return UNKNOWN
+
+
+def _operator(node: Node) -> str:
+    operator = node.child_by_field_name("operator")
+    return operator.type if operator else ""

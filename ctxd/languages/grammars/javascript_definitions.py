@@ -4,15 +4,20 @@ from contextlib import nullcontext
 
 from tree_sitter import Node
 
-from ctxd.languages.facts import UNKNOWN, Defined, Either, Function, Part, Ref, This
-from ctxd.languages.grammars.javascript_modules import JavaScriptModules
+from ctxd.languages.facts import UNKNOWN, Defined, Either, Function, Member, Part, Ref, This
+from ctxd.languages.grammars.javascript_modules import WRAPPERS, JavaScriptModules
 from ctxd.languages.lowering import on, parts
 from ctxd.model import Kind
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _SIGNATURES = "function_signature method_signature abstract_method_signature"
-_WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression"}
 _COMPONENTS = ("memo", "forwardRef", "observer")
+_AROUND_TARGETS = {
+    "assignment_pattern",
+    "object_assignment_pattern",
+    "rest_pattern",
+    "non_null_expression",
+}
 _PATTERN_NAMES = {"identifier", "shorthand_property_identifier_pattern"}
 
 
@@ -68,6 +73,7 @@ class JavaScriptDefinitions(JavaScriptModules):
         with self.define(kind, name, whole, body, owner) as symbol:
             symbol.name = symbol.name.strip("'\"`")
             self.attach_attributes()
+            self.decorate(whole.children_by_field_name("decorator"))
             if name.type == "computed_property_name":
                 self.walk(name)
             if owner and kind == "method":
@@ -100,8 +106,21 @@ class JavaScriptDefinitions(JavaScriptModules):
             self.parameter(parameter, function, contextual)
 
     def parameter(self, node: Node, function: Function, contextual: Ref) -> None:
-        function.parameters.append(contextual)
-        self.bind(node, contextual)
+        default = UNKNOWN
+        if node.type == "assignment_pattern":
+            node, default = node.named_children[0], self.field(node, "right")
+        self.bind(node, self.named_parameter(function, node, contextual, default))
+
+    def named_parameter(self, function: Function, pattern: Node, known: Ref, default: Ref) -> Ref:
+        """One that is destructured has no name."""
+        name = self.text(pattern) if pattern.type == "identifier" else ""
+        if pattern.type == "rest_pattern":
+            function.variadic = True
+            name, known = (
+                f"*{self.text(pattern.children[-1])}",
+                known or self.builtin("list", UNKNOWN),
+            )
+        return self.add_parameter(function, name, known, default)
 
     def inferred_result(self, node: Node) -> Ref:
         result = super().inferred_result(node)
@@ -148,8 +167,7 @@ class JavaScriptDefinitions(JavaScriptModules):
             return self.define_class(name, whole, value)
         index = len(self.symbols)
         with self.define(kind, name, whole, owner=owner):
-            for decorator in node.children_by_field_name("decorator"):
-                self.walk(decorator)
+            self.decorate(node.children_by_field_name("decorator"))
             declared = self.typed(node)
             given = self.visit_as(value, declared)
             self.detail.value = declared or given
@@ -162,7 +180,7 @@ class JavaScriptDefinitions(JavaScriptModules):
                 _COMPONENTS
             ):
                 value = value.children[-1]
-            elif value.type not in _WRAPPERS:
+            elif value.type not in WRAPPERS:
                 return None
             value = next(iter(parts(value)), None)
         return value
@@ -235,7 +253,7 @@ class JavaScriptDefinitions(JavaScriptModules):
             elif entry.type == "shorthand_property_identifier":
                 fields[self.text(entry)] = self.variable(entry)
             elif key := entry.child_by_field_name("key") or entry.child_by_field_name("name"):
-                fields[self.text(key)] = self._property(key, entry, expected)
+                fields[self.text(key).strip("'\"")] = self._property(key, entry, expected)
         return self.either([self.record(fields), *spread])
 
     def _property(self, key: Node, entry: Node, record: Ref) -> Ref:
@@ -254,11 +272,38 @@ class JavaScriptDefinitions(JavaScriptModules):
         if target.type == "member_expression":
             return self._member_assignment(node, target, right)
         value = self.visit(right)
-        if local := self.locals.get(self.text(target)):
-            self.assign(local, value)
-        else:
-            self.visit(target)
+        self.store(target, value)
         return value
+
+    def store(self, target: Node, value: Ref) -> None:
+        """Assign to something that is already declared."""
+        match target.type:
+            case kind if kind in _PATTERN_NAMES:
+                if local := self.locals.get(self.text(target)):
+                    self.assign(local, value)
+                else:
+                    self.written(self.variable(target))
+            case "member_expression":
+                self._store_member(self.visit(target), value)
+            case "array_pattern":
+                for position, part in enumerate(parts(target)):
+                    self.store(part, value and self.emit(Part(value, position)))
+            case "object_pattern":
+                for entry in parts(target):
+                    key = entry if entry.type in _PATTERN_NAMES else entry.children[0]
+                    taken = self.member(value, key) if key.is_named else value
+                    self.store(entry.child_by_field_name("value") or entry, taken)
+            case kind if kind in WRAPPERS or kind in _AROUND_TARGETS:
+                inner, *others = parts(target)
+                self.store(inner, self.either([value, *map(self.visit, others)]))
+            case _:
+                self.visit(target)
+
+    def _store_member(self, ref: Ref, value: Ref) -> None:
+        self.written(ref, value)
+        member = self.table[ref]
+        if type(member) is Member and type(self.table[member.of]) is This:
+            self.set_field(member.name, value)
 
     def _member_assignment(self, node: Node, target: Node, right: Node) -> Ref:
         holder, name = self.text(target.children[0]), target.children[-1]
@@ -282,12 +327,9 @@ class JavaScriptDefinitions(JavaScriptModules):
         owner = holder.removesuffix(".prototype")
         if right.type in FUNCTIONS and owner.isidentifier() and self._defines_members(owner):
             return self.define_function("method", name, node, right, owner)
-        of = self.visit(target.children[0])
-        member = self.member(of, name)
+        member = self.visit(target)
         value = self.visit_as(right, member)
-        self.written(member, value)
-        if type(self.table[of]) is This:
-            self.set_field(self.text(name), value)
+        self._store_member(member, value)
         return value
 
     def _defines_members(self, owner: str) -> bool:

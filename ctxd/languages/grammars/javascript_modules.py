@@ -1,13 +1,26 @@
 """Imports and exports, both ECMAScript's and CommonJS's."""
 
 import posixpath
+import re
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ctxd.languages.facts import DEFAULT_EXPORT, UNKNOWN, Defined, Ref
+from ctxd.languages.facts import DEFAULT_EXPORT, IMPORT, UNKNOWN, Defined, Member, Name, Ref
 from ctxd.languages.lowering import Lowering, on, parts
 
-_IMPORTING = (b"require", b"import", b"await")
+WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression"})
+
+_IMPORTING = (b"require", b"import", b"await", b"(")
+_PROMISE_METHOD = re.compile(rb"\s*\.(?:then|catch|finally)\b")
+_MEMBER = re.compile(rb"\s*\.")
+
+
+class Required(NamedTuple):
+    """`require("m").a.b` or `(await import("m")).a.b`."""
+
+    specifier: Node
+    names: tuple[Node, ...] = ()
 
 
 class JavaScriptModules(Lowering):
@@ -15,7 +28,8 @@ class JavaScriptModules(Lowering):
     def import_statement(self, node: Node) -> Ref:
         for clause in parts(node):
             if clause.type == "import_require_clause":
-                self._alias(clause.named_children[0], self.imported(self._source(clause)))
+                if specifier := clause.child_by_field_name("source"):
+                    self.alias_required(clause.named_children[0], Required(specifier))
             elif clause.type == "import_clause":
                 self._import_clause(clause, self._source(node))
         return UNKNOWN
@@ -23,12 +37,12 @@ class JavaScriptModules(Lowering):
     def _import_clause(self, clause: Node, module: str) -> None:
         for part in parts(clause):
             if part.type == "identifier":
-                self._alias(part, self.imported(module, DEFAULT_EXPORT))
+                self._alias(part, self.imported(module, DEFAULT_EXPORT, within=part))
             elif part.type == "namespace_import":
                 self._alias(part.children[-1], self.imported(module))
             else:
                 for names in filter(None, map(parts, parts(part))):
-                    self._alias(names[-1], self.imported(module, self.text(names[0])))
+                    self._alias(names[-1], self._taken(module, names[0]))
 
     @on("export_statement")
     def export_statement(self, node: Node) -> Ref:
@@ -58,16 +72,23 @@ class JavaScriptModules(Lowering):
 
     def _export_clause(self, clause: Node, module: str) -> None:
         for names in filter(None, map(parts, parts(clause))):
-            name, exported = self.text(names[0]), self.text(names[-1])
-            if module:
-                self.detail.exports[exported] = self.imported(module, name)
-            elif exported != name:
-                self.detail.exports[exported] = self.name(name, None)
+            value = self._taken(module, names[0]) if module else self._passed_on(names[0])
+            if module or len(names) > 1:
+                self.detail.exports[self.text(names[-1])] = value
+
+    def _taken(self, module: str, name: Node) -> Ref:
+        return self.imported(module, self.text(name), within=name)
+
+    def _passed_on(self, name: Node) -> Ref:
+        """A name that is exported, which is no more a use of it than an import is."""
+        text, (row, column) = self.text(name), name.start_point
+        self.mentions.add(text)
+        return self.emit(Name(text, row + 1, column, self.scope, IMPORT))
 
     def exported(self, node: Node) -> Ref:
         """Lower the value that a module gives as a whole."""
         if node.type == "identifier" and self.text(node) not in self.locals:
-            return self.name(self.text(node), None)
+            return self._passed_on(node)
         return self.visit(node)
 
     def export_whole(self, value: Ref) -> None:
@@ -76,32 +97,79 @@ class JavaScriptModules(Lowering):
             self.file.exports[DEFAULT_EXPORT] = value
             self.file.reexports.append(value)
 
-    def required(self, node: Node | None) -> tuple[str, ...]:
-        """For `require("m").a` or `await import("m")`, the module and the names after it."""
+    def required(self, node: Node | None, *, awaited: bool = False) -> Required | None:
         if node is None or not self.source.startswith(_IMPORTING, node.start_byte):
-            return ()
-        if node.type == "await_expression":
-            return self.required(node.children[-1])
-        if node.type == "member_expression":
-            before = self.required(node.children[0])
-            return before and (*before, self.text(node.children[-1]))
-        if node.type != "call_expression" or node.children[0].type not in ("identifier", "import"):
-            return ()
-        if self.text(node.children[0]) not in ("require", "import"):
-            return ()
-        given = parts(node.children[-1])
-        return (self._specifier(given[0]),) if given and given[0].type == "string" else ()
+            return None
+        first = next(iter(parts(node)), None)
+        match node.type:
+            case "await_expression":
+                return self.required(first, awaited=True)
+            case kind if kind in WRAPPERS:
+                return self.required(first, awaited=awaited)
+            case "member_expression" if before := self.required(first):
+                return Required(before.specifier, (*before.names, node.children[-1]))
+            case "call_expression" if first and self._is_loader(first, awaited):
+                return self._loaded(node)
+        return None
 
-    def alias_required(self, pattern: Node, source: tuple[str, ...]) -> None:
+    def _is_loader(self, function: Node, awaited: bool) -> bool:
+        if function.type == "import":
+            return awaited
+        return function.type == "identifier" and self.text(function) == "require"
+
+    def _loaded(self, call: Node) -> Required | None:
+        given = next(iter(parts(call.children[-1])), None)
+        is_fixed = given and "string" in given.type and "${" not in self.text(given)
+        return Required(given) if given and is_fixed else None
+
+    def loading(self, call: Node) -> Ref:
+        """The value of `require("m")` or `import("m")`; unknown for any other call."""
+        function = call.children[0]
+        loaded = self._is_loader(function, awaited=True) and self._loaded(call)
+        if not loaded:
+            return UNKNOWN
+        module = self.imported(self._specifier(loaded.specifier))
+        around = call.parent.type if call.parent else ""
+        if function.type != "import":
+            if around in ("member_expression", "expression_statement"):
+                return module
+            whole = self.named_member(module, DEFAULT_EXPORT, loaded.specifier)
+            return whole if around == "call_expression" else module
+        if around == "arrow_function":  # whoever loads it lazily takes its default export
+            self.named_member(module, DEFAULT_EXPORT, loaded.specifier)
+        is_type = around == "type_query" or (
+            _MEMBER.match(self.source, call.end_byte)
+            and not _PROMISE_METHOD.match(self.source, call.end_byte)
+        )
+        return module if is_type else self.builtin("Promise", module)
+
+    def alias_required(self, pattern: Node, required: Required) -> None:
+        value = self.imported(self._specifier(required.specifier))
+        for name in required.names:
+            value = self._imported_member(value, self.text(name), name)
+        if pattern.type == "identifier" and not required.names:  # `module.exports` as a whole
+            self._imported_member(value, DEFAULT_EXPORT, pattern)
+        self._alias_pattern(pattern, value)
+
+    def _alias_pattern(self, pattern: Node, value: Ref) -> None:
         if pattern.type != "object_pattern":
-            self._alias(pattern, self.imported(*source))
+            self._alias(pattern, value)
             return
         for entry in parts(pattern):
             key, *renamed = parts(entry) or [entry]
-            local = renamed[0] if entry.type == "pair_pattern" else key
-            self._alias(local, self.imported(*source, self.text(key)))
+            if entry.type == "rest_pattern":
+                self._alias(key, value)
+            else:
+                local = renamed[0] if entry.type == "pair_pattern" else key
+                self._alias_pattern(local, self._imported_member(value, self.text(key), key))
+
+    def _imported_member(self, of: Ref, name: str, written: Node) -> Ref:
+        row, column = written.start_point
+        self.mentions.add(name)
+        return self.emit(Member(of, name, row + 1, column, IMPORT))
 
     def _alias(self, name: Node, value: Ref) -> None:
+        self.locals.pop(self.text(name), None)
         self.detail.aliases[self.text(name)] = value
 
     def _source(self, node: Node) -> str:

@@ -31,7 +31,7 @@ class TypeScript(JavaScript):
         "non_null_expression type_query constraint type_predicate_annotation",
         "first": "satisfies_expression instantiation_expression",
         "this": "this_type",
-        "skip": "predefined_type literal_type",
+        "skip": "literal_type",
     }
 
     @staticmethod
@@ -74,6 +74,11 @@ class TypeScript(JavaScript):
     def _members(self, body: Node | None) -> Ref:
         """Define a type's members. Its call and index signatures are the value."""
         return self.either([self.visit(member) for member in (body.named_children if body else ())])
+
+    @on("predefined_type")
+    def primitive(self, node: Node) -> Ref:
+        name = self.text(node)
+        return self.builtin(name) if name in ("string", "number", "boolean") else UNKNOWN
 
     @on("object_type")
     def anonymous_type(self, node: Node) -> Ref:
@@ -163,19 +168,15 @@ class TypeScript(JavaScript):
         if pattern.type == "this":
             self.declare("this", declared)
             return
-        value = declared or contextual or default
-        function.parameters.append(value)
-        function.variadic = pattern.type == "rest_pattern"
+        value = self.named_parameter(function, pattern, declared or contextual, default)
+        self.decorate_parameter(function, node.children_by_field_name("decorator"))
         function.required += node.type == "required_parameter" and not (
             function.variadic or node.child_by_field_name("value")
         )
         self.bind(pattern, value, typed=bool(declared))
-        if self.scope_kind == "constructor":
-            for part in node.children:
-                if part.type in _FIELD_MODIFIERS:
-                    self.set_field(self.text(pattern), value)
-                elif part.type == "decorator":
-                    self.walk(part)
+        is_constructor = self.scope_kind == "constructor"
+        if is_constructor and any(part.type in _FIELD_MODIFIERS for part in node.children):
+            self.set_field(self.text(pattern), value)
 
     @on("required_parameter optional_parameter")
     def named_tuple_part(self, node: Node) -> Ref:

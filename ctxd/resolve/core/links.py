@@ -49,7 +49,11 @@ class LinkCache(Protocol):
 def link(evaluator: Evaluator, mention: Mention) -> Link | None:
     """None for a name that is only implied."""
     table, ref, written = mention
-    aliases = [name for name, alias in table.host.detail.aliases.items() if alias == ref]
+    # A module's default export may also be called by the name that the module is given.
+    named = [ref]
+    if type(written) is facts.Member and written.name == facts.DEFAULT_EXPORT:
+        named.append(written.of)
+    aliases = [name for name, alias in table.host.detail.aliases.items() if alias in named]
     exported = table.file.rules.exported_as(table.host.detail)
     exports = [name for name, export in exported.items() if export == ref]
     is_import = written.usage == facts.IMPORT or bool(aliases or exports)
