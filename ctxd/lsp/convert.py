@@ -32,14 +32,15 @@ def to_range(span: Range) -> types.Range:
     return types.Range(start, end)
 
 
-def to_hierarchy_item(definition: Located) -> types.CallHierarchyItem:
+def to_hierarchy_item(definition: Located, is_guess: bool = False) -> types.CallHierarchyItem:
+    where = definition.owner or definition.path
     return types.CallHierarchyItem(
         name=definition.name,
         kind=_kind(definition),
         uri=definition.uri,
         range=to_range(definition.extent),
         selection_range=to_range(definition.name_range),
-        detail=definition.owner or definition.path,
+        detail=f"{where} (a guess by name)" if is_guess else where,
     )
 
 

@@ -22,6 +22,7 @@ from ctxd.wire.positions import choose_encoding
 
 _HANDLERS: dict[str, Handler] = {
     types.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
+    types.TEXT_DOCUMENT_REFERENCES: navigation.references,
     types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY: navigation.prepare_call_hierarchy,
     types.CALL_HIERARCHY_INCOMING_CALLS: navigation.incoming_calls,
     types.CALL_HIERARCHY_OUTGOING_CALLS: navigation.outgoing_calls,

@@ -1,11 +1,11 @@
-"""Hover, call hierarchy and workspace symbols."""
+"""Hover, references, call hierarchy and workspace symbols."""
 
 from lsprotocol import types
 from msgspec import convert
 
 from ctxd.lsp.convert import SYMBOL_KIND_NAMES, place, to_hierarchy_item, to_range, to_symbol
 from ctxd.lsp.server import CtxdServer
-from ctxd.wire.navigation import Calls, Located
+from ctxd.wire.navigation import Calls, Located, Mention
 
 MOST_SYMBOLS = 50
 
@@ -16,6 +16,19 @@ async def hover(server: CtxdServer, params: types.HoverParams) -> types.Hover:
     at = place(params.text_document.uri, params.position)
     explanation = await server.daemon.request("ctxd/explain", at | brief)
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, explanation["structure"]))
+
+
+async def references(server: CtxdServer, params: types.ReferenceParams) -> list[types.Location]:
+    at = place(params.text_document.uri, params.position)
+    wanted = at | {"includeDeclaration": params.context.include_declaration}
+    found = convert(await server.daemon.request("ctxd/editor/references", wanted), list[Mention])
+    if guesses := sum(mention.is_guess for mention in found):  # a location cannot be marked
+        server.show(
+            f"{guesses} of ctxd's {len(found)} references only match by name, on a value of unknown"
+            " type. `ctxd refs` marks which.",
+            types.MessageType.Info,
+        )
+    return [types.Location(mention.uri, to_range(mention.range)) for mention in found]
 
 
 async def prepare_call_hierarchy(
@@ -53,4 +66,6 @@ async def _calls(
 ) -> list[tuple[types.CallHierarchyItem, list[types.Range]]]:
     at = place(item.uri, item.selection_range.start) | {"name": item.name}
     found = convert(await server.daemon.request(method, at), list[Calls])
-    return [(to_hierarchy_item(c.definition), list(map(to_range, c.sites))) for c in found]
+    return [
+        (to_hierarchy_item(c.definition, c.is_guess), list(map(to_range, c.sites))) for c in found
+    ]

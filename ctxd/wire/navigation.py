@@ -22,8 +22,10 @@ class Calls(Struct):
 
     definition: Located
     sites: list[Range]
+    is_guess: bool = False  # the name is the same, on a value of unknown type
 
 
 class Mention(Struct):
     uri: str
     range: Range
+    is_guess: bool

@@ -70,6 +70,8 @@ end
 go(6, 'rate')
 seen.callers = listed(vim.lsp.buf.incoming_calls)
 go(6, 'rate')
+seen.references = listed(vim.lsp.buf.references)
+go(6, 'rate')
 seen.symbols = listed(function() vim.lsp.buf.workspace_symbol('checkout') end)
 
 io.stdout:write(vim.json.encode(seen))

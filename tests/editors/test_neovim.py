@@ -40,5 +40,6 @@ def test_a_session_in_neovim(tree, tmp_path):
     assert "# `total`" in seen["asked"]
     assert seen["asked_file"].endswith("test-total.md")
     assert sorted(seen["callers"]) == ["cart.py:6:31", "cart.py:7:43"]
+    assert {"tax.py:4:5", "cart.py:6:31", "cart.py:7:43"} <= set(seen["references"])
     assert seen["symbols"][0] == "api.py:4:5"
     eventually(lambda: not Path(seen["file"]).exists())

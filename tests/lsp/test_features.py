@@ -113,6 +113,46 @@ def test_the_call_hierarchy_leads_both_ways(editor, tree):
     assert outgoing["fromRanges"][0]["start"] == {"line": 5, "character": 30}
 
 
+def references(client, at, *, declaration=False):
+    params = at | {"context": {"includeDeclaration": declaration}}
+    found = client.request("textDocument/references", params) or []
+    return [(Path(each["uri"]).name, *each["range"]["start"].values()) for each in found]
+
+
+def test_references_have_exact_columns_whatever_stands_before_them(editor, tree):
+    token = "gh" + "p_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
+    line = f'    return ["é😀 levy {token}", levy(), duty(), levy()]'
+    tree.write("a.py", "def levy(): pass\n")
+    tree.write("b.py", f"from a import levy, levy as duty\ndef use():\n{line}\n")
+    client = editor({"general": {"positionEncodings": ["utf-32"]}})
+    columns = [line.index("levy()"), line.index("duty()"), line.rindex("levy()")]
+
+    for _ in "closed", "open":
+        found = references(client, tree.at("a.py", 1, 5), declaration=True)
+        assert found[0] == ("a.py", 0, 4)
+        assert [place for place in found if place[1] == 2] == [("b.py", 2, c) for c in columns]
+        client.open("b.py")
+    assert references(client, tree.at("b.py", 3, 6)) == []  # on `return`
+
+    (use,) = client.request("textDocument/prepareCallHierarchy", tree.at("b.py", 2, 5))
+    (call,) = client.request("callHierarchy/outgoingCalls", {"item": use})
+    assert [site["start"]["character"] for site in call["fromRanges"]] == columns
+
+
+def test_every_caller_is_listed_and_a_guess_is_marked(editor, tree):
+    callers = "".join(f"def caller{n}(): Till().ring_up(); Till().ring_up()\n" for n in range(250))
+    unsure = "def unsure(thing): thing.ring_up()\n"
+    tree.write("till.py", f"class Till:\n    def ring_up(self): pass\n{unsure}{callers}")
+    client, at = editor(), tree.at("till.py", 2, 9)
+
+    (item,) = client.request("textDocument/prepareCallHierarchy", at)
+    *sure, guess = client.request("callHierarchy/incomingCalls", {"item": item})
+    assert [len(call["fromRanges"]) for call in sure] == [2] * 250
+    assert (guess["from"]["name"], "guess" in guess["from"]["detail"]) == ("unsure", True)
+    assert references(client, at)[500:] == [("till.py", 2, 25)]
+    assert "1 of ctxd's 501 references only match by name" in messages(client)
+
+
 def test_workspace_symbols_are_found_by_the_start_of_their_name(editor, tree):
     client = editor()
     first, *_ = client.request("workspace/symbol", {"query": "check"})
