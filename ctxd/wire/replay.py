@@ -6,8 +6,13 @@ MAX_ATTEMPTS = 3  # a request that itself ends the daemon must not do so for eve
 
 _READ_ONLY = frozenset(
     f"ctxd/{name}"
-    for name in ("context", "explain", "search", "status", "ready", "files", "doctor", "modes")
-) | {"ctxd/query", "ctxd/searchCapture", "ctxd/resume", "ctxd/memory", "ctxd/stats", "ctxd/chat"}
+    for names in (
+        ("context", "explain", "references", "search", "chat", "modes"),
+        ("status", "ready", "files", "doctor"),
+        ("query", "searchCapture", "resume", "memory", "stats"),
+    )
+    for name in names
+)
 
 
 def is_repeatable(method: str) -> bool:
