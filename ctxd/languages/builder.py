@@ -155,6 +155,11 @@ class Builder:
     def builtin(self, name: str, *arguments: Ref) -> Ref:
         return self.emit(Builtin(name, list(arguments)))
 
+    def mapping(self, entries: list[tuple[Ref, Ref]]) -> Ref:
+        """A dictionary. Its keys and its values are two `Either`s, in the same order."""
+        sides = ([entry[side] for entry in entries] for side in (0, 1))
+        return self.builtin("dict", *(self.emit(Either(side)) for side in sides))
+
     def record(self, fields: dict[str, Ref]) -> Ref:
         return self.emit(Record(fields))
 

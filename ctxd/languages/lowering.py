@@ -242,6 +242,19 @@ class Lowering(Builder):
             self.returned.append(self.visit_as(child, self.declared_result))
         return UNKNOWN
 
+    def assigning(self, node: Node) -> Ref:
+        """`a = b` and `a += b`, where a variable keeps the type that it was declared with."""
+        children = node.children
+        value = self.visit(children[-1])
+        return self.write(children[0], value if children[1].type == "=" else UNKNOWN) or value
+
+    def stepping(self, node: Node) -> Ref:
+        """An operator before or after its operand; `++` and `--` write to it."""
+        first, *_, last = node.children * 2
+        if first.type in ("++", "--"):
+            return self.write(last)
+        return self.write(first) if last.type in ("++", "--") else self.last(node)
+
     def sequence(self, node: Node) -> Ref:
         return self.builtin("list", self.either(self.each(node)))
 
@@ -305,6 +318,13 @@ class Lowering(Builder):
         if node is not None and node.type in self.CALLBACKS:
             self.expected = expected
         return self.visit(node)
+
+    def write(self, target: Node, value: Ref = UNKNOWN) -> Ref:
+        """Visit what is assigned to."""
+        size, ref = len(self.table), self.visit(target)
+        if ref >= size:  # an earlier expression is only what a local variable holds
+            self.written(ref, value)
+        return ref
 
     def take_expected(self) -> Ref:
         expected, self.expected = self.expected, UNKNOWN

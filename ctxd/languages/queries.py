@@ -7,12 +7,14 @@ first of them gives the role. docs/languages.md lists the roles and their parts.
 
 import functools
 from collections import defaultdict
+from collections.abc import Iterator
 from importlib.resources import files
 from typing import ClassVar, cast, get_args
 
 from tree_sitter import Node, Query, QueryCursor
 
 from ctxd.languages.facts import (
+    HOLE,
     UNKNOWN,
     Call,
     Defined,
@@ -20,6 +22,7 @@ from ctxd.languages.facts import (
     Expected,
     Function,
     Index,
+    Literal,
     Ref,
     This,
     Unwrap,
@@ -31,13 +34,15 @@ Parts = dict[str, list[Node]]
 
 _KINDS = frozenset(get_args(Kind))
 _ROLES = _KINDS | {"parameter", "local", "assign", "lambda", "member", "call", "cast", "index"}
-_ROLES |= {"unwrap", "generic", "import", "package"}
+_ROLES |= {"unwrap", "generic", "import", "package", "pair", "sum"}
+_DELIMITERS = ("_start", "_end", "_quote", "_delimiter")
 
 
 class QueryLowering(Lowering):
     QUERIES: ClassVar[tuple[str, ...]]  # files beside the grammar's module
     SEPARATOR: ClassVar[str] = "."  # between the names of a package
     IMPLICIT_PARAMETER: ClassVar[str] = ""  # of a lambda that declares none
+    STRING: ClassVar[str] = "String"  # the name of the type
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
@@ -61,7 +66,8 @@ class QueryLowering(Lowering):
             role = next(name for name in captures if name in _ROLES)
             _, known = self._marked.setdefault(captures.pop(role)[0].id, (role, {}))
             for name, nodes in captures.items():
-                if name.startswith("_"):  # only there to be tested, so not a mention
+                # The one is only there to be tested. The other waits for its definition.
+                if name.startswith("_") or name == "decorator":
                     self._done[nodes[0].id] = UNKNOWN
                 earlier = known.setdefault(name, [])
                 earlier += [node for node in nodes if node not in earlier]
@@ -107,6 +113,39 @@ class QueryLowering(Lowering):
             given = self.emit(Element(items))
         return declared or given, bool(declared)
 
+    # Rules that grammars choose in `RULES`
+
+    def string(self, node: Node) -> Ref:
+        pieces = list(self.string_pieces(node))
+        text = "".join(piece if isinstance(piece, str) else HOLE for piece in pieces)
+        return self.literal(self.STRING, text, node, [p for p in pieces if isinstance(p, int)])
+
+    def string_pieces(self, node: Node) -> Iterator[str | Ref]:
+        """Its text, and the values that are put into it."""
+        for piece in node.named_children:
+            if piece.type in self.INTERPOLATIONS:
+                yield self.either(self.each(piece))
+            elif not piece.type.endswith(_DELIMITERS):
+                yield self.text(piece)
+
+    def truth(self, node: Node) -> Ref:
+        return self.literal("bool", self.text(node).lower(), node)
+
+    def collection(self, node: Node) -> Ref:
+        """A list or, if some of its entries are marked `@pair`, a dictionary."""
+        entries = [self._entry(entry) for entry in parts(node)]
+        if any(key for key, _ in entries):
+            return self.mapping(entries)
+        return self.builtin("list", self.either(value for _, value in entries))
+
+    def _entry(self, node: Node) -> tuple[Ref, Ref]:
+        role, found = self._marked.get(node.id, ("", {}))
+        if role != "pair":
+            return UNKNOWN, self._take(node)
+        self._done[node.id], name = UNKNOWN, self.take_name(found)
+        key = self.literal(self.STRING, self.text(name), name) if name else self.part(found, "key")
+        return key, self.part(found, "value")
+
     # Roles
 
     def definition(self, kind: Kind, node: Node, found: Parts) -> Ref:
@@ -125,6 +164,7 @@ class QueryLowering(Lowering):
         with self.define(kind, name, whole, body, owner) as symbol, self.own_locals():
             self.detail.receiver = self.owner_type(found) if owner else UNKNOWN
             self.detail.is_private = "private" in found
+            self.detail.decorators = [self._take(d) for d in found.get("decorator", ())]
             self.detail.bases = [self._take(base) for base in found.get("base", ())]
             if symbol.kind == "extension":
                 self.detail.receiver = self.name(symbol.name, None)
@@ -174,14 +214,17 @@ class QueryLowering(Lowering):
         return self.emit(function)
 
     def _parameter_role(self, node: Node, found: Parts) -> Ref:
-        name, (value, typed), function = (
-            self.take_name(found),
-            self._declared(found),
-            self._function,
-        )
+        name, function = self.take_name(found), self._function
+        value, default = self.instance(self.part(found, "typed")), self.part(found, "value")
+        typed = bool(value)
         if function is not None:
+            label = "*" * ("rest" in found) + (self.text(name).lstrip("$") if name else "")
             value = value or self.callback_parameter(self._callback, len(function.parameters))
-            function.parameters.append(value)
+            if "typed" in found:  # so calls say nothing of its type, even if that is not followed
+                function.parameters.append(value)
+                function.names.append(label)
+            else:
+                value = self.add_parameter(function, label, value, default)
             function.variadic |= "rest" in found
             function.required += not found.keys() & {"value", "rest", "optional"}
         if name:
@@ -191,6 +234,7 @@ class QueryLowering(Lowering):
         return self.walk(node)
 
     def _local_role(self, node: Node, found: Parts) -> Ref:
+        self.part(found, "decorator")
         name, (value, typed) = self.take_name(found), self._declared(found)
         if name:
             self.declare(self.text(name), value, typed=typed)
@@ -202,6 +246,7 @@ class QueryLowering(Lowering):
         text = self.text(name) if name else ""
         if "of" in found or "property" in found:
             of = self.part(found, "of") or self.this(node)
+            self.written(self.member(of, name or node), value)
             if type(self.table[of]) is This:
                 self.set_field(text, value)
         elif local := self.locals.get(text):
@@ -218,15 +263,32 @@ class QueryLowering(Lowering):
 
     def _call_role(self, node: Node, found: Parts) -> Ref:
         callee = self._member_role(node, found) if "name" in found else self.part(found, "callee")
-        call = Call(callee, [], counted="uncounted" not in found)
-        ref = self.emit(call)
         listed = [argument for given in found.get("arguments", ()) for argument in parts(given)]
-        for argument in listed + found.get("argument", []):
-            self.expected = self.emit(Expected(ref, len(call.arguments)))
-            call.arguments.append(self._take(argument))
-            self.expected = UNKNOWN
+        ref = self.call_with(callee, listed + found.get("argument", []), "uncounted" not in found)
         self.walk(node)
         return ref
+
+    def call_with(self, callee: Ref, arguments: list[Node], counted: bool = True) -> Ref:
+        call = Call(callee, [], counted)
+        ref = self.emit(call)
+        for position, argument in enumerate(arguments):
+            self.expected = self.emit(Expected(ref, position))
+            key, value = self._entry(argument)
+            self.expected = UNKNOWN
+            if type(keyword := self.table[key]) is Literal:
+                call.keywords = call.keywords or {}
+                call.keywords[keyword.text] = value
+            else:
+                call.arguments.append(self.mapping([(key, value)]) if key else value)
+        return ref
+
+    def _pair_role(self, node: Node, found: Parts) -> Ref:
+        """Outside a call or a collection, only its value counts."""
+        return self._entry(node)[1]
+
+    def _sum_role(self, node: Node, found: Parts) -> Ref:
+        children = node.children
+        return self.joined(self.STRING, self.visit(children[0]), self.visit(children[-1]), node)
 
     def _cast_role(self, node: Node, found: Parts) -> Ref:
         value = self.instance(self.part(found, "typed"))
@@ -258,14 +320,18 @@ class QueryLowering(Lowering):
         written = sorted(found.get("path", ()), key=lambda part: part.start_byte)
         path = [name for part in dict.fromkeys(written) for name in self.segments(part)]
         if path and "all" in found:
-            self.detail.wildcards.append(self.qualified(path))
+            self.detail.wildcards.append(self.import_path(path, node))
         elif path:
             alias = self.text(found["alias"][0]) if "alias" in found else path[-1]
-            self.detail.aliases[alias] = self.qualified(path)
+            self.detail.aliases[alias] = self.import_path(path, node)
         return UNKNOWN
 
     def segments(self, node: Node) -> list[str]:
         return self.text(node).replace(self.SEPARATOR, " ").split()
+
+    def import_path(self, path: list[str], written: Node) -> Ref:
+        self.mentions.update(path)
+        return self.imported(".".join(path[:-1]), path[-1], within=written)
 
     def qualified(self, path: list[str], written: Node | None = None) -> Ref:
         """A name given with all the packages above it."""

@@ -5,3 +5,4 @@
 (declaration_command (variable_name) @name @local)
 (for_statement variable: (_) @name) @local
 (command name: (command_name (word) @name) @uncounted) @call
+(command name: (command_name (word)) argument: (_) @argument) @call

@@ -27,6 +27,7 @@ class C(QueryLowering):
     GRAMMAR: ClassVar[Callable[[], object]] = tree_sitter_c.language
     QUERIES: ClassVar[tuple[str, ...]] = ("c.scm",)
     SEPARATOR = "::"
+    STRING = "string"
     TEXT = {
         "string_literal": "string",
         "raw_string_literal": "string",
@@ -41,7 +42,12 @@ class C(QueryLowering):
         "returning": "return_statement",
         "last": "parenthesized_expression pointer_expression struct_specifier union_specifier "
         "enum_specifier",
-        "skip": "string_literal number_literal primitive_type preproc_params preproc_defined",
+        "string": "string_literal",
+        "truth": "true false",
+        "collection": "initializer_list",
+        "assigning": "assignment_expression",
+        "stepping": "update_expression",
+        "skip": "number_literal primitive_type preproc_params preproc_defined",
     }
     LANDMARKS = {
         "raises": "throw_statement",

@@ -9,6 +9,7 @@ from ctxd.languages.queries import QueryLowering
 class CSharp(QueryLowering):
     GRAMMAR = tree_sitter_c_sharp.language
     QUERIES = ("c_sharp.scm",)
+    STRING = "string"
     TEXT = {
         "string_literal": "string",
         "verbatim_string_literal": "string",
@@ -26,9 +27,16 @@ class CSharp(QueryLowering):
         "base": "base",
         "sequence_type": "array_type",
         "last": "parenthesized_expression nullable_type arrow_expression_clause "
-        "postfix_unary_expression alias_qualified_name",
+        "alias_qualified_name collection_element expression_element attribute_argument "
+        "implicit_array_creation_expression",
+        "string": "string_literal verbatim_string_literal raw_string_literal "
+        "interpolated_string_expression",
+        "truth": "boolean_literal",
+        "collection": "collection_expression",
+        "assigning": "assignment_expression",
+        "stepping": "prefix_unary_expression postfix_unary_expression",
         "first": "primary_constructor_base_type",
-        "skip": "string_literal predefined_type implicit_type",
+        "skip": "predefined_type implicit_type",
     }
     LANDMARKS = {
         "raises": "throw_statement throw_expression",
@@ -68,12 +76,21 @@ class CSharp(QueryLowering):
 
     @on("initializer_expression")
     def initializer(self, node: Node) -> Ref:
-        for entry in parts(node):
-            is_member = entry.type == "assignment_expression"
-            self.visit(entry.children[-1] if is_member else entry)
-        return UNKNOWN
+        entries = parts(node)
+        if not any(entry.type == "assignment_expression" for entry in entries):
+            return self.collection(node)
+        return self.record(
+            {self.text(entry.children[0]): self.visit(entry.children[-1]) for entry in entries}
+        )
+
+    @on("array_creation_expression")
+    def new_array(self, node: Node) -> Ref:
+        declared, *given = self.each(node)
+        return given[-1] if given else self.instance(declared)
 
     @on("attribute")
     def annotation(self, node: Node) -> Ref:
-        self.name(f"{self.text(node.children[0])}Attribute", node)
-        return self.walk(node)
+        name, *arguments = parts(node)
+        self.name(f"{self.text(name)}Attribute", node)
+        value = self.visit(name)
+        return self.call_with(value, parts(arguments[0])) if arguments else value

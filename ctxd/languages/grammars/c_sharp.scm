@@ -17,6 +17,7 @@
 
 (enum_member_declaration name: (_) @name) @field
 (property_declaration type: (_) @typed name: (_) @name) @field
+(field_declaration (variable_declaration (variable_declarator "=" . (_) @value) @field))
 (field_declaration (variable_declaration type: (_) @typed (variable_declarator name: (_) @name) @field)) @whole
 
 (method_declaration returns: (_) @typed name: (_) @name body: (_)? @body) @function
@@ -47,3 +48,16 @@
 (cast_expression type: (_) @typed) @cast
 (as_expression right: (_) @typed) @cast
 (await_expression) @unwrap
+(binary_expression operator: "+") @sum
+(argument name: (_) @name (_) @value .) @pair
+(attribute_argument name: (_) @name (_) @value .) @pair
+
+(class_declaration (attribute_list (attribute) @decorator)) @class
+(struct_declaration (attribute_list (attribute) @decorator)) @class
+(record_declaration (attribute_list (attribute) @decorator)) @class
+(interface_declaration (attribute_list (attribute) @decorator)) @interface
+(enum_declaration (attribute_list (attribute) @decorator)) @enum
+(method_declaration (attribute_list (attribute) @decorator)) @function
+(constructor_declaration (attribute_list (attribute) @decorator)) @constructor
+(property_declaration (attribute_list (attribute) @decorator)) @field
+(field_declaration (attribute_list (attribute) @decorator) (variable_declaration (variable_declarator) @field))

@@ -11,3 +11,4 @@
 (lambda_expression body: (_) @body) @lambda
 (for_range_loop type: (_) @typed declarator: (_) @name right: (_) @items) @local
 (new_expression type: (_) @callee arguments: (_)? @arguments) @call
+(binary_expression operator: "+") @sum

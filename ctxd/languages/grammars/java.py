@@ -1,7 +1,18 @@
 import tree_sitter_java
 from tree_sitter import Node
 
-from ctxd.languages.facts import UNKNOWN, Call, Defined, Element, Function, Index, Ref
+from ctxd.languages.facts import (
+    UNKNOWN,
+    Call,
+    Defined,
+    Element,
+    Function,
+    Index,
+    Instance,
+    Literal,
+    Name,
+    Ref,
+)
 from ctxd.languages.lowering import Lowering, on, parts
 from ctxd.model import Kind
 
@@ -19,12 +30,12 @@ class Java(Lowering):
     GRAMMAR = tree_sitter_java.language
     TEXT = {"string_literal": "string", "line_comment": "comment", "block_comment": "comment"}
     CALLBACKS = frozenset({"lambda_expression"})
+    KEYWORD_ARGUMENT = "element_value_pair"
     LITERALS = {
-        "String": "string_literal",
         "int": "decimal_integer_literal hex_integer_literal",
         "double": "decimal_floating_point_literal floating_point_type",
         "char": "character_literal",
-        "boolean": "true false boolean_type",
+        "boolean": "boolean_type",
     }
     RULES = {
         "variable": "identifier",
@@ -40,9 +51,12 @@ class Java(Lowering):
         "path": "scoped_type_identifier scoped_identifier",
         "generic_type": "generic_type",
         "sequence_type": "array_type array_creation_expression",
+        "sequence": "array_initializer element_value_array_initializer",
         "any_part": "catch_type",
         "last": "parenthesized_expression wildcard annotated_type unary_expression",
-        "first": "assignment_expression",
+        "first": "marker_annotation",
+        "assigning": "assignment_expression",
+        "stepping": "update_expression",
         "skip": "break_statement continue_statement module_declaration",
     }
     LANDMARKS = {
@@ -71,7 +85,7 @@ class Java(Lowering):
         split = next(
             (i for i, name in enumerate(names) if name[:1].isupper()), len(names) - (not star)
         )
-        value = self.imported(".".join(names[:split]), *names[split:])
+        value = self.imported(".".join(names[:split]), *names[split:], within=path)
         if star:
             self.file.wildcards.append(value)
         else:
@@ -91,6 +105,8 @@ class Java(Lowering):
                     self.detail.bases += self.each(part.children[-1])
                 elif part.type == "formal_parameters":
                     self._record_components(part)
+                elif part.type == "modifiers":
+                    self._annotate(node)
                 elif part != name:
                     self.visit(part)
         return UNKNOWN
@@ -99,6 +115,7 @@ class Java(Lowering):
         for component in parts(node):
             if name := component.child_by_field_name("name"):
                 with self.define("field", name, component):
+                    self._annotate(component)
                     self.detail.value = self.typed(component)
                 with self.define("method", name, component):
                     self.detail.value = self.emit(Function([], self.typed(component)))
@@ -118,6 +135,7 @@ class Java(Lowering):
     @on("enum_constant")
     def enum_constant(self, node: Node) -> Ref:
         with self.define("constant", node.child_by_field_name("name") or node, node):
+            self._annotate(node)
             self.detail.value = self.this(node)
             self.field(node, "arguments")
             self.field(node, "body")
@@ -133,8 +151,9 @@ class Java(Lowering):
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         kind: Kind = "constructor" if "constructor" in node.type else "method"
         with self.define(kind, name or node.children[0], node, body):
+            self._annotate(node)
             for part in node.named_children:
-                if part.type in ("modifiers", "type_parameters", "throws"):
+                if part.type in ("type_parameters", "throws"):
                     self.walk(part)
             self.detail.is_signature = body is None
             self.detail.value = self.function(node, "type")
@@ -145,15 +164,18 @@ class Java(Lowering):
         only = listed is not None and listed.type == "identifier"
         for position, parameter in enumerate([listed] if listed and only else parts(listed)):
             if parameter.type == "identifier":
-                value = self.callback_parameter(expected, position)
-                self.declare(self.text(parameter), value, typed=True)
+                name, value = parameter, self.callback_parameter(expected, position)
+                self.declare(self.text(name), value, typed=True)
             elif parameter.type == "spread_parameter":
-                *_, written, name = parts(parameter)
+                *modifiers, written, name = parts(parameter)
+                self.each(modifiers[0] if modifiers else None)
                 value, function.variadic = self.instance(self.visit(written)), True
                 self.declare(self.text(name), self.builtin("list", value), typed=True)
             else:
+                name = parameter.child_by_field_name("name") or parameter
                 value = self.typed_variable(parameter)
             function.parameters.append(value)
+            function.names.append(self.text(name))
         function.required = len(function.parameters) - function.variadic
 
     def inferred_result(self, node: Node) -> Ref:
@@ -166,9 +188,23 @@ class Java(Lowering):
         is_constant = node.type == "constant_declaration" or {"static", "final"} <= words
         for declarator in node.children_by_field_name("declarator"):
             with self.define("constant" if is_constant else "field", declarator.children[0], node):
-                self.visit(modifiers)
+                self._annotate(node)
                 self.detail.value = self._initialised(self.typed(node), declarator)
         return UNKNOWN
+
+    def _annotate(self, definition: Node) -> None:
+        modifiers = definition.child(0)
+        if modifiers and modifiers.type == "modifiers":
+            self.detail.decorators += filter(None, map(self.visit, modifiers.named_children))
+
+    @on("annotation")
+    def annotation(self, node: Node) -> Ref:
+        declared, arguments = self.field(node, "name"), node.children[-1]
+        value = self.call(declared, arguments)
+        for element in arguments.named_children:
+            if element.type == self.KEYWORD_ARGUMENT:
+                self.member(declared, element.children[0])
+        return value
 
     # Variables
 
@@ -224,9 +260,25 @@ class Java(Lowering):
         if declarator.child_by_field_name("dimensions"):
             declared = self.builtin("list", declared)
         given = self.visit_as(declarator.child_by_field_name("value"), declared)
-        return declared or given
+        # A string keeps its text, as a constant may name a route.
+        is_string = type(self.table[given]) is Literal and self._is_string(declared)
+        return given if is_string else declared or given
+
+    def _is_string(self, declared: Ref) -> bool:
+        instance = self.table[declared]
+        name = self.table[instance.of] if type(instance) is Instance else None
+        return type(name) is Name and name.name == "String"
 
     # Values
+
+    @on("string_literal")
+    def string(self, node: Node) -> Ref:
+        text = self.text(node)
+        return self.literal("String", text[3:-3] if text.startswith('"""') else text[1:-1], node)
+
+    @on("true false")
+    def truth(self, node: Node) -> Ref:
+        return self.literal("boolean", node.type, node)
 
     @on("method_invocation")
     def invocation(self, node: Node) -> Ref:
@@ -294,7 +346,8 @@ class Java(Lowering):
         left, right = self.field(node, "left"), self.field(node, "right")
         if node.children[1].type in _COMPARISONS:
             return self.builtin("boolean")
-        return right if node.children[-1].type == "string_literal" else left
+        is_sum = node.children[1].type == "+"
+        return (is_sum and self.joined("String", left, right, node)) or left
 
     @on("switch_expression")
     def switch(self, node: Node) -> Ref:
@@ -311,6 +364,6 @@ class Java(Lowering):
             self.visit(label)
         return UNKNOWN
 
-    @on("element_value_pair labeled_statement")
+    @on("labeled_statement")
     def after_label(self, node: Node) -> Ref:
         return self.visit(node.children[-1])

@@ -36,3 +36,12 @@
 (navigation_expression . (_) @of (identifier) @name .) @member
 (index_expression . (_) @of) @index
 (as_expression right: (_) @typed) @cast
+(binary_expression operator: "+") @sum
+(value_argument (identifier) @name "=" (_) @value) @pair
+
+(class_declaration (modifiers (annotation) @decorator)) @class
+(object_declaration (modifiers (annotation) @decorator)) @class
+(class_parameter (modifiers (annotation) @decorator)) @field
+(property_declaration (modifiers (annotation) @decorator)) @variable
+(function_declaration (modifiers (annotation) @decorator)) @function
+(secondary_constructor (modifiers (annotation) @decorator)) @constructor

@@ -9,6 +9,7 @@ from ctxd.languages.queries import Parts, QueryLowering
 class Lua(QueryLowering):
     GRAMMAR = tree_sitter_lua.language
     QUERIES = ("lua.scm",)
+    STRING = "string"
     TEXT = {"string": "string", "comment": "comment"}
     RULES = {
         "variable": "identifier",
@@ -16,7 +17,8 @@ class Lua(QueryLowering):
         "scoped_statements": "block",
         "last": "parenthesized_expression",
         "first": "expression_list",
-        "skip": "string",
+        "string": "string",
+        "truth": "true false",
     }
     LANDMARKS = {
         "branches": "if_statement elseif_statement else_statement",
@@ -45,6 +47,8 @@ class Lua(QueryLowering):
         entries = [
             (entry.child_by_field_name("name"), self.field(entry, "value")) for entry in parts(node)
         ]
+        if entries and not any(name for name, _ in entries):
+            return self.builtin("list", self.either(value for _, value in entries))
         return self.record({self.text(name): value for name, value in entries if name})
 
     @on("assignment_statement")
@@ -56,12 +60,11 @@ class Lua(QueryLowering):
         for target, value in zip(targets, values, strict=False):
             found: Parts = {"name": [target], "value": [value], "whole": [node]}
             if module := self._required(value):
-                self.detail.aliases[self.text(target)] = self.imported(*module)
+                self.detail.aliases[self.text(target)] = self.imported(*module, within=value)
             elif target.type == "identifier" and (declares or not self.in_function):
                 self.definition("variable", target, found | ({"private": []} if declares else {}))
             else:
-                self.visit(target)
-                self.visit(value)
+                self.write(target, self.visit(value))
         return UNKNOWN
 
     def _required(self, node: Node) -> tuple[str, ...]:

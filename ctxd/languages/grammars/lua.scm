@@ -18,3 +18,4 @@
 (function_call name: (_) @_name arguments: (_ (_) @typed .) (#eq? @_name "setmetatable")) @cast
 (dot_index_expression table: (_) @of field: (_) @name) @member
 (method_index_expression table: (_) @of method: (_) @name) @member
+(binary_expression "..") @sum

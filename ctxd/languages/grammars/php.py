@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 import tree_sitter_php
 from tree_sitter import Node
 
@@ -10,6 +12,7 @@ class Php(QueryLowering):
     GRAMMAR = tree_sitter_php.language_php
     QUERIES = ("php.scm",)
     SEPARATOR = "\\"
+    STRING = "string"
     TEXT = {
         "string": "string",
         "encapsed_string": "string",
@@ -22,9 +25,15 @@ class Php(QueryLowering):
         "comment": "comment",
         "statements": "compound_statement",
         "returning": "return_statement",
-        "last": "parenthesized_expression named_type optional_type clone_expression",
+        "last": "parenthesized_expression named_type optional_type clone_expression "
+        "array_element_initializer attribute",
         "any_part": "union_type type_list",
-        "skip": "string primitive_type",
+        "string": "string encapsed_string",
+        "truth": "boolean",
+        "collection": "array_creation_expression",
+        "assigning": "assignment_expression augmented_assignment_expression",
+        "stepping": "update_expression",
+        "skip": "primitive_type",
     }
     LANDMARKS = {
         "raises": "throw_expression",
@@ -38,6 +47,11 @@ class Php(QueryLowering):
 
     def is_constructor(self, name: str, owner: str) -> bool:
         return name == "__construct"
+
+    def string_pieces(self, node: Node) -> Iterator[str | Ref]:
+        for piece in node.named_children:
+            is_text = piece.type in ("string_content", "escape_sequence")
+            yield self.text(piece) if is_text else self.visit(piece)
 
     @on("variable_name")
     def variable_name(self, node: Node) -> Ref:

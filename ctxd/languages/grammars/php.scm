@@ -11,13 +11,15 @@
 (class_declaration [(base_clause (_) @base) (class_interface_clause (_) @base)]) @class
 (interface_declaration (base_clause (_) @base)) @interface
 (enum_case name: (_) @name) @field
-(const_declaration (const_element . (name) @name) @constant) @whole
+(const_declaration (const_element . (name) @name (_) @value) @constant) @whole
 (property_declaration type: (_)? @typed (property_element name: (_ (name) @name)) @field) @whole
+(property_element default_value: (_) @value) @field
 
 (function_definition name: (_) @name return_type: (_)? @typed body: (_) @body) @function
 (method_declaration name: (_) @name return_type: (_)? @typed body: (_)? @body) @function
 [(arrow_function body: (_) @body) (anonymous_function body: (_) @body)] @lambda
 (simple_parameter type: (_)? @typed name: (_) @name) @parameter
+(simple_parameter default_value: (_) @value) @parameter
 (variadic_parameter name: (_) @name @rest) @parameter
 (property_promotion_parameter type: (_)? @typed name: (_) @name @property) @parameter
 
@@ -36,3 +38,14 @@
 (class_constant_access_expression . (_) @of (name) @name .) @member
 (scoped_property_access_expression scope: (_) @of name: (_ (name) @name)) @member
 (subscript_expression . (_) @of) @index
+(binary_expression operator: ".") @sum
+(argument name: (_) @name (_) @value .) @pair
+(array_element_initializer (_) @key "=>" (_) @value) @pair
+
+(attribute . (_) @callee parameters: (_) @arguments) @call
+(class_declaration attributes: (_ (_ (attribute) @decorator))) @class
+(interface_declaration attributes: (_ (_ (attribute) @decorator))) @interface
+(enum_declaration attributes: (_ (_ (attribute) @decorator))) @enum
+(function_definition attributes: (_ (_ (attribute) @decorator))) @function
+(method_declaration attributes: (_ (_ (attribute) @decorator))) @function
+(property_declaration attributes: (_ (_ (attribute) @decorator)) (property_element) @field)

@@ -17,9 +17,11 @@ class Ruby(QueryLowering):
         "comment": "comment",
         "statements": "body_statement block_body then else",
         "this": "self",
-        "last": "parenthesized_statements scope_resolution",
+        "last": "parenthesized_statements scope_resolution block_argument",
         "any_part": "exceptions",
-        "sequence": "array",
+        "collection": "array hash string_array symbol_array",
+        "string": "string bare_string",
+        "truth": "true false",
     }
     LANDMARKS = {
         "catches": "rescue",
@@ -45,6 +47,11 @@ class Ruby(QueryLowering):
         """A name that is not a variable is a call."""
         local = self.locals.get(self.text(node))
         return local.value if local else self.call(self.type_name(node), None)
+
+    @on("simple_symbol hash_key_symbol bare_symbol delimited_symbol")
+    def symbol(self, node: Node) -> Ref:
+        self.walk(node)
+        return self.literal("Symbol", self.text(node).lstrip(":").strip("\"'"), node)
 
     @on("instance_variable")
     def instance_variable(self, node: Node) -> Ref:

@@ -16,8 +16,8 @@
 (block_parameters (identifier) @name @parameter)
 (lambda_parameters (identifier) @name @parameter)
 (optional_parameter name: (_) @name value: (_) @value) @parameter
-(keyword_parameter name: (_) @name) @parameter
-(splat_parameter name: (_) @name) @parameter
+(keyword_parameter name: (_) @name value: (_)? @value) @parameter
+(splat_parameter name: (_) @name @rest) @parameter
 (hash_splat_parameter name: (_) @name) @parameter
 (block_parameter name: (_) @name) @parameter
 
@@ -25,6 +25,8 @@
 (operator_assignment left: (identifier) @name right: (_) @value) @assign
 (assignment left: (instance_variable) @name @property right: (_) @value) @assign
 (operator_assignment left: (instance_variable) @name @property right: (_) @value) @assign
+(assignment left: (call receiver: (_) @of method: (_) @name) right: (_) @value) @assign
+(operator_assignment left: (call receiver: (_) @of method: (_) @name) right: (_) @value) @assign
 (left_assignment_list (identifier) @name @local)
 (rescue exceptions: (_) @typed variable: (_ (identifier) @name)) @local
 
@@ -34,3 +36,5 @@
 (call arguments: (_) @arguments) @call
 (call block: (_) @argument) @call
 (scope_resolution scope: (_) @of name: (_) @name) @member
+(binary operator: "+") @sum
+(pair key: (_) @key value: (_)? @value) @pair

@@ -1,10 +1,12 @@
 """Rust's patterns, expressions and types."""
 
+import re
+
 import tree_sitter_rust
 from tree_sitter import Node, Parser
 
-from ctxd.languages.builder import first_line, last_line
-from ctxd.languages.facts import UNKNOWN, Element, Index, Part, Ref, Unwrap
+from ctxd.languages.builder import first_line
+from ctxd.languages.facts import HOLE, UNKNOWN, Builtin, Element, Index, Literal, Part, Ref, Unwrap
 from ctxd.languages.grammars.rust_items import RustItems, positions
 from ctxd.languages.lowering import on, parts
 
@@ -12,6 +14,7 @@ _WRAPPING_VARIANTS = {"Some", "Ok", "Ready"}
 _ARITHMETIC = {"+", "-", "*", "/", "|", "&"}
 _UNWRAPPING_MACROS = {"ready", "try_ready", "try", "tri"}
 _PANICS = {"panic", "unreachable", "todo", "unimplemented", "bail"}
+_FORMAT_FIELD = re.compile(r"\{\{|\{(\w*)(?::[^{}]*)?\}")
 _DEEPEST_MACRO = 8  # each level is parsed again
 
 
@@ -39,7 +42,8 @@ class Rust(RustItems):
         "last": "parenthesized_expression reference_expression unary_expression reference_type "
         "pointer_type dynamic_type abstract_type bracketed_type qualified_type unsafe_block "
         "async_block else_clause type_binding higher_ranked_trait_bound expression_statement",
-        "skip": "string_literal raw_string_literal integer_literal lifetime label primitive_type "
+        "assigning": "assignment_expression compound_assignment_expr",
+        "skip": "integer_literal lifetime label primitive_type "
         "visibility_modifier inner_attribute_item extern_crate_declaration",
     }
     LANDMARKS = {
@@ -52,13 +56,6 @@ class Rust(RustItems):
         super().__init__(source)
         self._matched = UNKNOWN
         self._macro_depth = 0
-
-    @on("attribute_item")
-    def attribute_item(self, node: Node) -> Ref:
-        self.attributes[last_line(node)] = first_line(node)
-        if self.source.startswith((b"#[cfg(feature", b"#[cfg(test"), node.start_byte):
-            self.optional_from = first_line(node)
-        return UNKNOWN
 
     @on("identifier")
     def identifier(self, node: Node) -> Ref:
@@ -196,8 +193,10 @@ class Rust(RustItems):
 
     @on("binary_expression")
     def binary(self, node: Node) -> Ref:
-        left = self.first(node)
-        return left if node.children[1].type in _ARITHMETIC else UNKNOWN
+        left, right = self.field(node, "left"), self.field(node, "right")
+        operator = node.children[1].type
+        joined = operator == "+" and self.joined("str", left, right, node)
+        return joined or (left if operator in _ARITHMETIC else UNKNOWN)
 
     @on("index_expression")
     def index(self, node: Node) -> Ref:
@@ -217,7 +216,28 @@ class Rust(RustItems):
         value = self._macro_body(node.named_children[-1])
         if name in _UNWRAPPING_MACROS:
             return self.emit(Unwrap(value))
+        if name == "format":
+            return self._formatted(value, node)
         return value if name == "vec" else UNKNOWN
+
+    def _formatted(self, arguments: Ref, node: Node) -> Ref:
+        listed = self.table[arguments]
+        first, *given = (listed.arguments if type(listed) is Builtin else None) or [arguments]
+        if type(template := self.table[first]) is not Literal:
+            return UNKNOWN
+        holes: list[Ref] = []
+
+        def hole(field: re.Match[str]) -> str:
+            if field[1] is None:
+                return "{"
+            if local := self.locals.get(field[1]):
+                holes.append(local.value)
+            else:
+                holes.append(given.pop(0) if given and not field[1] else UNKNOWN)
+            return HOLE
+
+        text = _FORMAT_FIELD.sub(hole, template.text).replace("}}", "}")
+        return self.literal("str", text, node, holes)
 
     def _macro_body(self, tokens: Node) -> Ref:
         """The grammar leaves a macro's arguments as tokens, yet most are ordinary Rust."""

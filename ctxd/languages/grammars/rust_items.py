@@ -1,12 +1,15 @@
 """Rust's items: modules, `use`, types, traits, `impl` blocks and functions."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tree_sitter import Node
 
-from ctxd.languages.facts import UNKNOWN, Defined, Function, Ref
-from ctxd.languages.lowering import Lowering, on, parts
-from ctxd.model import Kind
+from ctxd.languages.facts import IMPORT, UNKNOWN, Defined, Function, Member, Name, Ref
+from ctxd.languages.grammars.rust_attributes import RustAttributes
+from ctxd.languages.lowering import on, parts
+from ctxd.model import Kind, Symbol
 
 _PATH = re.compile(rb'#\[path ?= ?"([^"]+)\.rs"\][^;{}]*\Z')
 _TYPE_KINDS: dict[str, Kind] = {
@@ -25,8 +28,14 @@ def positions(node: Node | None) -> list[Node]:
     ]
 
 
-class RustItems(Lowering):
-    optional_from = 0  # the line of the last attribute that asks for a feature
+class RustItems(RustAttributes):
+    @contextmanager
+    def define(
+        self, kind: Kind, name: Node, whole: Node, body: Node | None = None, owner: str = ""
+    ) -> Iterator[Symbol]:
+        with super().define(kind, name, whole, body, owner) as symbol:
+            self.detail.decorators = self.attributes_of(whole)
+            yield symbol
 
     @on("mod_item")
     def module(self, node: Node) -> Ref:
@@ -50,39 +59,33 @@ class RustItems(Lowering):
     @on("use_declaration")
     def use(self, node: Node) -> Ref:
         if argument := node.child_by_field_name("argument"):
-            self._use(argument, [])
+            self._use(argument, UNKNOWN)
         return UNKNOWN
 
-    def _use(self, node: Node, prefix: list[str]) -> None:
+    def _use(self, node: Node, prefix: Ref) -> None:
         match node.type:
             case "use_list":
                 for part in parts(node):
                     self._use(part, prefix)
             case "scoped_use_list":
-                self._use(node.children[-1], prefix + self._segments(node.children[0]))
+                self._use(node.children[-1], self._used(prefix, node.children[0]))
             case "use_wildcard":
-                # Its names cannot be told from others, so the `use` itself is the mention.
-                written = node if self.in_function else None
-                self.detail.wildcards.append(
-                    self._used(prefix + self._segments(node)[:-1], written)
-                )
+                # Its names cannot be told from others, so in a function it counts as a use itself.
+                self.detail.wildcards.append(self._used(prefix, node, not self.in_function))
             case _:
-                written = node.child_by_field_name("alias")
-                path = prefix + self._segments(node.children[0] if written else node)
-                if len(path) > 1 and path[-1] == "self":
-                    path.pop()
-                if written or len(path) > 1:
-                    self.detail.aliases[self.text(written) if written else path[-1]] = self._used(
-                        path
-                    )
+                alias = node.child_by_field_name("alias")
+                value = self._used(prefix, node.children[0] if alias else node)
+                if alias:
+                    self.detail.aliases[self.text(alias)] = value
+                elif type(last := self.table[value]) is Member:
+                    self.detail.aliases[last.name] = value
 
-    def _segments(self, node: Node) -> list[str]:
-        return self.text(node).replace("::", " ").split()
-
-    def _used(self, path: list[str], within: Node | None = None) -> Ref:
-        value = self.name(path[0], within) if path else UNKNOWN
-        for name in path[1:]:
-            value = self.named_member(value, name, within)
+    def _used(self, value: Ref, path: Node, is_import: bool = True) -> Ref:
+        for name in self.text(path).replace("::", " ").split():
+            if name != "*" and not (value and name == "self"):
+                value = self.named_member(value, name, path) if value else self.name(name, path)
+                if is_import and isinstance(mention := self.table[value], Name | Member):
+                    mention.usage = IMPORT
         return value
 
     @on(*_TYPE_KINDS)
@@ -150,8 +153,12 @@ class RustItems(Lowering):
     @on("function_item function_signature_item")
     def function_definition(self, node: Node) -> Ref:
         name, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
-        with self.define("method" if self.in_type else "function", name, node, body) as symbol:
-            self.detail.is_dormant = self.optional_from >= symbol.start_line
+        with self.define("method" if self.in_type else "function", name, node, body):
+            self.detail.is_dormant = any(
+                self.text(above).startswith(("#[cfg(feature", "#[cfg(test"))
+                for above in [node.prev_named_sibling]
+                if above and self.detail.decorators
+            )
             self._generics(node)
             self.detail.value = self.function(node)
         return UNKNOWN
@@ -184,6 +191,7 @@ class RustItems(Lowering):
                 value = self.typed(parameter) if pattern else contextual
                 self.bind(pattern or parameter, value)
             function.parameters.append(value)
+            function.names.append(self.text(pattern or parameter))
 
     def inferred_result(self, node: Node) -> Ref:
         return super().inferred_result(node) if node.type == "closure_expression" else UNKNOWN

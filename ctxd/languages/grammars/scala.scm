@@ -34,3 +34,13 @@
 (instance_expression . (_) @callee arguments: (_)? @arguments) @call
 (infix_expression left: (_) @of operator: (identifier) @name right: (_) @argument) @call
 (field_expression value: (_) @of field: (_) @name) @member
+((infix_expression operator: (operator_identifier) @_plus) @sum (#eq? @_plus "+"))
+(arguments (assignment_expression left: (identifier) @name right: (_) @value) @pair)
+
+(annotation name: (_) @callee arguments: (_) @arguments) @call
+(class_definition (annotation) @decorator) @class
+(object_definition (annotation) @decorator) @class
+(trait_definition (annotation) @decorator) @interface
+(function_definition (annotation) @decorator) @function
+(val_definition (annotation) @decorator) @variable
+(var_definition (annotation) @decorator) @variable

@@ -2,7 +2,7 @@ import tree_sitter_swift
 from tree_sitter import Node
 
 from ctxd.languages.facts import UNKNOWN, Ref
-from ctxd.languages.lowering import on
+from ctxd.languages.lowering import on, parts
 from ctxd.languages.queries import QueryLowering
 
 
@@ -29,6 +29,10 @@ class Swift(QueryLowering):
         "last": "optional_type try_expression await_expression function_body value_argument "
         "existential_type opaque_type directly_assignable_expression",
         "first": "postfix_expression tuple_expression",
+        "string": "line_string_literal multi_line_string_literal",
+        "truth": "boolean_literal",
+        "collection": "array_literal",
+        "assigning": "assignment",
         "skip": "import_declaration value_argument_label",
     }
     LANDMARKS = {
@@ -45,6 +49,17 @@ class Swift(QueryLowering):
     @on("dictionary_type")
     def dictionary_type(self, node: Node) -> Ref:
         return self.builtin("dict", *map(self.instance, self.each(node)))
+
+    @on("dictionary_literal")
+    def dictionary(self, node: Node) -> Ref:
+        values = self.each(node)
+        return self.mapping(list(zip(values[::2], values[1::2], strict=False)))
+
+    @on("attribute")
+    def annotation(self, node: Node) -> Ref:
+        name, *arguments = parts(node) or [node.children[0]]
+        value = self.visit(name)
+        return self.call_with(value, arguments) if arguments else value
 
     @on("prefix_expression")
     def prefixed(self, node: Node) -> Ref:

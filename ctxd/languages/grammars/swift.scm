@@ -29,3 +29,8 @@
 (call_expression (call_suffix (lambda_literal) @argument)) @call
 (navigation_expression . (_) @of suffix: (navigation_suffix suffix: (simple_identifier) @name)) @member
 (as_expression (as_operator) . (_) @typed) @cast
+(additive_expression "+") @sum
+
+(class_declaration (modifiers (attribute) @decorator)) @class
+(property_declaration (modifiers (attribute) @decorator)) @variable
+(function_declaration (modifiers (attribute) @decorator)) @function
