@@ -12,11 +12,13 @@ from ctxd.languages.facts import (
     FILE,
     HOLE,
     IMPORT,
+    LOCAL,
     UNKNOWN,
     UNWRITTEN,
     WRITE,
     AnyExpression,
     Builtin,
+    Call,
     Detail,
     Either,
     Import,
@@ -86,6 +88,11 @@ class Builder:
         """A name that is written somewhere within a node or, without one, is only implied."""
         self.mentions.add(name)
         return self.emit(Name(name, *self._place(name, within), self.scope))
+
+    def local_call(self, name: Node) -> None:
+        text, (row, column) = self.text(name), name.start_point
+        self.mentions.add(text)
+        self.emit(Call(self.emit(Name(text, row + 1, column, self.scope, LOCAL)), []))
 
     def member(self, of: Ref, name: Node) -> Ref:
         text, (row, column) = self.text(name), name.start_point

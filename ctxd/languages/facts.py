@@ -15,7 +15,8 @@ Ref = int
 UNKNOWN: Ref = 0
 FILE = -1  # stands for the file itself where a symbol's index is expected
 UNWRITTEN = 0  # the line of a name that is only implied
-READ, WRITE, IMPORT = range(3)  # what a mention does with its name
+# What a mention does with its name. LOCAL calls a variable, which may hold its namesake.
+READ, WRITE, IMPORT, LOCAL = range(4)
 HOLE = "\0"  # stands in a literal's text for each value that is put into it
 CONSTRUCTOR = "<init>"
 GUARD = "TypeGuard"  # the result of a function that tells whether its argument is of some type

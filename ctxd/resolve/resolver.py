@@ -13,6 +13,7 @@ from ctxd.resolve.core.files import Definition, File, Key
 from ctxd.resolve.core.links import Link, LinkCache
 from ctxd.resolve.core.mentions import Mention
 from ctxd.resolve.core.values import Object
+from ctxd.resolve.guesses import guesses
 from ctxd.resolve.references import Reference, ReferenceSearch
 
 LONGEST_BLOCK = 40  # lines to either side
@@ -124,20 +125,12 @@ class Resolver:
         return list(found.values())
 
     def guesses(self, definition: Definition) -> list[Use]:
-        """For calls on values of unknown type, the method of that name if there is only one."""
-        found: dict[str, Use] = {}
-        for mention in self._mentions(definition, 0, 0):
-            written, name = mention.written, mention.written.name
-            is_method_call = type(written) is facts.Member and mention.call
-            if not is_method_call or definition.file.rules.library.is_everyday(name):
-                continue
-            if mention.targets(self._evaluator) or not links.is_open(self._evaluator, mention, []):
-                continue
-            paths = self._files.defining(name)
-            files = self._files.each(paths if len(paths) == 1 else (), definition.file)
-            methods = [d for file in files for d in file.named(name) if d.symbol.kind == "method"]
-            if len(methods) == 1 and not definition.contains(methods[0]):
-                found.setdefault(name, Use(methods[0], written.line, "call", written.column))
+        """For calls on values of unknown type, the methods that their names suggest."""
+        found: dict[Definition, Use] = {}
+        for mention, method in guesses(self._evaluator, self._mentions(definition, 0, 0)):
+            if not definition.contains(method):
+                written = mention.written
+                found.setdefault(method, Use(method, written.line, "call", written.column))
         return list(found.values())
 
     def references(self, target: Definition) -> list[Reference]:

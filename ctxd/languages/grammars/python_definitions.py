@@ -88,7 +88,7 @@ class PythonDefinitions(Lowering):
             elif name != "/":
                 given = value or self.callback_parameter(expected, position)
                 value = self.add_parameter(function, name, given, default)
-            declared.append((name.lstrip("*"), value, typed))
+            declared.append((name.lstrip("*") or name, value, typed))
         # Only now, because a default or an annotation cannot see the other parameters.
         for name, value, typed in declared:
             self.declare(name, value, typed=typed)

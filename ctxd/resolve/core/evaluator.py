@@ -95,7 +95,7 @@ class Evaluator:
         is_untyped_field = kind == "field" and not definition.detail.value
         if is_untyped_field and holder and definition.symbol.name not in holder.detail.fields:
             return self.inference.assigned(holder, definition.symbol.name)
-        return held
+        return definition.file.rules.read_field(definition, held) if kind == "field" else held
 
     def _read(self, referent: Value) -> Values:
         if type(referent) is not Declared:
@@ -109,6 +109,8 @@ class Evaluator:
     # One rule for each kind of expression
 
     def _name(self, table: Table, name: facts.Name, ref: Ref) -> Values:
+        if name.usage == facts.LOCAL:
+            return []
         called = table.call_of(ref) is not None
         found = self.scopes.lookup(table.file.definition(name.scope), name, called)
         return [_suited(value, called) for value in found]

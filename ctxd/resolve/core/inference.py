@@ -1,4 +1,7 @@
-"""The types of untyped parameters and fields, from what is passed or assigned to them.
+"""What code does not declare, from how other code uses it.
+
+An untyped parameter or field takes the types of what is passed or assigned to it, and a mixin has
+the members of the types that it is mixed into.
 
 Only the nearest files are read, and callers may lie outside the project, so the result always
 includes `OTHERS`: it makes links, and rules none out.
@@ -29,6 +32,7 @@ class Inference:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
         self._assigned: Results = {}
+        self._of_heirs: Results = {}
         self._mentions: dict[tuple[Definition, str], list[Mention]] = {}
 
     def passed(self, table: Table, parameter: facts.Parameter, ref: facts.Ref) -> Values:
@@ -45,6 +49,33 @@ class Inference:
         """What code outside a type writes to a field of it."""
         solve = self._evaluator.memo.solve
         return solve(self._assigned, (holder, name), self._find_assigned, holder, name)
+
+    def of_heirs(self, holder: Definition, name: str) -> Values:
+        """A member that a type uses but lacks, as its subtypes have it."""
+        if not self._evaluator.files.defining(name):
+            return []
+        solve = self._evaluator.memo.solve
+        return solve(self._of_heirs, (holder, name), self._find_of_heirs, holder, name)
+
+    def _find_of_heirs(self, holder: Definition, name: str) -> Values:
+        bases = self._evaluator.hierarchy.foreign_ancestors(Object(holder))
+        if not all(map(holder.file.rules.library.is_anything, bases)):
+            return []  # a library's base may have it
+        with self._evaluator.memo.hop() as in_reach:
+            heirs = self._heirs(holder) if in_reach else ()
+            lookup = self._evaluator.members.lookup
+            found = (lookup(Object(heir, is_this=True), name, called=None) for heir in heirs)
+            declared = {
+                v.definitions[0]: v for values in found for v in values if type(v) is Declared
+            }
+        return partly(union([list(declared.values())]))
+
+    def _heirs(self, holder: Definition) -> Iterator[Definition]:
+        for mention in self._nearby(holder, holder.symbol.name):
+            table = mention.table
+            is_base = table.roles.get(mention.ref) in ("base", "mixin")
+            if is_base and table.host.is_type and holder in mention.targets(self._evaluator):
+                yield table.host
 
     def _find_assigned(self, holder: Definition, name: str) -> Values:
         with self._evaluator.memo.hop() as in_reach:

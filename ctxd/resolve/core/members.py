@@ -164,9 +164,10 @@ class Members:
                 return found
         if overloads:
             return [Declared(overloads, {THIS: [receiver]}, receiver)]
-        return self._first_found(outside, name, called) or [
-            Foreign(name, is_type=True, of=value, is_opaque=True)
-        ]
+        found = self._first_found(outside, name, called)
+        if not found and value.is_this and not inherited_only and name != CONSTRUCTOR:
+            found = self._evaluator.inference.of_heirs(value.definition, name)
+        return found or [Foreign(name, is_type=True, of=value, is_opaque=True)]
 
     def _lineage(self, value: Object, inherited_only: bool) -> Iterator[Value]:
         if not inherited_only:

@@ -52,7 +52,7 @@ def within(definition: Definition, first: int, last: int) -> list[Mention]:
         for ref, expression in enumerate(table.expressions)
         if (type(expression) is facts.Name or type(expression) is facts.Member)  # a hot loop
         and first <= expression.line <= last
-        and expression.usage != facts.IMPORT
+        and expression.usage <= facts.WRITE
     ]
     return sorted(found, key=lambda mention: mention.written.line)
 

@@ -77,6 +77,10 @@ class Rules:
         """Whether members that a type's body declares are defined outside it."""
         return False
 
+    def read_field(self, field: Definition, declared: Values) -> Values:
+        """What reading a field gives, if its declaration has these values."""
+        return declared
+
     def is_like_field(self, member: Definition) -> bool:
         return member.symbol.kind == "field"
 

@@ -12,6 +12,8 @@ from ctxd.resolve.core.values import (
     Value,
     Values,
     instances,
+    partly,
+    substitute,
     types,
     union,
 )
@@ -99,6 +101,22 @@ class Python(Rules):
         ]
         return [Declared(siblings)] if siblings else []
 
+    def read_field(self, field: Definition, declared: Values) -> Values:
+        found = union(self._described(value) or [value] for value in declared)
+        is_annotated = type(field.table.expressions[field.detail.value]) is facts.Instance
+        return found if is_annotated else partly(found)  # a subclass may give it another value
+
+    def _described(self, descriptor: Value) -> Values:
+        """What an instance gets from a descriptor. Its overload for a class takes `None`."""
+        if not isinstance(descriptor, Object) or descriptor.is_type:
+            return []
+        getters = self.evaluator.members.lookup(descriptor, "__get__", called=True)
+        for getter in (value for value in getters if isinstance(value, Declared)):
+            chosen = next(filter(_declares_first_parameter, getter.definitions), None)
+            result = self.evaluator.calls.result_of(chosen or getter.definitions[-1])
+            return substitute(result, getter.bindings)
+        return []
+
     def positional(self, value: Object, position: int) -> Values:
         if not self._has_library_base(value.definition, "NamedTuple"):
             return []
@@ -137,3 +155,8 @@ class Python(Rules):
     def _has_library_base(self, definition: Definition, name: str) -> bool:
         bases = self.evaluator.hierarchy.foreign_ancestors(Object(definition))
         return any(base.name == name for base in bases)
+
+
+def _declares_first_parameter(definition: Definition) -> bool:
+    first = definition.function.parameters[:1] if definition.function else []
+    return any(type(definition.table.expressions[ref]) is not facts.Parameter for ref in first)
