@@ -1,6 +1,6 @@
 """Score packs against what compilers resolved, from outside, through `ctxd lsp`.
 
-    python -m tests.bench.context [-v] [CORPUS ...]
+    python -m tests.bench.context [-v] [--at-least SCORE] [CORPUS ...]
 
 Each case is a sampled function. pyright, the TypeScript compiler, go/types, javac and rust-analyzer
 resolved what it uses and who calls it. What they left open counts neither for nor against.
@@ -142,12 +142,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpora", nargs="*", metavar="CORPUS", default=corpora.names("context"))
     parser.add_argument("-v", "--verbose", action="store_true", help="list each mistake")
+    parser.add_argument("--at-least", type=float, default=0, help="fail on any lower score")
     args = parser.parse_args()
     rows = []
     for name in args.corpora:
         rows.append(score(name, args.verbose))
         show(name, rows[-1])
     show("mean", {figure: statistics.mean(row[figure] for row in rows) for figure in rows[0]})
+    scores = [v for row in rows for k, v in row.items() if k.endswith(("recall", "precision"))]
+    if min(scores) < args.at_least:
+        raise SystemExit(f"A score fell below {args.at_least}. Run with -v to list the mistakes.")
 
 
 if __name__ == "__main__":
