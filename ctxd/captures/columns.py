@@ -18,10 +18,12 @@ from ctxd.captures.text import sql_name
 
 MAX_COLUMNS = 500
 MAX_COUNTED_VALUES = 1000
+MAX_COLLATED_VALUES = 300_000  # the collation is in Python: sorting more could outlast a query
 
 _LOCAL_DATE = re.compile(
     r"(?:(?:\d\d?[./ -](?:\d\d?|[^\W\d]{3,9}\.?)[./ -]|[A-Z][a-z]{2,8}\.? \d\d?,? )\d{4}"
     r"|\d\d?[/-](?:\d\d?|[^\W\d]{3})[/-]\d\d|\d\d\.\d\d\.\d\d"
+    r"|(?:[A-Z][a-z]{2} )?[A-Z][a-z]{2} [ \d]?\d \d\d:\d\d"
     r"|\d{4}[/-](?:\d[/-]\d\d?|\d\d[/-]\d))\b(?!\.\d).*"
 )
 _VERSION_NAME = re.compile(r"(?:^|[\W_])(?:ver|release)s?$|version", re.IGNORECASE)
@@ -31,7 +33,7 @@ _SCALARS = frozenset((str, int, float, bool, type(None)))
 class Column:
     """With `untyped`, its format has no types of its own, so that text may be numbers."""
 
-    def __init__(self, name: str, position: int, untyped: bool, delimiter: str) -> None:
+    def __init__(self, name: str, position: int, untyped: bool) -> None:
         self.name = name
         self.stored_as = f"c{position}"
         self.filled = 0
@@ -40,8 +42,7 @@ class Column:
         self.is_nested = False
         self._untyped = untyped
         self._types: set[type] = set()
-        # Semicolons part the cells where a comma is the decimal mark.
-        self._numerals = Numerals(prefers_comma=delimiter == ";")
+        self.numerals = Numerals()
         self._first: list[str] = []  # a few of its texts
         self._has_wide_integer = False  # one that a float would round
 
@@ -64,8 +65,7 @@ class Column:
         self._types.update(set(map(type, values)) - {type(None)})
         if self._types == {str}:
             self._first = self._first or list(counted)[:50]
-            if self._untyped:
-                self._numerals.observe(counted)
+            self.numerals.observe(counted)
         if self.counts is not None:
             self.counts.update(counted)
             long_text = any(type(value) is str and len(value) > 300 for value in counted)
@@ -74,12 +74,14 @@ class Column:
 
     @property
     def _holds_numerals(self) -> bool:
-        return self._types == {str} and self._numerals.are_numbers
+        return self._types == {str} and self.numerals.are_numbers
 
     @property
     def _loss(self) -> str:
-        is_version = _VERSION_NAME.search(self.name) and not self._numerals.are_whole
-        return self._numerals.loss or ("its versions as written" if is_version else "")
+        if not self._untyped:
+            return "the strings that the file had"
+        is_version = _VERSION_NAME.search(self.name) and not self.numerals.are_whole
+        return self.numerals.loss or ("its versions as written" if is_version else "")
 
     @property
     def _is_converted(self) -> bool:
@@ -87,16 +89,13 @@ class Column:
 
     @property
     def _sorts_by_value(self) -> bool:
-        """Codes of one width, such as postcodes, sort rightly without the slow collation."""
-        if not (self._holds_numerals and self._loss and self._numerals.are_plain):
-            return False
-        are_codes = self._numerals.are_whole and len(set(map(len, self._first))) == 1
-        return not (are_codes and self.counts is None)
+        is_kept = self._holds_numerals and self._loss and self.numerals.are_plain
+        return bool(is_kept) and self.filled <= MAX_COLLATED_VALUES
 
     @property
     def type(self) -> str:
         if self._is_converted:
-            return "INTEGER" if self._numerals.are_whole else "REAL"
+            return "INTEGER" if self.numerals.are_whole else "REAL"
         if self._types <= {str}:
             return "TEXT"
         if self._types <= {int, bool}:
@@ -108,13 +107,13 @@ class Column:
     @property
     def decimals(self) -> int:
         """How many the file showed, if it was always the same number."""
-        return self._numerals.scale if self._is_converted else 0
+        return self.numerals.scale if self._is_converted else 0
 
     @property
     def caveat(self) -> str:
         """What would otherwise make a value, a sum or an order mislead."""
         if self._is_converted:
-            readings = self._numerals.readings
+            readings = self.numerals.readings
             return f"In {self.name}, {'; '.join(readings)}." if readings else ""
         if str in self._types and self._types & {int, float}:
             return f"{self.name} mixes numbers and text, which sorts above them: use typeof()."
@@ -126,7 +125,7 @@ class Column:
         if dates := self._mostly(_LOCAL_DATE.fullmatch):
             return f"{self.name} is text: dates like {dates[0][:30]} do not sort by time."
         if self._mostly(is_number):
-            misfit = self._numerals.misfit[:40]
+            misfit = self.numerals.misfit[:40]
             because = f", because of {misfit!r}" if misfit else ""
             return f"{self.name} is text, not numbers{because}. {self._remedy}"
         return ""
@@ -147,8 +146,8 @@ class Column:
     def sql(self) -> str:
         value = self.stored_as
         if self._is_converted:
-            value = self._numerals.sql(value)
-            if missing := ", ".join(map(literal, sorted(self._numerals.missing))):
+            value = self.numerals.sql(value)
+            if missing := ", ".join(map(literal, sorted(self.numerals.missing))):
                 value = f"iif({self.stored_as} IN ({missing}), NULL, {value})"
         # The cast gives the column an affinity, so that both 500 and '500' find the status 500.
         value = f"CAST({value} AS {self.type})" if self.type else value
@@ -172,10 +171,19 @@ class Columns:
         if field not in self.by_field and len(self.by_field) < MAX_COLUMNS:
             position = len(self.by_field) + 1
             name = add_unique_name(self._taken, field, position)
-            self.by_field[field] = Column(name, position, self._untyped, self._delimiter)
+            self.by_field[field] = Column(name, position, self._untyped)
             on_new(self.by_field[field])
         self.overflowed = self.overflowed or field not in self.by_field
         return self.by_field.get(field)
+
+    def settle_decimal_mark(self) -> None:
+        """1.200 reads either way. Other columns decide, or else the delimiter does."""
+        numerals = [column.numerals for column in self.by_field.values()]
+        certain = {each.certain_mark for each in numerals} - {""}
+        for each in numerals:
+            # Semicolons part the cells where a comma is the decimal mark.
+            by_delimiter = self._delimiter == ";" and each.has(",")
+            each.prefers_comma = certain == {","} if len(certain) == 1 else by_delimiter
 
 
 def _as_scalar(value: Any) -> Any:

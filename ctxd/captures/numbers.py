@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from itertools import filterfalse
@@ -12,6 +13,8 @@ MISSING = frozenset(r"- -- – — NA N/A n/a #N/A NaN nan NULL null None \N".sp
 _SPACES = " \u00a0\u202f"
 _CODES = "USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|RUB|TRY"
 _UNIT = re.compile(rf"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪%]|{_CODES}|kr\.?|zł|Kč")
+_FULL_WIDTH = dict(zip("０１２３４５６７８９．，－＋％", "0123456789.,-+%", strict=True))
+_TO_ASCII = str.maketrans(_FULL_WIDTH)
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
 
 
@@ -36,9 +39,12 @@ def _notation(decimal_mark: str, grouping: str) -> Notation:
     forms = (
         rf"[-−+]?{before}{number}{after}",
         rf"{before}[-−+]{number}",
+        rf"{before}{number}-",  # as SAP writes it
         rf"{before}\({before}{number}{after}\){after}",  # a negative amount, in accounts
     )
-    return Notation(re.compile(f" *(?:{'|'.join(forms)}) *", re.ASCII), decimal_mark, grouping)
+    common = rf"-?\d++(?:[{decimal_mark}]\d++)?"  # tried first, for speed
+    pattern = re.compile(f"{common}| *(?:{'|'.join(forms)}) *", re.ASCII)
+    return Notation(pattern, decimal_mark, grouping)
 
 
 POINT = _notation(".", ",")
@@ -48,12 +54,13 @@ _PLAIN = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,3})?", re.ASCI
 _PADDED = re.compile(r"^[^\d.,\n]*0\d", re.MULTILINE)
 _PHONE = re.compile(r"^\+[\d ]{8,}$", re.MULTILINE)
 _DOTTED_ID = re.compile(rf"{_OCTET}(?:\.(?!0\d){_OCTET}){{2,}}")  # an address or a version
-_LONG = re.compile(r"^(?:.{16,}|.*[eE].?\d{3}.*)$", re.MULTILINE)
 _FRACTIONS = {mark: re.compile(rf"[{mark}](\d+)") for mark in ".,"}
 _DIGITS = frozenset("0123456789\n")
+_PLAIN_MARKS = _DIGITS | set("+-.eE")
 
 
 def is_number(text: str) -> bool:
+    text = text.translate(_TO_ASCII)
     return bool(POINT.pattern.fullmatch(text) or COMMA.pattern.fullmatch(text))
 
 
@@ -61,7 +68,7 @@ def read_number(value: object, decimal_mark: str = ".") -> int | float | None:
     """Also SQL's `number()`."""
     if not isinstance(value, str):
         return value if isinstance(value, int | float) else None
-    notation = COMMA if decimal_mark == "," else POINT
+    notation, value = COMMA if decimal_mark == "," else POINT, value.translate(_TO_ASCII)
     if not notation.pattern.fullmatch(value):
         return None
     exact = _exact(value, notation)
@@ -87,7 +94,7 @@ def fits_a_float(exact: Decimal) -> bool:
 def _exact(text: str, notation: Notation) -> Decimal:
     for old, new in _changes(notation, _UNIT.findall(text)):
         text = text.replace(old, new)
-    return Decimal(text)
+    return Decimal(f"-{text[:-1]}" if text.endswith("-") else text)
 
 
 def _changes(notation: Notation, units: Iterable[str]) -> list[tuple[str, str]]:
@@ -99,12 +106,13 @@ def _changes(notation: Notation, units: Iterable[str]) -> list[tuple[str, str]]:
 class Numerals:
     """What the texts of one column have shown so far, a batch at a time."""
 
-    def __init__(self, prefers_comma: bool) -> None:
+    def __init__(self) -> None:
         self.notations = [POINT, COMMA]  # those that every text fits
         self.missing: set[str] = set()
         self.units: set[str] = set()
         self.misfit = ""  # the first text that fitted none
-        self._prefers_comma = prefers_comma
+        self.prefers_comma = False  # as the decimal mark, where both would fit
+        self._full_width: set[str] = set()
         self._marks: set[str] = set()  # the characters seen
         self._scales: dict[str, set[int]] = {".": set(), ",": set()}  # the lengths of fractions
         self._traits: set[str] = set()
@@ -114,6 +122,9 @@ class Numerals:
             return
         texts = [text for text in distinct if text not in MISSING]
         self.missing |= MISSING.intersection(distinct)
+        if not all(map(str.isascii, texts)):
+            self._full_width |= _FULL_WIDTH.keys() & "".join(texts)
+            texts = [text.translate(_TO_ASCII) for text in texts]
         fitting = [n for n in self.notations if all(map(n.pattern.fullmatch, texts))]
         if not fitting:
             misfits = (list(filterfalse(n.pattern.fullmatch, texts)) for n in self.notations)
@@ -122,17 +133,22 @@ class Numerals:
         if fitting and texts:
             self._note_traits(texts)
 
+    def has(self, mark: str) -> bool:
+        return mark in self._marks
+
     def _note_traits(self, texts: list[str]) -> None:
         joined = "\n".join(texts)
         marks = set(joined)
         self._marks |= marks
         found: dict[str, object] = {
+            "minus last": "-" in marks and "-\n" in f"{joined}\n",
             "padded": _PADDED.search(joined),
             "phone": "+" in marks and _PHONE.search(joined),
         }
         if not marks <= _DIGITS:
-            self.units.update(_UNIT.findall(joined))
-            bare = _UNIT.sub("", joined)
+            units = [] if marks <= _PLAIN_MARKS else _UNIT.findall(joined)
+            self.units.update(units)
+            bare = _UNIT.sub("", joined) if units else joined
             found["exponent"] = "e" in bare or "E" in bare
             for mark in marks & {".", ","}:
                 fractions = set(_FRACTIONS[mark].findall(bare))
@@ -141,9 +157,12 @@ class Numerals:
             if POINT not in self.notations:
                 dotted = [text for text in texts if "." in text]
                 found["not an address"] = not all(map(_DOTTED_ID.fullmatch, dotted))
-        long = [_exact(text, self.notation) for text in _LONG.findall(joined)]
-        found["too long for a float"] = not all(map(fits_a_float, long))
-        found["too long for an integer"] = any(abs(number) >= 2**63 for number in long)
+        long = [text for text in texts if len(text) > 15 or "e" in text or "E" in text]
+        with suppress(ValueError):  # most were written from a float, which is quick to check
+            long = [text for text in long if repr(float(text)) != text]
+        exact = [_exact(text, self.notations[0]) for text in long]
+        found["too long for a float"] = not all(map(fits_a_float, exact))
+        found["too long for an integer"] = any(abs(number) >= 2**63 for number in exact)
         self._traits.update(trait for trait, is_found in found.items() if is_found)
 
     @property
@@ -152,12 +171,19 @@ class Numerals:
 
     @property
     def are_plain(self) -> bool:
-        return POINT in self.notations and self._marks <= _DIGITS | set("+-.eE")
+        is_odd = self._full_width or "minus last" in self._traits or self.notation is not POINT
+        return not is_odd and self._marks <= _PLAIN_MARKS
+
+    @property
+    def certain_mark(self) -> str:
+        """The decimal mark, if the texts have fractions that only one notation reads."""
+        is_certain = len(self.notations) == 1 and not self.are_whole
+        return self.notation.decimal_mark if is_certain else ""
 
     @property
     def notation(self) -> Notation:
-        is_open = len(self.notations) > 1 and "," in self._marks
-        return COMMA if is_open and self._prefers_comma else self.notations[0]
+        is_open = len(self.notations) > 1 and self._marks & {".", ","}
+        return COMMA if is_open and self.prefers_comma else self.notations[0]
 
     @property
     def are_whole(self) -> bool:
@@ -200,6 +226,8 @@ class Numerals:
             readings.append(f"{notation.decimal_mark!r} was read as the decimal mark")
         elif grouping and self.are_whole and not self.units:
             readings.append(f"{grouping[-1]!r} was read as grouping digits")
+        if "minus last" in self._traits:
+            readings.append("a - at the end was read as a minus")
         if "(" in marks:
             readings.append("parentheses were read as a minus")
         if self.missing:
@@ -208,9 +236,13 @@ class Numerals:
 
     def sql(self, value: str) -> str:
         """An expression that leaves `value` as SQL writes a number."""
+        for old in sorted(self._full_width):
+            value = f"replace({value}, '{old}', '{_FULL_WIDTH[old]}')"
         for old, new in _changes(self.notation, self.units):
             if set(old) <= self._marks and old != new:
                 value = f"replace({value}, {literal(old)}, '{new}')"
+        if "minus last" in self._traits:
+            value = f"iif(rtrim({value}) LIKE '%-', '-' || {value}, {value})"  # CAST stops at it
         return value
 
 

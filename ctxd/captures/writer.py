@@ -129,6 +129,7 @@ def _insert(db: apsw.Connection, batch: list[Record], first_id: int, outline: Ou
 
 
 def _finish(db: apsw.Connection, cut: Cut, outline: Outline) -> None:
+    outline.columns.settle_decimal_mark()
     columns = list(outline.columns.by_field.values())
     notes = list(cut.notes)
     caveats = {column.name: column.caveat for column in columns if column.caveat}

@@ -32,6 +32,7 @@ AS_SAVED = {
     "padded": CLEAN.replace(",", " , "),
     "colours": CLEAN.replace("René", "\x1b[1;32mRené\x1b[0m"),
     "a row of totals": CLEAN + "Total,,,1259.24\n",
+    "a row of units": CLEAN.replace("amount\n", "amount\n-,,,EUR\n"),
     "a repeated header": CLEAN.replace("\n3", "\nid,customer,postcode,amount\n3"),
 }
 
@@ -125,6 +126,7 @@ def test_a_table_of_an_sqlite_file(memory, tmp_path):
         Intake(memory).file(file, "shop.db")
 
 
-def test_a_table_without_rows_keeps_its_columns(keep):
-    kept = keep("id,amount\n", "orders.csv")
+@pytest.mark.parametrize("header", ["id,amount\n", "id\tamount\n"])
+def test_a_table_without_rows_keeps_its_columns(keep, header):
+    kept = keep(header, "orders.csv")
     assert kept.rows("SELECT count(id), sum(amount) FROM records") == [(0, None)]

@@ -55,6 +55,8 @@ def test_a_column_stays_text_where_numbers_would_lose_something(keep, cells):
         (("12%", "7.5%"), [12, 7.5], "% was left off"),
         (("(1,100.00)", "2,200.00"), [-1100, 2200], "parentheses were read as a minus"),
         (("1.200", "15.000", "950"), [1.2, 15, 950], "'.' was read as the decimal mark"),
+        (("3.25-", "1,000.50"), [-3.25, 1000.5], "read as a minus"),
+        (("１２．５", "3"), [12.5, 3], ""),
         (("4", "N/A"), [4, None], "'N/A' was read as NULL"),
     ],
 )
@@ -78,6 +80,15 @@ def test_a_version_is_found_and_shown_as_written(keep):
     assert keep(table_of(("3.10", "3.11"), name="version")).column("version") == ["3.10", "3.11"]
     assert keep(table_of(("3.10", "3.11"))).answer("SELECT v FROM records") == "v\n3.10\n3.11"
     assert keep("10:00:00 up v=3.10\n10:00:01 up v=3.9\n").column("v") == ["3.10", "3.9"]
+
+
+def test_another_column_settles_the_decimal_mark(keep):
+    assert keep("price\tsold\n19,99\t1.500\n5,00\t20\n").column("sold") == [1500, 20]
+    assert keep("price;sold\n19.99;1,500\n5.00;20\n").column("sold") == [1500, 20]
+
+
+def test_numbers_in_json_strings_stay_strings_and_compare_by_value(keep):
+    assert keep('[{"n": "9"}, {"n": "10"}]').column("n", "records WHERE n > 9") == ["10"]
 
 
 def test_the_remedy_that_a_note_gives_is_right(keep):

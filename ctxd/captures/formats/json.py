@@ -32,9 +32,6 @@ _FEED_CHARS = 4096  # bounds how much text before a syntax error is kept twice
 _OPENING = re.compile(r'^ {0,2}(?:\[\s*(?:[\[{"\]]|-?\d[\d.]*\s*,)|\{\s*["}])', re.MULTILINE)
 _NOT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]+')
 _NEXT_DOCUMENT = re.compile(r"^\}\s*\{", re.MULTILINE)
-_LONG_NUMBER = re.compile(r"\d[\d.]{18}|\d[eE][-+]?\d{3}")
-_DECODER = msgspec.json.Decoder(dict[str, Any])
-_EXACT_DECODER = msgspec.json.Decoder(dict[str, Any], float_hook=lambda n: _fraction(Decimal(n)))
 
 Event = tuple[str, Any]
 
@@ -74,7 +71,7 @@ def _object_on(line: str, notes: list[str]) -> dict[str, Any] | None:
     if "NaN" in line or "Infinity" in line:
         line = "".join(as_nulls([line], notes))
     try:
-        return (_EXACT_DECODER if _LONG_NUMBER.search(line) else _DECODER).decode(line)
+        return _LINE_DECODER.decode(line)
     except (msgspec.DecodeError, ArithmeticError):
         return None
 
@@ -254,14 +251,21 @@ def _build(event: Event, events: Iterator[Event], depth: int = 0) -> Any:
                 break
             elements.append(_build(element, events, depth + 1))
         return elements
-    return _fraction(value) if type(value) is Decimal else value
+    return _fraction(str(value)) if type(value) is Decimal else value
 
 
-def _fraction(exact: Decimal) -> float | str:
+def _fraction(text: str) -> float | str:
     """One that a float would change stays text. Up to 17 digits are a float, written in full."""
-    digits = len(exact.as_tuple().digits)
-    is_float = (digits <= 17 and abs(exact.adjusted()) < 300) or fits_a_float(exact)
-    return float(exact) if is_float else str(exact)
+    number = float(text)
+    is_in_range = 1e-300 < abs(number) < 1e300
+    if is_in_range and len(text) <= 18:
+        return number
+    exact = Decimal(text)
+    is_float = (is_in_range and len(exact.as_tuple().digits) <= 17) or fits_a_float(exact)
+    return number if is_float else str(exact)
+
+
+_LINE_DECODER = msgspec.json.Decoder(dict[str, Any], float_hook=_fraction)
 
 
 def _check_depth(depth: int) -> None:

@@ -96,6 +96,7 @@ _RULES = (
     ),
     _rule(
         "diagnostic",
+        r"(?=.*: )"
         rf"{_MSBUILD_NODE}(?P<file>\S.*?)(?:\((?P<file_line>\d{{1,9}})[\d,-]*\) ?| ): {_SEVERITY}"
         r" (?P<code>[A-Z]+\d+)?: (?P<message>.*)",
     ),

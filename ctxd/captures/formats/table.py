@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ctxd.captures.formats import delimited
 from ctxd.captures.formats.delimited import Row
-from ctxd.captures.numbers import is_number, read_number
+from ctxd.captures.numbers import MISSING, is_number, read_number
 from ctxd.captures.records import Record, unparsed
 from ctxd.captures.text import counted
 
@@ -29,6 +29,7 @@ class Layout(NamedTuple):
     first_line: int  # of the header, or of the first row
     header: list[str] | None
     agreement: float  # the share of the sampled rows that fit
+    units_line: int  # of a row of units under the header; 0 for none
 
 
 def find_layout(lines: list[str], *, declared: bool) -> Layout | None:
@@ -36,6 +37,8 @@ def find_layout(lines: list[str], *, declared: bool) -> Layout | None:
     layouts = [layout for d in DELIMITERS if (layout := _layout(lines[:300], d))]
     if declared:
         wide = [lay for lay in layouts if len(lay.names) > 1 and lay.agreement >= 0.5]
+        if not wide and sum(bool(line.strip()) for line in lines) == 1:  # a header alone
+            wide = [lay for lay in layouts if len(lay.names) > 1]
         plausible = wide or [lay for lay in layouts if lay.delimiter == ","]
     else:
         plausible = [layout for layout in layouts if _is_convincing(layout)]
@@ -68,7 +71,9 @@ def _layout(lines: list[str], delimiter: str) -> Layout | None:
         names.pop()
     fitting = sum(_fits(row.cells, len(names)) for row in body)
     agreement = fitting / max(len(body), 2)
-    return Layout(delimiter, names, first.line, header, agreement)
+    return Layout(
+        delimiter, names, first.line, header, agreement, _units_line(body) if header else 0
+    )
 
 
 def _is_full(cells: list[str], width: int) -> bool:
@@ -87,12 +92,30 @@ def _is_header(cells: list[str], body: list[list[str]]) -> bool:
     if values and not (years and len(values) > 1 and cells[0] not in values):
         return False
     others = [row for row in body if row != cells]  # files that were joined repeat their header
-    for column, name in enumerate(cells):
-        below = [row[column] for row in others if any(row[column : column + 1])]
-        if name and len(below) > 1 and not is_number(name) and all(map(is_number, below)):
-            return True
+    if any(_heads_numbers(cell, column, others) for column, cell in enumerate(cells)):
+        return True
     repeats = sum(any(c and c == n for c, n in zip(row, cells, strict=False)) for row in others)
     return repeats <= len(body) / 10
+
+
+def _heads_numbers(cell: str, column: int, rows: list[list[str]]) -> bool:
+    if not cell or cell in MISSING or is_number(cell):
+        return False
+    below = [row[column] for row in rows if any(row[column : column + 1])]
+    return len(below) > 1 and all(text in MISSING or is_number(text) for text in below)
+
+
+def _units_line(body: list[Row]) -> int:
+    """Of a first row that has only a short word over columns of numbers, such as kg or $."""
+    rest = [row.cells for row in body[1:]]
+    filled = [
+        (column, cell)
+        for row in body[:1]
+        for column, cell in enumerate(row.cells)
+        if cell not in ("", "-")
+    ]
+    are_units = all(len(cell) <= 12 and _heads_numbers(cell, at, rest) for at, cell in filled)
+    return body[0].line if filled and are_units else 0
 
 
 def _fits(cells: list[str], width: int) -> bool:
@@ -127,11 +150,8 @@ def read_table(lines: Iterable[str], layout: Layout, notes: list[str]) -> Iterat
             continue
         if line == layout.first_line and layout.header:
             continue
-        repeats_header = cells == layout.header
-        if line < layout.first_line or repeats_header or not _fits(cells, width):
-            yield unparsed(line, text)
-            continue
-        if totals.is_total(line, cells[:width]):
+        is_heading = line < layout.first_line or line == layout.units_line or cells == layout.header
+        if is_heading or not _fits(cells, width) or totals.is_total(line, cells[:width]):
             yield unparsed(line, text)
             continue
         if len(cells) < width:
