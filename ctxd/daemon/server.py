@@ -21,6 +21,7 @@ from ctxd.daemon.listener import Listener
 from ctxd.daemon.lock import DaemonLock, remove_orphans
 from ctxd.daemon.methods import find_method
 from ctxd.project import Project
+from ctxd.storage.identity import FolderId, folder_id
 
 _TICK_SECONDS = 1.0
 _CLOSE_SECONDS = 10.0
@@ -109,9 +110,9 @@ class Server:
         closing.join(_CLOSE_SECONDS)
 
 
-def _footing(root: Path) -> tuple[int, int] | None:
+def _footing(root: Path) -> tuple[FolderId, int] | None:
     """Changes when the root is replaced by another folder, or ctxd by another install."""
     try:
-        return root.stat().st_ino, os.stat(ctxd.__file__).st_mtime_ns
+        return folder_id(root), os.stat(ctxd.__file__).st_mtime_ns
     except OSError:
         return None

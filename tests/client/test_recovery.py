@@ -31,7 +31,7 @@ def test_requests_in_flight_are_repeated_only_where_that_is_safe(tree, lsp):
     tree.add(SHOP)
     editor = lsp()
     pid = editor.settle()["pid"]
-    psutil.Process(pid).suspend()
+    suspend(psutil.Process(pid))
     reading = editor.begin("ctxd/context", tree.at())
     writing = editor.begin("ctxd/remember", {"text": "once"})
     editor.send({"id": "sync"})  # `ctxd lsp` answers this itself, after it has passed those on

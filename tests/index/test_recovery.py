@@ -19,7 +19,7 @@ from ctxd.index.jobs import Job, Policy
 from ctxd.workspace import files
 from tests.index.support import defining, dump, ids, running
 from tests.support import eventually
-from tests.support.processes import at_start_up
+from tests.support.processes import at_start_up, suspend
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="stops processes, removes open files")
 GOOD = "#- good.py\ndef good(): pass\n"
@@ -84,7 +84,7 @@ def test_a_parser_hang_ends_at_the_deadline(open_index, tree, tmp_path, monkeypa
 def test_a_request_is_answered_while_a_worker_is_stuck(open_index, tree):
     index = open_index(GOOD)
     [stuck] = eventually(lambda: len(pids := index.status().workers) == 1 and pids)
-    psutil.Process(stuck).suspend()
+    suspend(psutil.Process(stuck))
     tree.write("first.py", "")
     eventually(lambda: index.status().pending)
     with index.snapshot() as snapshot:

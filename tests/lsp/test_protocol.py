@@ -9,6 +9,7 @@ import pytest
 
 from ctxd.wire.frames import MAX_MESSAGE_BYTES, encode, frame
 from tests.support import LspClient, RpcError, eventually
+from tests.support.processes import suspend
 from tests.support.projects import SHOP
 
 
@@ -198,7 +199,7 @@ def test_a_malformed_notification_is_reported_and_an_unknown_one_ignored(lsp):
 def test_a_cancelled_request_is_answered_even_if_the_daemon_is_stuck(lsp):
     editor = lsp()
     daemon = psutil.Process(editor.settle()["pid"])
-    daemon.suspend()
+    suspend(daemon)
     try:
         reply = editor.begin("ctxd/status")
         editor.notify("$/cancelRequest", {"id": reply.id})
