@@ -3,7 +3,6 @@
 Nothing that the client sent goes further, or comes back, without being redacted.
 """
 
-from collections.abc import Callable
 from typing import Any, Literal, cast
 
 import msgspec
@@ -17,6 +16,7 @@ from ctxd.explain.prompt import RULES, estimate_tokens, with_context
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import ContextMode, Item
 from ctxd.redact import Redactor
+from ctxd.redact.json_values import redact_objects
 from ctxd.search import search
 from ctxd.search.query import MAX_CHARS
 from ctxd.search.request import SearchRequest
@@ -84,23 +84,19 @@ def _query(question: str) -> str:
 def _redacted(quote: Quote, redactor: Redactor) -> Quote:
     path = str(quote.metadata.get("path", ""))
     content = redactor.redact(quote.content.encode(), path).data.decode(errors="replace")
-    redact = redactor.redact_text
-    return Quote(content, redact(quote.type), _redacted_json(quote.metadata, "", redact))
+    _check_depth(quote.metadata)
+    [metadata] = redact_objects([quote.metadata], redactor)
+    return Quote(content, redactor.redact_text(quote.type), metadata)
 
 
-def _redacted_json(value: Any, name: str, redact: Callable[[str], str], depth: int = 0) -> Any:
+def _check_depth(value: object, depth: int = 0) -> None:
     if depth > _DEEPEST_METADATA:
         raise BadRequest(
             f"A context item's metadata is over {_DEEPEST_METADATA} levels deep.", "Flatten it."
         )
-    if isinstance(value, dict):
-        return {redact(k): _redacted_json(v, k, redact, depth + 1) for k, v in value.items()}
-    if isinstance(value, list):
-        return [_redacted_json(item, name, redact, depth + 1) for item in value]
-    # A value is judged beside its name, as it would be in a file.
-    lead = f'{redact(name[-80:])}: "'
-    judged = redact(f'{lead}{value}"')
-    return value if judged == f'{lead}{value}"' else judged.removeprefix(lead).removesuffix('"')
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_depth(item, depth + 1)
 
 
 def _address(

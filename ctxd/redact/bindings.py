@@ -9,11 +9,21 @@ import re
 from collections.abc import Iterator
 
 from ctxd.redact import prose
-from ctxd.redact.literals import Literal, arguments_at, judge, literal_at, quoted_at, wrapped_at
+from ctxd.redact.literals import (
+    Literal,
+    arguments_at,
+    generated_at,
+    judge,
+    literal_at,
+    quoted_at,
+    wrapped_at,
+)
 from ctxd.redact.names import Meaning, cue_pattern, meaning_of
 from ctxd.redact.page import Finding, Page
+from ctxd.redact.prefixes import is_prefix
 from ctxd.redact.randomness import is_random
 from ctxd.redact.scanning import scanner
+from ctxd.redact.verdicts import meaning_of_pass
 from ctxd.redact.vocabulary import EVERYDAY_WORDS
 
 Link = re.Match[bytes]  # the syntax between a name and its value
@@ -28,7 +38,7 @@ _ASSIGNMENT = re.compile(
     _NAME_CLOSES
     + rb"""
     [\])*_]{0,2}+
-    (?: \??:[ ]?[\w&*.<>\[\]|?' ;]{1,40}?[ ](?==) | :[ ]?\w+(?==)   # a declared type
+    (?: \??:[ ]?[\w&*.<>\[\]|?' ;]{1,40}?[ ](?==) | :[ ]?\w+(?==[^=\s])  # a declared type
       | \[\w*\] | [ ]{1,40}+(?:As[ ])?\w+(?=[ ]=[ ])
     )?
     [ \t]{0,40}+
@@ -63,7 +73,7 @@ _ARGUMENT = re.compile(
     """,
     re.VERBOSE,
 )
-_SPACE = re.compile(rb"[ \t]{1,40}+|\n[ ]{0,40}+- ")  # the latter in a list of arguments
+_SPACE = re.compile(rb"(?: \\\n)?[ \t]{1,40}+|\n[ ]{0,40}+- ")  # the latter in a list of arguments
 _FALLBACK = re.compile(
     rb"""[^\n;,]{1,120}?(?: (?:else|or|\|\||\?\?|\?:) |\(default=|[oO]rElse\(|_or\()(?=["'])"""
 )
@@ -100,12 +110,14 @@ def find(page: Page) -> Iterator[Finding]:
         start -= len(head) - len(head.rstrip(_NAME_BYTES))
         done = end = page.skip(_NAME_REST, end)
         name = page.text(start, end)
-        meaning = meaning_of(name)
+        is_pass = name.lower() == "pass"
+        meaning = meaning_of_pass(page, start, end) if is_pass else meaning_of(name)
         if meaning and not _is_noise(page, name, start, end):
             bound = _bound(page, start, end, meaning)
             for found in bound or prose.around(page, start, end, meaning):
-                yield found
-                done = max(done, found.end)
+                if not is_prefix(page, found.start):
+                    yield found
+                    done = max(done, found.end)
 
 
 def _is_noise(page: Page, name: str, start: int, end: int) -> bool:
@@ -165,7 +177,7 @@ def _assigned(page: Page, name_start: int, link: Link, meaning: Meaning) -> list
         return rows
     if page.lower.endswith(b"s", 0, link.start()) and (entries := _entries(page, offset)):
         return entries
-    literal = wrapped_at(page, offset) or literal_at(page, offset)
+    literal = wrapped_at(page, offset) or _bare(page, name_start, link)
     if link[0].startswith(b" ") and (earlier := _EARLIER_TARGETS.match(page.before(name_start))):
         values = arguments_at(page, offset)[earlier[0].count(b",") :]  # user, password = ...
         literal = values[0] if values else literal
@@ -177,6 +189,16 @@ def _assigned(page: Page, name_start: int, link: Link, meaning: Meaning) -> list
             end = page.skip(_MORE_WORDS, literal.end)
             literal = literal._replace(end=end, text=page.text(literal.start, end))
     return _pieces(page, literal, meaning, is_delimited=link[0] == b"=")
+
+
+def _bare(page: Page, name_start: int, link: Link) -> Literal | None:
+    """In `NAME==x` and `NAME=>x`, it is the value that starts with a symbol."""
+    is_tight = link[0].startswith(b"=") and b" " not in link[0]
+    is_variable = is_tight and page.data[name_start : link.start()].isupper()
+    offset = link.start() + 1 if is_tight else link.end()
+    return generated_at(page, offset, page.is_settings or is_variable) or literal_at(
+        page, link.end()
+    )
 
 
 def _rows(page: Page, block: Link, meaning: Meaning) -> list[Finding]:

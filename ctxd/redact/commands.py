@@ -30,7 +30,7 @@ _LEADS = {
     r"net user": r"[\w.-]{1,80} ",
     r"sqlplus|impdp|expdp": r"\w{1,40}/",
 }
-_PROGRAM = Rare(rf"""\b(?:{"|".join(_LEADS)})(?:\.exe)?(?: |["'], ?["']-)""")
+_PROGRAM = Rare(rf"""\b(?:{"|".join(_LEADS)})(?:\.exe)?(?: |["'], ?["'](?:\w+["'], ?["'])?-)""")
 _OTHER_WORDS = r"(?:\\\n|[^\n|;]){0,300}?[\s\"']"
 _PIPE = Rare(r"\| ?(?:sudo -S|(?:sudo )?(?:ch)?passwd|kinit|[\w ./:-]*-stdin)")
 _ECHO = re.compile(rb"""(?:echo|printf)(?: -\w+| ['"]?%s['"]?)? (?:["']?[\w-]+:)?""")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ctxd.redact.names import Meaning
 from ctxd.redact.page import Finding, Page
+from ctxd.redact.randomness import is_generated_key, is_readable, is_scrambled, is_wordy
 from ctxd.redact.values import is_made_up, is_secret
 
 _OPENING_QUOTE = rb"(?:[bBrRuUfFLN@]{0,2}|u8|r#|\$)(?P<quote>\"\"\"|'''|\\{0,3}[\"'`]|&quot;)"
@@ -29,6 +30,15 @@ _REST_OF_ARGUMENT = re.compile(
     rb"""(?: [^,()\[\]"'] | \([^()]{0,80}\) | \[[^\[\]]{0,80}\] | "[^"\n]{0,80}" | '[^'\n]{0,80}'
     ){0,160}+ ,\s{0,80}+""",
     re.VERBOSE,
+)
+_LAST_WORD = re.compile(rb"""(?!\w?\\*["'`])[!-~]{10,256}+(?=[ \t]*+(?:\n|$)| +\#)""")
+_FIELD_OR_CLOSER = re.compile(
+    r"""[&;,](?P<name>[A-Za-z][a-z_]{2,}\w*)=[\w./%:+-]*+(?:[&;,]|$) | %26\w+%3[Dd] | &quot;
+    | \\[nr] | ["'](?:[,:]\\*["']|[,;)}\]]*$) | </[\w:.-]{2,}>""",
+    re.VERBOSE,
+)
+_CODE = re.compile(
+    r"[A-Za-z_$][\w$]*(?:(?:\.|::|->)[A-Za-z_]\w*|\([\w$.,*\[\]()]*\)|\[[\w$.:+-]*\])+[;,]?"
 )
 _MOST_ARGUMENTS = 6
 _LEAD_IN = re.compile(
@@ -73,6 +83,24 @@ def literal_at(page: Page, offset: int) -> Literal | None:
     separator = _NEXT_FIELD.search(page.data, offset, match.end())
     end = separator.start() if separator else match.end()
     return Literal(offset, end, page.text(offset, end), False, end)
+
+
+def generated_at(page: Page, offset: int, is_setting: bool) -> Literal | None:
+    """A bare word up to the end of its line, if the brackets and separators in it are chance."""
+    match = None if page.is_parsed else _LAST_WORD.match(page.data, offset)
+    if not match:
+        return None
+    text = page.text(*match.span())
+    field = _FIELD_OR_CLOSER.search(text)
+    is_chance = field and field["name"] and not is_readable(field["name"]) and is_scrambled(text)
+    if field and not is_chance and not is_generated_key(text[: field.start()]):
+        return None
+    if is_setting:
+        is_code = _CODE.fullmatch(text) and is_readable(text)
+        is_value = not is_code and (text[-1] not in ",;)]}" or is_scrambled(text))
+    else:
+        is_value = is_scrambled(text) and not is_wordy(text) and not _CODE.fullmatch(text)
+    return Literal(*match.span(), text, True, match.end()) if is_value else None
 
 
 def arguments_at(page: Page, offset: int) -> list[Literal | None]:
@@ -124,4 +152,5 @@ def _may_be_bare_value(page: Page, literal: Literal, is_delimited: bool) -> bool
     is_loose = page.data.startswith((b",", b")", b";"), literal.end) or (
         page.data.endswith(b" ", 0, literal.start) and page.data.startswith(b" ", literal.end)
     )
-    return len(text) >= (9 if is_loose else 6) and text.islower() and "_" not in text
+    is_plain = text.isdigit() or (text.islower() and "_" not in text)
+    return is_plain and len(text) >= (9 if is_loose else 6)

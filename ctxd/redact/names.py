@@ -57,6 +57,8 @@ def meaning_of(name: str) -> Meaning:
     qualifiers = set(words[max(0, first - 2) : first])
     if meaning is Meaning.TOKEN and qualifiers & known.HARMLESS_KEYS:
         return Meaning.NOTHING
+    if words[last] == "pass" and known.OTHER_PASSES.intersection(words[max(0, last - 1) :]):
+        return Meaning.LIKELY if "test" in qualifiers else Meaning.NEARBY
     if qualifiers & known.NOT_THE_SECRET:
         return min(meaning, Meaning.TOKEN)
     if after:

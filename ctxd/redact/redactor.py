@@ -5,20 +5,43 @@ that a project adds can hide a secret from another finder.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ctxd.model import Redaction, TextAt
-from ctxd.redact import accounts, bindings, calls, commands, keys, tables, tokens
+from ctxd.redact import (
+    accounts,
+    bindings,
+    calls,
+    commands,
+    keys,
+    manifests,
+    sections,
+    tables,
+    tokens,
+)
 from ctxd.redact.custom import Patterns
 from ctxd.redact.page import Finding, Page
+from ctxd.redact.prefixes import unprefixed
 from ctxd.redact.visible import Visible, has_invisible_bytes
 
 PLACEHOLDER = "[REDACTED]"
 
 Finder = Callable[[Page], Iterable[Finding]]
-_FINDERS: tuple[Finder, ...] = tuple(
-    module.find for module in (keys, tokens, accounts, bindings, calls, commands, tables)
+_ACROSS_LINES: tuple[Finder, ...] = tuple(
+    module.find for module in (bindings, sections, manifests, calls, commands, tables)
 )
+
+
+def _behind_prefixes(page: Page, layers: int = 2) -> Iterator[Finding]:
+    """Prefixes come in layers, as when a CI log holds a diff."""
+    for lines in unprefixed(page) if layers and not page.is_parsed else ():
+        found = [finder(lines.page) for finder in _ACROSS_LINES]
+        for finding in chain(*found, _behind_prefixes(lines.page, layers - 1)):
+            yield from lines.in_source(finding)
+
+
+_FINDERS = (keys.find, tokens.find, accounts.find, *_ACROSS_LINES, _behind_prefixes)
 
 
 class Redacted(NamedTuple):
@@ -30,7 +53,7 @@ class Redactor:
     """Safe to share between threads. `patterns` add secrets; `allow` lets whole values through."""
 
     def __init__(self, patterns: Iterable[str] = (), allow: Iterable[str] = ()) -> None:
-        self._finders = (*_FINDERS, Patterns(patterns, "redact.patterns").find)
+        self._finders: tuple[Finder, ...] = (*_FINDERS, Patterns(patterns, "redact.patterns").find)
         self._allowed = Patterns(allow, "redact.allow")
 
     def redact(self, source: bytes, path: str = "", text_at: TextAt | None = None) -> Redacted:

@@ -1,17 +1,22 @@
 """Secrets whose name is a column's: in CSV, Markdown tables and SQL's INSERT."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from ctxd.redact.literals import Literal, judge
 from ctxd.redact.names import Meaning, meaning_of
 from ctxd.redact.page import Finding, Page
 from ctxd.redact.scanning import Rare
+from ctxd.redact.verdicts import meaning_of_pass_column
 
 _DELIMITED = re.compile(r"\.(?:csv|tsv|psv|tab)$|^$")
 _DELIMITERS = (b",", b";", b"\t", b"|")
 _TITLE_ROWS = 5
 _RULE = Rare(r"\n *\|? *:?---*:? *[|+][-|+: ]*\n")
+# A header in the middle of some output, such as a diff.
+_HEADER = Rare(
+    r"(?m)(?:[\w\"][,;\t]\"?\w*(?:password|passwd|secret|token|api_?key)\"?(?:[,;\t]\"?\w+\"?)*|password(?:,\w+)+)$"
+)
 _INSERT = Rare(r"""insert into [\w.`"]+\s*\([\w\s,`"]*\)\s*values\s*\(""")
 _SQL_VALUE = re.compile(
     rb"\s*+(?:\w*\(?'((?:[^'\n]|'')*+)'[^,()]*+(?:\)(?=\s*,\s*[^\s(]))?|[^,()']*+(?:\(\))?)"
@@ -22,6 +27,8 @@ _NEXT_TUPLE = re.compile(rb"\){1,2}\s*+,\s*+\(")
 def find(page: Page) -> Iterator[Finding]:
     if _DELIMITED.search(page.path):
         yield from _in_delimited(page)
+    if not page.is_parsed:
+        yield from _below_headers(page)
     for rule in page.scan(_RULE):
         header = page.line_start(rule.start(), 400), rule.start()
         yield from _in_rows(page, _columns(page, *header, b"|"), rule.end(), b"|")
@@ -42,23 +49,41 @@ def _in_delimited(page: Page) -> Iterator[Finding]:
         start = end + 1
 
 
+def _below_headers(page: Page) -> Iterator[Finding]:
+    done = 0
+    for names in page.scan(_HEADER, lower=True):
+        start, end = page.line_start(names.start(), 400), names.end()
+        if start >= done:
+            delimiter = max(_DELIMITERS[:3], key=names[0].count)
+            columns = _columns(page, start, end, delimiter)
+            done = yield from _in_rows(page, columns, end + 1, delimiter)
+
+
 def _columns(page: Page, start: int, end: int, delimiter: bytes) -> list[Meaning]:
     names = [cell.text for cell in _cells(page, start, end, delimiter)]
-    return [meaning_of(name) if len(name) < 40 else Meaning.NOTHING for name in names]
+    return [_meaning(name, page.data[start:end]) for name in names]
+
+
+def _meaning(name: str, header: bytes) -> Meaning:
+    if name.lower() == "pass":
+        return meaning_of_pass_column(header)
+    return meaning_of(name) if len(name) < 40 and ": " not in name else Meaning.NOTHING
 
 
 def _in_rows(
     page: Page, columns: list[Meaning], start: int, delimiter: bytes, to_the_end: bool = False
-) -> Iterator[Finding]:
+) -> Generator[Finding, None, int]:
+    """Returns where the table ends."""
     while any(columns) and start < len(page.data):
         end = page.line_end(start, len(page.data))
         cells = list(_cells(page, start, end, delimiter))
         is_rule = page.data[start:end].strip(b"-|+: ") == b""
         if not to_the_end and (len(cells) != len(columns) or is_rule):
-            return
+            break
         found = (judge(page, cell, meaning) for cell, meaning in zip(cells, columns, strict=False))
         yield from filter(None, found)
         start = end + 1
+    return start
 
 
 def _cells(page: Page, start: int, end: int, delimiter: bytes) -> Iterator[Literal]:

@@ -4,7 +4,7 @@ import re
 
 from ctxd.redact import vocabulary as known
 from ctxd.redact.names import Meaning, is_cue, mentions_secret, words_of
-from ctxd.redact.randomness import is_hex, is_random
+from ctxd.redact.randomness import is_hex, is_random, is_readable, is_scrambled
 from ctxd.redact.stand_ins import is_stand_in
 
 _SAMPLE = 128  # as much of a value as it takes to judge it
@@ -20,12 +20,14 @@ _TECHNICAL_TERM = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_CHANGE_OF_CASE = re.compile(r"(?<=[a-z\d])[A-Z]|(?<=[A-Z]{2})[a-z]")
 _SYMBOL = re.compile(r"[!@#$%^&*+~?]")
 _DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[A-Za-zÀ-ԯ]")  # of the scripts that passwords are typed in
 _BASE64 = re.compile(r"[A-Za-z0-9][\w+/-]{19,}=*")
+_PADDED = re.compile(r"[A-Za-z0-9+/]+==?")
 _NOT_A_WORD = re.compile(
-    r"^[\W_]|^[A-Z]{2,}-|[/=\\(){}<>,;|]|\.[A-Za-z]{2}|##|^[A-Z]?[a-z]{,8}-?\d$"
+    r"^[\W_]|^[A-Z]{2,}-|[/=\\(){}<>,;|]|\.[A-Za-z]{2}|\.\w+_|##|^[A-Z]?[a-z]{,8}-?\d$"
 )
 # Names hold digits too, but seldom at the end, beside a symbol or in place of a vowel.
 _COINED = re.compile(r"\d$|[!@#$%^&*+]|[a-z]\d+[a-z]|\d-?[a-z]{4}")
@@ -44,6 +46,8 @@ def is_secret(value: str, meaning: Meaning) -> bool:
     value = value[:_SAMPLE]
     if not meaning or len(value) < 4 or is_stand_in(value):
         return False
+    if meaning >= Meaning.QUALIFIED and is_scrambled(value):
+        return True
     if meaning is Meaning.LIKELY:
         return _is_password_like(value) or _is_compound(value) or _is_drawn(value)
     if meaning is Meaning.QUALIFIED:
@@ -94,6 +98,8 @@ def _is_plain_secret(value: str, meaning: Meaning) -> bool:
     """Words or figures alone: a weak password, unless they are a caption or another name."""
     if value.isdigit():
         return meaning is Meaning.PASSWORD or len(value) >= 8
+    if value.isascii() and _is_jumble(value):
+        return True
     if (
         not value.isascii()
         or value.lower().rstrip("?!.") in known.ORDINARY
@@ -111,6 +117,18 @@ def _is_plain_secret(value: str, meaning: Meaning) -> bool:
         return bool(is_phrase) and sentence_words * 5 < len(words)
     is_name = meaning is Meaning.SECRET and len(words) == 2 and not value.isalpha()
     return not is_name and bool(re.fullmatch(r"[A-Za-z][A-Za-z_-]+[!?*.]*", value))
+
+
+def _is_jumble(value: str) -> bool:
+    """Generated, though by chance it holds a cue, or its digits read as in `v5` or `sha1`."""
+    if len(value) < 8 or " " in value or "\\u" in value or _CONSTANT.fullmatch(value):
+        return False
+    is_padded = value.endswith("=") and len(value) % 4 == 0 and _PADDED.fullmatch(value)
+    return (
+        bool(is_padded)
+        or not is_readable(value)
+        or len(_CHANGE_OF_CASE.findall(value)) > len(value) / 5
+    )
 
 
 def _is_resource(name: str) -> bool:

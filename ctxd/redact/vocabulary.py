@@ -26,15 +26,23 @@ SECRET_STEMS = (
 )
 TOKEN_STEMS = (
     *("token", "bearer", "authorization", "licence key", "license key"),
+    *("logged in key", "nonce key"),
     *("schlüssel", "schluessel", "zugangsdaten", "jeton", "токен", "ключ"),
     *("令牌", "トークン", "토큰"),
 )
 
 # These count only as whole words: `pass` is in `bypass`, and `pin` in `mapping`.
 PASSWORD_WORDS = _words("pass pwd pw psw pswd pword psk pin mdp clave parol mima sandi")
-EVERYDAY_WORDS = _words("pass pin auth")  # and these mean little in a sentence
+EVERYDAY_WORDS = _words("pass pin auth salt pepper")  # and these mean little in a sentence
 PASSWORD_ENDINGS = ("pass", "pwd")  # of words run together, such as `smtppass`; a weaker sign
-TOKEN_WORDS = _words("auth creds")
+TOKEN_WORDS = _words("auth creds salt pepper")
+
+# Next to one of these, `pass` is a verdict, a ticket or a step.
+OTHER_PASSES = _words("""
+    all avg boarding check checks compiler day depth did fail fastcgi final grpc high last low
+    mark marks max min multi n num one opt pct per percent rate ratio render result results
+    score season second shadow single status sum test tests through time total two uwsgi
+""")
 
 # What may follow such a word in a name without changing its meaning, as in `password_prod`.
 NEUTRAL = _words("""
@@ -88,6 +96,7 @@ ORDINARY = _words("""
     never nil none nothing null number object omit omitted optional plain plaintext present prompt
     random redacted removed required same-origin sample scrubbed self sensitive something stdin str
     string text this todo true undefined unknown unset unused value varchar vault void
+    fail failed okay passed pending skip skipped
 """)
 
 # A phrase with one of these is a sentence, not a passphrase.
