@@ -21,6 +21,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 import msgspec
 from msgspec import Meta, Struct, field
 
+from ctxd.environments import config_files
 from ctxd.errors import BadConfig
 from ctxd.paths import user_config_file
 
@@ -158,7 +159,11 @@ def load_project(root: Path) -> ProjectConfig:
 
 
 def load_user() -> UserConfig:
-    return _load(user_config_file(), UserConfig)
+    """This process's own file, with the patterns of any that other variables lead to."""
+    own, *others = (_load(file, UserConfig) for file in config_files())
+    more = [p for other in others for p in other.redact.patterns if p not in own.redact.patterns]
+    redact = UserRedact((*own.redact.patterns, *more), own.redact.allow)
+    return msgspec.structs.replace(own, redact=redact)
 
 
 def example() -> str:

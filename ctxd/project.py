@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from ctxd import config, paths
+from ctxd import config, environments, paths
 from ctxd.errors import CtxdError
 from ctxd.index.index import Index
 from ctxd.index.overlays import Overlays
@@ -38,7 +38,7 @@ class Project:
         self.settings_problem: CtxdError | None = None
         self._index: Index | None = None
         self._first_scan: Future[None] = Future()
-        self._config_files = (root / config.PROJECT_FILE, paths.user_config_file())
+        self._config_files = (root / config.PROJECT_FILE, *environments.config_files())
         self._stamps: list[_Stamp] = []
         self._refreshing = threading.Lock()
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from ctxd.captures import formats
 from ctxd.captures.formats import delimited, table
-from ctxd.captures.redaction import redact_data, redact_json_text, redact_lines
+from ctxd.captures.redaction import redact_data, redact_lines
 from ctxd.captures.source import Source
 from ctxd.redact import Redactor
+from ctxd.redact.json_values import redact_json_text
 
 MAX_BYTES = 5120  # of an output that is shown in place of its digest
 

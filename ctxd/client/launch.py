@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ctxd import __version__, paths
+from ctxd import __version__, environments, paths
 from ctxd.wire.endpoint import LOG_NAME, Endpoint
 from ctxd.wire.failures import Unavailable, system_failure
 from ctxd.wire.frames import encode, frame
@@ -24,8 +24,8 @@ PATIENCE_SECONDS = 30.0
 _POLL_SECONDS = 0.004
 _MAX_FAILED_STARTS = 2
 
-# A process insists on its own version only when it first meets a project. If it did so on every
-# reconnection, an editor from before an upgrade and a command from after it would fight for ever.
+# A process insists on its own version and settings only when it first meets a project. If it did so
+# on every reconnection, an old editor and a command from after an upgrade would fight for ever.
 _met: set[Path] = set()
 
 
@@ -42,11 +42,12 @@ def _find_or_start(root: Path) -> socket.socket:
     candidate: Popen[bytes] | None = None
     failed_starts = 0
     folder = paths.cache_dir(root)
+    environments.note_current()
     while time.monotonic() < deadline:
         endpoint = Endpoint.read(folder)
         if endpoint and (link := _dial(endpoint)):
             ours = candidate is not None and candidate.poll() is None
-            if endpoint.version == __version__ or root in _met or ours:
+            if root in _met or ours or _suits(endpoint):
                 _met.add(root)
                 return link
             _dismiss(link, endpoint)
@@ -60,6 +61,20 @@ def _find_or_start(root: Path) -> socket.socket:
         f"The daemon for {root} did not start.",
         f"See {folder / LOG_NAME}, and check that its folder is writable and its disk has room.",
     )
+
+
+def _suits(endpoint: Endpoint) -> bool:
+    """Whether the daemon is of this version, and misses none of the settings that we see."""
+    own = environments.current()
+    if endpoint.version != __version__:
+        return False
+    if not own.has_settings:
+        return True
+    known = [environments.Environment(*fields) for fields in endpoint.environments]
+    if own not in known:
+        return False
+    # The model, for one, comes from the daemon's own file alone.
+    return os.path.isfile(known[0].config_file) or not os.path.isfile(own.config_file)
 
 
 def stop_daemon(root: Path) -> int | None:

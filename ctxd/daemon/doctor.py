@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ctxd import config, paths
+from ctxd import config, environments
 from ctxd.daemon.session import Request
 from ctxd.errors import CtxdError
 from ctxd.explain import chat
@@ -50,7 +50,7 @@ def _settings(project: Project) -> Check:
         listed = ", ".join(map(repr, globs))
         remedy = "Correct or remove them; globs read as in .gitignore."
         return Check("config", False, f"In .mcpconfig, nothing matches {listed}.", remedy)
-    files = (project.root / config.PROJECT_FILE, paths.user_config_file())
+    files = (project.root / config.PROJECT_FILE, *environments.config_files())
     found = " and ".join(str(file) for file in files if file.exists())
     return Check("config", True, f"Read {found}." if found else "The defaults apply.")
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ctxd import __version__
+from ctxd.environments import known
 from ctxd.wire.endpoint import FILE_NAME, PASSWORD_BYTES, Endpoint, read_password, socket_for
 
 _SOCKET_NAME = "daemon.sock"
@@ -23,7 +24,7 @@ class Listener:
             _remove_socket(dead.address)
         self._socket, address = _listen(folder)
         call, answer = (os.urandom(PASSWORD_BYTES // 2).hex() for _ in range(2))
-        self.endpoint = Endpoint(address, os.getpid(), __version__, call, answer)
+        self.endpoint = Endpoint(address, os.getpid(), __version__, call, answer, known())
         self.endpoint.publish(folder)
 
     def accept(self, timeout: float) -> socket.socket | None:

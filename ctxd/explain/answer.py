@@ -27,6 +27,8 @@ _FENCED = re.compile(
 )
 _CLOSED_QUOTE = re.compile(r"""`[^`]*`|"[^"]*"|(?<!\w)'[^']*'|(?<=\w)'""")
 _WORD_ENDS = " 。，、"
+_MAY_BE_SECRET = re.compile(r"[A-Za-z]{3}[!@#$%*_-]?\d|\d[A-Za-z]{2}|[A-Z][a-z]\d")
+_SENTENCE = 100  # characters
 _ANY_PATH = r"[\w@+./-]{1,300}\.[A-Za-z]\w{0,9}"
 _HOST = re.compile(r"[\w.-]+\.(com|org|net|io|dev|local)")
 
@@ -126,7 +128,7 @@ class Citations:
 class AnswerStream:
     """Holds back whatever more text could turn into a secret or a citation."""
 
-    def __init__(self, redact: Callable[[str], str], citations: Citations) -> None:
+    def __init__(self, redact: Callable[[str], str], citations: Citations | None = None) -> None:
         self._redact = redact
         self._citations = citations
         self._raw = ""
@@ -163,15 +165,27 @@ class AnswerStream:
         unquoted = re.split("[`'\"]", unquoted, maxsplit=1)[0]
         words = last[: max(map(unquoted.rfind, _WORD_ENDS)) + 1]
         in_code = any(code.end() == len(self._raw) for code in _FENCED.finditer(self._raw))
-        held = in_code or self._citations.may_continue(words)
+        held = in_code or (self._citations and self._citations.may_continue(words))
+        # What follows may yet give a word away, as in "use hunter22 as the password".
+        if suspect := _MAY_BE_SECRET.search(words, max(0, len(words) - _SENTENCE)):
+            words = words[: words.rfind(" ", 0, suspect.start()) + 1]
         self._settled = max(self._settled, lines + newline + ("" if held else words), key=len)
         return self._settled
 
     def _show(self, raw: str) -> str:
-        answer, _ = self._citations.mark(self._redact(raw))
-        if not answer.startswith(self._shown):
+        answer = self._redact(raw)
+        if self._citations:
+            answer, _ = self._citations.mark(answer)
+        # Lines that were shown stay as they were, even if later ones make them read otherwise.
+        *done, begun = self._shown.split("\n")
+        rest = "\n".join(answer.split("\n")[len(done) :])
+        if rest.startswith(begun):
+            delta = rest[len(begun) :]
+        elif "\n" in rest or raw is self._raw:
+            delta = f"… {rest}"  # the line once more, as it reads now
+        else:
             return ""
-        delta, self._shown = answer[len(self._shown) :], answer
+        self._shown = answer
         return delta
 
 

@@ -10,13 +10,15 @@ from pathlib import Path
 import msgspec
 from aiohttp import web
 
-from ctxd.config import Model
+from ctxd.config import Model, Settings, load_project, load_user
 from ctxd.errors import CtxdError
 from ctxd.explain import chat
+from ctxd.explain.answer import AnswerStream
 from ctxd.gateway import asking
 from ctxd.gateway.guard import guard
 from ctxd.gateway.link import Link
 from ctxd.gateway.replies import Events, Reply, Whole
+from ctxd.redact import Redactor
 from ctxd.wire import Json
 
 MODEL_ID = "ctxd"
@@ -52,6 +54,7 @@ def _without_details(record: logging.LogRecord) -> bool:
 
 class Gateway:
     def __init__(self, root: Path) -> None:
+        self._root = root
         self._daemon = Link(root)
 
     async def list_models(self, _: web.Request) -> web.Response:
@@ -81,7 +84,7 @@ class Gateway:
     async def _answer(self, asked: asking.Asked, grounded: Json, reply: Reply) -> None:
         reason = "stop"
         if grounded["model"]:
-            reason = await _ask_model(asked, grounded, reply)
+            reason = await _ask_model(asked, grounded, reply, _redactor(self._root))
         else:
             await reply.say(grounded["answer"])
         context = grounded["context"]
@@ -94,16 +97,24 @@ class Gateway:
         await reply.finish(reason, context, grounded["notices"])
 
 
-async def _ask_model(asked: asking.Asked, grounded: Json, reply: Reply) -> str:
-    """Pass the model's answer on as it comes, and say why it ended."""
+def _redactor(root: Path) -> Redactor:
+    return Redactor.of(Settings(load_project(root), load_user()))
+
+
+async def _ask_model(asked: asking.Asked, grounded: Json, reply: Reply, redactor: Redactor) -> str:
+    """Pass the model's answer on as it comes, redacted, and say why it ended."""
     model = msgspec.convert(grounded["model"], Model)
     messages = [chat.Message(**message) for message in grounded["messages"]]
     key = os.environ.get(model.api_key_env)
+    answer, reason = AnswerStream(redactor.redact_text), None
     try:
         async for text in chat.stream_chat(model, messages, key, asked.context_mode, asked.options):
-            await reply.say(text)
+            if (safe := answer.feed(text)) and asked.streamed:
+                await reply.say(safe)
     except chat.ModelFailure as failure:
-        if failure.finish_reason is None:
-            raise
-        return failure.finish_reason
-    return "stop"
+        if (reason := failure.finish_reason) is None:
+            message = redactor.redact_text(failure.message)
+            raise chat.ModelFailure(failure.code, message, failure.hint) from None
+    rest = answer.flush(complete=reason is None)
+    await reply.say(rest if asked.streamed else answer.text())
+    return reason or "stop"

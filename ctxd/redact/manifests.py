@@ -24,7 +24,9 @@ _DATA_KEYS = (b"data", b"stringData")
 _SECRET_TYPE = re.compile(rb"Opaque|[\w.]*kubernetes\.io/[\w-]+|helm\.sh/release[\w.]*")
 _LINE = re.compile(
     rb"""^(?P<indent>[ \t]*+(?P<item>(?:-(?:[ ]{3}|[ ])(?![ ]))++)?)
-    (?: (?P<key>"[^"\n]*+"|'[^'\n]*+'|(?:[\w./-]|\{\{[^}\n]*+\}\})++) [ ]*+ (?::(?!\S)|(?<=["']):) )?
+    (?: (?P<key>"[^"\n]*+"|'[^'\n]*+'|(?:[\w./-]|\{\{[^}\n]*+\}\})++)
+        [ ]*+ (?::(?!\S)|(?<=["']):)
+    )?
     [ \t]*+ (?P<value>[^\n]*+)""",
     re.MULTILINE | re.VERBOSE,
 )

@@ -6,7 +6,7 @@ that a project adds can hide a secret from another finder.
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from ctxd.model import Redaction, TextAt
 from ctxd.redact import (
@@ -24,6 +24,9 @@ from ctxd.redact.custom import Patterns
 from ctxd.redact.page import Finding, Page
 from ctxd.redact.prefixes import unprefixed
 from ctxd.redact.visible import Visible, has_invisible_bytes
+
+if TYPE_CHECKING:
+    from ctxd.config import Settings
 
 PLACEHOLDER = "[REDACTED]"
 
@@ -55,6 +58,11 @@ class Redactor:
     def __init__(self, patterns: Iterable[str] = (), allow: Iterable[str] = ()) -> None:
         self._finders: tuple[Finder, ...] = (*_FINDERS, Patterns(patterns, "redact.patterns").find)
         self._allowed = Patterns(allow, "redact.allow")
+
+    @classmethod
+    def of(cls, settings: "Settings") -> Self:
+        project, user = settings.project.redact, settings.user.redact
+        return cls((*project.patterns, *user.patterns), user.allow)
 
     def redact(self, source: bytes, path: str = "", text_at: TextAt | None = None) -> Redacted:
         """Redact UTF-8 text. Given `text_at`, code is left as it is."""

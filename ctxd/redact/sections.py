@@ -25,6 +25,6 @@ def find(page: Page) -> Iterator[Finding]:
     for key in page.scan(_ANY_KEY, lower=True):
         link = _LINK.match(page.lower, key.start())
         literal = quoted_at(page, link.end()) if link else None
-        if literal and is_generated_key(literal.text):
-            if found := judge(page, literal, Meaning.TOKEN):
-                yield found
+        is_key = literal and is_generated_key(literal.text)
+        if is_key and (found := judge(page, literal, Meaning.TOKEN)):
+            yield found

@@ -8,6 +8,7 @@ loopback port or at an address that a dead daemon left behind.
 import json
 import os
 import socket
+from collections.abc import Sequence
 from pathlib import Path
 
 FILE_NAME = "daemon.json"
@@ -17,19 +18,30 @@ LOOPBACK = "127.0.0.1"
 
 
 class Endpoint:
-    def __init__(self, address: str | int, pid: int, version: str, call: str, answer: str) -> None:
+    def __init__(
+        self,
+        address: str | int,
+        pid: int,
+        version: str,
+        call: str,
+        answer: str,
+        environments: Sequence[Sequence[str]] = (),
+    ) -> None:
         self.address = address  # a Unix socket's path, or a loopback port
         self.pid = pid
         self.version = version
         self.call = call
         self.answer = answer
+        # Whose settings the daemon obeys, its own first. Lists, as JSON gives them back.
+        self.environments = [list(environment) for environment in environments]
 
     @classmethod
     def read(cls, folder: Path) -> "Endpoint | None":
         try:
             fields = json.loads((folder / FILE_NAME).read_bytes())
             # By name, so that a daemon of a later version can be found and asked to leave.
-            return cls(*(fields[name] for name in ("address", "pid", "version", "call", "answer")))
+            lasting = {key: fields[key] for key in ("address", "pid", "version", "call", "answer")}
+            return cls(**lasting, environments=fields.get("environments", ()))
         except (OSError, ValueError, KeyError, TypeError):
             return None
 

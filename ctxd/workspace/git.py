@@ -3,7 +3,8 @@
 Invariant: no command that reads objects, the index or the work tree sees the repository's config
 or hooks. Each runs in an empty repository of ctxd's own that borrows the project's objects. There,
 no filter, textconv, fsmonitor, signature check or promisor remote is defined, so none can run,
-whatever git learns to configure next. Only `rev-parse`, which reads refs, runs in the real one.
+whatever git learns to configure next. Only `rev-parse` and `config`, which read refs and settings,
+run in the real one.
 
 Everything returned here is raw: the caller checks scope and redacts.
 """
@@ -22,6 +23,7 @@ from ctxd.errors import CtxdError
 from ctxd.workspace.formatting import is_cosmetic
 
 MAX_OUTPUT = 16 * 1024 * 1024
+_CONFIG_SECONDS = 10.0
 
 _UNREADABLE = "could not read it"
 _LOG_FORMAT = "%x00%H%x00%an%x00%as%x00%B%x00"
@@ -97,12 +99,28 @@ class Repository(NamedTuple):
         head = _first_line(self.git_dir / "HEAD")
         refs = (head.removeprefix("ref: "), "packed-refs", "reftable/tables.list")
         watched = [self.common_dir / ref for ref in refs] + [self.git_dir / "logs" / "HEAD"]
-        return head, *map(_version, watched)
+        return head, *map(version_of, watched)
+
+    def path_setting(self, name: str, variables: Mapping[str, str | None]) -> str:
+        """As the user's git reads it here, given these variables. Empty if it is not set."""
+        if (program := self._program()) is None:
+            return ""
+        usual = {"GIT_CONFIG_NOSYSTEM": None, "GIT_DIR": str(self.git_dir), **variables}
+        try:
+            ask = [program, "config", "--null", "--path", name]
+            return os.fsdecode(_run(ask, self.top, usual, _CONFIG_SECONDS)).removesuffix("\0")
+        except GitFailed:
+            return ""
+
+    def _program(self) -> str | None:
+        """Never one that the project brings, which Windows would find first."""
+        program = shutil.which("git") or shutil.which("git", path=os.defpath)
+        is_brought = program and Path(program).absolute().is_relative_to(min(self.root, self.top))
+        return None if is_brought else program
 
     def head(self, timeout: float) -> "Checkout | None":
         """None before the first commit, and without git."""
-        program = shutil.which("git")
-        if program is None or Path(program).absolute().is_relative_to(min(self.root, self.top)):
+        if (program := self._program()) is None:
             return None
         if not (self.git_dir / "HEAD").exists():  # a mere marker of the root
             return None
@@ -230,7 +248,10 @@ class Checkout:
         return folder
 
 
-def _run(command: list[str], folder: Path, settings: Mapping[str, str], timeout: float) -> bytes:
+def _run(
+    command: list[str], folder: Path, settings: Mapping[str, str | None], timeout: float
+) -> bytes:
+    """A setting that is None is left out of the environment."""
     environment = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"} | {
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_CONFIG_GLOBAL": os.devnull,
@@ -244,7 +265,7 @@ def _run(command: list[str], folder: Path, settings: Mapping[str, str], timeout:
         process = subprocess.Popen(
             command,
             cwd=folder,
-            env=environment,
+            env={name: value for name, value in environment.items() if value is not None},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -287,7 +308,7 @@ def _follow(folder: Path, pointer: str) -> Path:
     return Path(os.path.realpath(folder / pointer))
 
 
-def _version(file: Path) -> tuple[int, int, int] | None:
+def version_of(file: Path) -> tuple[int, int, int] | None:
     try:
         status = file.stat()
     except OSError:

@@ -1,14 +1,14 @@
 """Ignore files, in the order of precedence that git gives them."""
 
 import json
-import os
-import subprocess
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ctxd.errors import TooLarge
 from ctxd.workspace import files
+from ctxd.workspace.excludes import private_files
+from ctxd.workspace.git import Repository
 from ctxd.workspace.globs import Rules
 
 FILE_NAME = ".gitignore"
@@ -41,14 +41,24 @@ def inside(root: str, folder: str) -> Chain:
     return (IgnoreFile(path, _load(root, path), below=len(prefix)),)
 
 
+def private(root: str, folder: str) -> Chain:
+    """The user's own rules for a submodule, or for any repository below the root."""
+    repository = Repository.around(Path(root), f"{folder}/{FILE_NAME}")
+    return tuple(
+        IgnoreFile(str(file), rules, below=len(folder) + 1)
+        for file in (private_files(repository) if repository else ())
+        if (rules := _load(str(file.parent), file.name))
+    )
+
+
 def around(root: str) -> Chain:
     """The rules from outside the tree: the enclosing repository's, and the user's own."""
     folders = [Path(root), *Path(root).parents]
-    top = next((folder for folder in folders if (folder / ".git").exists()), None)
-    if top is None:
+    if (repository := Repository.around(Path(root), FILE_NAME)) is None:
         return ()
+    top = repository.top
     sources = [(folder, folder / FILE_NAME) for folder in folders[1 : folders.index(top) + 1]]
-    sources += [(top, top / ".git/info/exclude"), (top, _users_file())]
+    sources += [(top, file) for file in private_files(repository)]
     chain = tuple(
         IgnoreFile(str(file), rules, above=_way(folder, Path(root)))
         for folder, file in sources
@@ -70,18 +80,6 @@ def _ignores_root(chain: Chain) -> bool:
 
 def _way(folder: Path, root: Path) -> str:
     return "".join(f"{part}/" for part in root.relative_to(folder).parts)
-
-
-@cache
-def _users_file() -> Path:
-    """`--global` reads none of a repository's own configuration."""
-    command = ["git", "config", "--global", "--includes", "--path", "core.excludesFile"]
-    try:
-        named = subprocess.run(command, cwd=Path.home(), capture_output=True, timeout=5).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        named = b""
-    default = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "git/ignore"
-    return Path(os.path.realpath(os.fsdecode(named.strip()) or default))
 
 
 def _load(folder: str, path: str) -> Rules:

@@ -111,15 +111,15 @@ class Scope:
         if state.closed or state.ignored:
             return state
         if names is None:
-            wanted = (gitignore.FILE_NAME, *defaults.TELLTALES_INSIDE)
+            wanted = (gitignore.FILE_NAME, ".git", *defaults.TELLTALES_INSIDE)
             names = {name for name in wanted if self._exists(f"{folder}/{name}")}
         for telltale, reason in defaults.TELLTALES_INSIDE.items():
             if folder and telltale in names:
                 return self._ignore(folder, _blame(folder, reason))
-        if gitignore.FILE_NAME not in names:
-            return state
         try:
-            return _Folder(gitignore.inside(self.root, folder) + state.chain)
+            own = gitignore.inside(self.root, folder) if gitignore.FILE_NAME in names else ()
+            private = gitignore.private(self.root, folder) if folder and ".git" in names else ()
+            return _Folder(own + private + state.chain) if own or private else state
         except files.Skip as skip:
             return _Folder(closed=skip.reason)
 

@@ -109,3 +109,9 @@ def test_a_code_block_is_closed_when_the_answer_breaks_off():
 def test_a_runaway_answer_is_stopped():
     with pytest.raises(ModelFailure, match="100,000"):
         stream().feed("la " * LONGEST_ANSWER)
+
+
+def test_a_stream_goes_on_after_later_lines_change_how_an_earlier_one_reads():
+    answer = stream()
+    shown = answer.feed("data:\n  a: otter\n") + answer.feed("kind: Secret\nThat is all.")
+    assert (shown + answer.flush(complete=True)).endswith("\nkind: Secret\nThat is all.")

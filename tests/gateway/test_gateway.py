@@ -242,3 +242,18 @@ def test_the_url_and_the_token_stay_the_same(tree, cli, ctxd_home):
     assert sys.platform == "win32" or stat.S_IMODE(file.stat().st_mode) == 0o600
     file.write_text("{")
     assert "Delete it" in cli("http", status=1).stderr
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_secret_that_the_model_repeats_is_redacted(tree, model, chat, stream):
+    tree.write(".mcpconfig", "[redact]\npatterns = ['ACME-\\d+']\n")
+    said = (
+        'It signs in with password="«hunter22»" for «ACME-4711».\n'
+        "Use «Otter2031x» as the password, then wait.\n"
+        "```yaml\nkind: Secret\ndata:\n  a: «a2lt»\n```"
+    )
+    pieces = said.replace("»", "«").split("«")
+    model.reply(*"".join(pieces))
+    reply = chat.ask(stream=stream)
+    text = text_of(reply) if stream else reply.choices[0].message.content
+    assert text == "[REDACTED]".join(pieces[::2])

@@ -90,7 +90,7 @@ TEXTS = {
     "manifests": MANIFESTS,
     "json": json.dumps(LISTED, ensure_ascii=False) + "\n",
     "indented json": json.dumps(LISTED, ensure_ascii=False, indent=4) + "\n",
-    "env": "env:\n  - name: DB_PASSWORD\n    value: «otterpickle»\n  - name: MODE\n    value: fast\n",
+    "env": "- name: DB_PASSWORD\n  value: «otterpickle»\n- name: MODE\n  value: fast\n",
     "env in json": '{\n  "name": "API_TOKEN",\n  "value": "«q7hzk2mwp9xr»"\n}\n',
     "block": "db:\n  password: >-\n    «otterpickle»\n  host: platform7\n",
     "next line": "db:\n  password:\n    «otterpickle»\n  host: platform7\n",
@@ -137,9 +137,12 @@ def test_structure_holds_behind_a_prefix(text, prefix):
 @pytest.mark.parametrize(
     "text",
     [
-        "@@ -1,3 +1,3 @@\n   - name: DB_PASSWORD\n-    value: «otterpickle»\n+    value: «mangocomet»\n",
-        "@@ -6,3 +6,3 @@ data:\n   user: «b3R0ZXJz»\n-  smtp: «bWFuZ283Nw==»\n+  smtp: «Y29tZXQ3Nw==»\n",
-        "@@ -1,4 +1,4 @@\n kind: Secret\n stringData:\n-  smtp: «otter»\n+  smtp: «mango»\n type: x\n",
+        "@@ -1,3 +1,3 @@\n   - name: DB_PASSWORD\n"
+        "-    value: «otterpickle»\n+    value: «mangocomet»\n",
+        "@@ -6,3 +6,3 @@ data:\n   user: «b3R0ZXJz»\n"
+        "-  smtp: «bWFuZ283Nw==»\n+  smtp: «Y29tZXQ3Nw==»\n",
+        "@@ -1,4 +1,4 @@\n kind: Secret\n stringData:\n"
+        "-  smtp: «otter»\n+  smtp: «mango»\n type: x\n",
         "web | - name: DB_PASSWORD\ndb  | ready\nweb |   value: «otterpickle»\n",
         '{"log":"- name: DB_PASSWORD\\n","n":1}\n{"log":"  value: «otterpickle»\\n","n":2}\n',
         "cat <<EOF | kubectl apply -f -\nkind: Secret\ndata:\n  a: «a2lt»\nEOF\necho done\n",

@@ -9,6 +9,7 @@ from ctxd.config import ProjectConfig, Settings, UserConfig, UserScope
 from ctxd.workspace import gitignore
 from ctxd.workspace.scope import Scope
 from ctxd.workspace.walk import walk, why_empty
+from tests.support.git import Git
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links, pipes or odd names")
 
@@ -176,3 +177,36 @@ def test_links_pipes_and_unprintable_names_are_listed_with_a_reason(tree):
     [listing] = walk(scope_of(tree.root))
     assert not listing.files
     assert listing.skipped.keys() == {"pipe", ".gitignore", "loop", "two\nlines.py"}
+
+
+def test_private_excludes_hold_in_a_linked_work_tree(tree, tmp_path):
+    repository = Git(tree.add("#- a.py\n").root)
+    repository.commit("first")
+    repository("worktree", "add", tmp_path / "linked")
+    tree.write(".git/info/exclude", "plan.py\n")
+    (tmp_path / "linked/plan.py").write_text("")
+    assert walked(scope_of(tmp_path / "linked")) == {"a.py"}
+
+
+def test_private_excludes_hold_in_a_submodule(tree, tmp_path, check):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/a.py").write_text("")
+    Git(tmp_path / "lib").commit("first")
+    outer = Git(tree.root)
+    outer("init")
+    outer("-c", "protocol.file.allow=always", "submodule", "add", tmp_path / "lib", "lib")
+    tree.write(".git/modules/lib/info/exclude", "/plan.py\n")
+    check("plan.py lib/a.py lib/x/plan.py", "lib/plan.py")
+    assert walked(scope_of(tree.root / "lib")) == {"a.py", "x/plan.py"}
+
+
+def test_the_excludes_file_is_the_one_that_git_reads_here(tree, tmp_path, check, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "global"))
+    (tmp_path / "global").write_text('[includeIf "gitdir:project/"]\npath = work\n')
+    (tmp_path / "work").write_text(f"[core]\nexcludesFile = {(tmp_path / 'a').as_posix()}\n")
+    for name in "ab":
+        (tmp_path / name).write_text(f"{name}.py\n")
+    Git(tree.root)("init")
+    check("b.py", "a.py")
+    Git(tree.root)("config", "core.excludesFile", "../b")
+    check("a.py", "b.py")
