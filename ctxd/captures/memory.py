@@ -46,8 +46,7 @@ class Memory:
 
     @property
     def redactor(self) -> Redactor:
-        project, user = self.settings().project.redact, self.settings().user.redact
-        return Redactor((*project.patterns, *user.patterns), user.allow)
+        return Redactor.of(self.settings())
 
     def remember(
         self, text: str, kind: Literal["note", "decision"] = "note", conversation: str = ""
