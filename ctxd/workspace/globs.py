@@ -1,7 +1,7 @@
 """Patterns as `.gitignore` reads them.
 
 They come with a cloned repository, so RE2 runs them: no pattern takes more than linear time.
-pathspec translates each one, but its own matching disagrees with git about negation.
+pathspec would not do: it disagrees with git about negation and about brackets.
 """
 
 import re
@@ -10,20 +10,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ctxd.errors import BadRequest, TooLarge
+from ctxd.workspace.wildmatch import translate
 
 MAX_ALTERNATIVES = 256
 _IGNORE_CASE = sys.platform in ("darwin", "win32")  # as their file systems do
 _WINDOWS_SEPARATOR = re.compile(r"(?<!\\)\\(?=\w|\*[*.]|$)")  # where it escapes nothing
-_NAMED_CLASSES = {
-    "[:alnum:]": "a-zA-Z0-9",
-    "[:alpha:]": "a-zA-Z",
-    "[:blank:]": " \t",
-    "[:digit:]": "0-9",
-    "[:lower:]": "a-z",
-    "[:space:]": " \t-\r",
-    "[:upper:]": "A-Z",
-    "[:xdigit:]": "0-9a-fA-F",
-}
+_ALL_INSIDE = (b"/[^/]+", b"/(?:.+/)?[^/]+")
+_TRAILING_SPACES = re.compile(r"(\\.)| +\Z|( +)", re.DOTALL)  # unless they are escaped
 
 
 class Rule(NamedTuple):
@@ -104,7 +97,9 @@ class Globs(Rules):
     def _selecting_folder(self, folder: str) -> Rule | None:
         """One that matches the folder itself, or `folder/*`."""
         whole = self._matching(f"{folder}/")
-        inside = (rule for rule in self._matching(f"{folder}/x") if rule.regex.endswith(b"/[^/]+"))
+        inside = (
+            rule for rule in self._matching(f"{folder}/x") if rule.regex.endswith(_ALL_INSIDE)
+        )
         return next(iter(whole), None) or next(inside, None)
 
     def _regex(self, rule: Rule) -> bytes:
@@ -125,10 +120,7 @@ class _RegexSet:
         options.max_mem = 64 << 20
         self._set = re2.Set.FullMatchSet(options)
         for regex in regexes:
-            try:
-                self._set.Add(regex)
-            except re2.error:  # such as [z-a], which matches nothing in git either
-                self._set.Add(rb"[^\x00-\xff]")
+            self._set.Add(regex)
         try:
             self._set.Compile()
         except re2.error:
@@ -143,23 +135,14 @@ class _RegexSet:
 
 def _parse(glob: str, pattern: str, line: int) -> Rule | None:
     """None for a comment, a blank line and what git cannot read."""
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
-    if not glob.endswith("\\ "):
-        glob = glob.rstrip(" ")
-    for name, members in _NAMED_CLASSES.items():
-        glob = glob.replace(name, members)
-    entry = glob.removesuffix("/")
-    if entry.endswith("/**"):
-        entry += "/*"  # what is inside, but not the folder itself
-    try:
-        regex, positive = GitIgnoreSpecPattern.pattern_to_regex(_to_bytes(entry))
-    except ValueError:
+    glob = _TRAILING_SPACES.sub(r"\1\2", glob)
+    entry = glob.removeprefix("!").removesuffix("/")
+    regex = translate(_to_bytes(entry.removeprefix("/")))
+    if not regex or glob.startswith("#"):
         return None
-    if regex is None:
-        return None
-    regex = b".+" if regex == b"." else regex.removesuffix(b"(?:(?P<ps_d>/)|$)")
-    return Rule(pattern, line, not positive, glob.endswith("/"), regex, _base(entry))
+    if "/" not in entry:
+        regex = b"(?:.+/)?" + regex
+    return Rule(pattern, line, glob.startswith("!"), glob.endswith("/"), regex, _base(entry))
 
 
 def _base(glob: str) -> str:

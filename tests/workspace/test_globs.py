@@ -18,7 +18,7 @@ from ctxd.workspace.globs import Globs
         ("src/ !src/gen/", "src/a.py", "src/gen/a.py"),
         ("v[[:digit:]].txt", "v1.txt", "va.txt"),
         ("订单/*", "订单/支付.py", "支付.py"),
-        ("[z-a] ! foo\\ a", "a", "z foo"),
+        ("[z-a] ! foo\\ a", "a z", "b foo"),
     ],
 )
 def test_globs_select(patterns, selected, left):
