@@ -67,6 +67,8 @@ def is_made_up(value: str) -> bool:
         return True
     if _CONSTANT.fullmatch(value) or _NUMBERED_FIELD.fullmatch(value):
         return False
+    if len(value) >= 10 and value.isalnum() and _is_erratic(value) and not is_readable(value):
+        return True
     untechnical = _TECHNICAL_TERM.sub("", _CAMEL_HUMP.sub(" ", value))
     return bool(_DIGIT.search(untechnical) or _SYMBOL.search(value.rstrip("!?*")[1:]))
 
@@ -124,11 +126,11 @@ def _is_jumble(value: str) -> bool:
     if len(value) < 8 or " " in value or "\\u" in value or _CONSTANT.fullmatch(value):
         return False
     is_padded = value.endswith("=") and len(value) % 4 == 0 and _PADDED.fullmatch(value)
-    return (
-        bool(is_padded)
-        or not is_readable(value)
-        or len(_CHANGE_OF_CASE.findall(value)) > len(value) / 5
-    )
+    return bool(is_padded) or not is_readable(value) or _is_erratic(value)
+
+
+def _is_erratic(value: str) -> bool:
+    return len(_CHANGE_OF_CASE.findall(value)) > len(value) / 5
 
 
 def _is_resource(name: str) -> bool:

@@ -147,6 +147,7 @@ def test_structure_holds_behind_a_prefix(text, prefix):
         '{"log":"- name: DB_PASSWORD\\n","n":1}\n{"log":"  value: «otterpickle»\\n","n":2}\n',
         "cat <<EOF | kubectl apply -f -\nkind: Secret\ndata:\n  a: «a2lt»\nEOF\necho done\n",
         'apply({kind: "Secret", stringData: {smtp: "«otter»"}, metadata: {name: "shop"}})\n',
+        "CREATE USER ora IDENTIFIED BY «kvF3HmuzX7Qd»;\n",
         "password: «TWFyYmxlNzEheA==»\n",
         '{"Jwt": {\n  "Issuer": "shop",\n  "Key": "«ThisIsOurProdKey2024ForShop»"}}\n',
         "password: «${DB_PW:-hunter22}»\n",
