@@ -23,7 +23,7 @@ _BARE = re.compile(
 _REST_OF_WORD = re.compile(rb"""[^\s"'<]*""")
 _NEXT_FIELD = re.compile(rb"[&;,|][\w .-]{1,40}[=:]|&amp;|%26\w{1,40}%3[Dd]|[;,.:)\]}]+$")
 _EXPRESSION = re.compile(
-    r"^[\w$@.:?!&*>-]*[(\[{]|^[A-Za-z_$@][\w$]*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+"
+    r"^[\w$@.:?!&*>-]*[(\[{]|^!*[A-Za-z_$@][\w$]*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+"
 )
 _VALUE_ENDS = re.compile(rb"[ \t]*+(?:$|[\n\r#;&\"'`<|\\]|//|-|\}|[\w.]+=)|[,)}\]]|\.?(?:\n|$)")
 _REST_OF_ARGUMENT = re.compile(
@@ -34,7 +34,7 @@ _REST_OF_ARGUMENT = re.compile(
 _LAST_WORD = re.compile(rb"""(?!\w?\\*["'`])[!-~]{10,256}+(?=[ \t]*+(?:\n|$)| +\#)""")
 _FIELD_OR_CLOSER = re.compile(
     r"""[&;,](?P<name>[A-Za-z][a-z_]{2,}\w*)=[\w./%:+-]*+(?:[&;,]|$) | %26\w+%3[Dd] | &quot;
-    | \\[nr] | ["'](?:[,:]\\*["']|[,;)}\]]*$) | </[\w:.-]{2,}>""",
+    | \\[nr] | [,:]"\w+": | ["'](?:[,:]\\*["']|[,;)}\]]*$) | </(?:[\w:.-]{2,}|[abip])>""",
     re.VERBOSE,
 )
 _CODE = re.compile(

@@ -12,13 +12,22 @@ from dataclasses import dataclass, field
 
 from ctxd.redact.page import Finding, Page
 from ctxd.redact.scanning import Rare, scanner
-from ctxd.redact.stand_ins import is_template
+from ctxd.redact.stand_ins import is_stand_in, is_template
 
 Span = tuple[int, int]
 
 _SIGN = Rare(
     r"""kind\\*["']?\s*[:=]\s*\\*["']?Secret|stringData\\*"?:|type\\*"?: ?\\*"?(?:Opaque|kubern)"""
     r"""|(?:^|\n)[ -]*data: *\n|"apiVersion": "v1",\s*"data":"""
+)
+# What kubectl and kustomize make a Secret from.
+_FROM_LITERALS = Rare(r"create secret generic(?:\\\n|[^\n])+|secretGenerator:(?:\n[ -][^\n]*)+")
+_LITERAL = re.compile(
+    rb"""(?:--from-literal[= ]|\n *- )["']?[\w.-]+=(?:"([^"\n]+)|'([^'\n]+)|([^\s"'`]+))"""
+)
+_ENCODED_HERE = re.compile(rb"""\{\{-? *"([^"]+)" *\| *b64enc""")  # by Helm
+_SECRET_OR_LIST = re.compile(
+    r'(?P<secret>"kind"\s*:\s*"Secret"|"apiVersion":\s*"v1",\s*"data":)|(?:\A|[^\\]"\s*:)\s*\['
 )
 _DATA_KEYS = (b"data", b"stringData")
 _SECRET_TYPE = re.compile(rb"Opaque|[\w.]*kubernetes\.io/[\w-]+|helm\.sh/release[\w.]*")
@@ -33,7 +42,9 @@ _LINE = re.compile(
 _SCALAR = re.compile(
     rb"""(?:[&!]\S*+[ ]*+)*+                                      # an anchor or a tag
     (?: "(?P<double>(?:[^"\\]|\\.)*+) | '(?P<single>(?:[^']|'')*+)
-      | [|>][-+\d]*+(?:[ ]|$) | (?:\*[\w-]+|null,?|~)$ | [\#{] | (?P<bare>(?:\S|[ ]++(?!\#|$))++)
+      | [|>][-+\d]*+(?:[ ]|$) | (?:\*[\w-]+|null,?|~)$ | \{
+      | \#[ ]?[\w.-]+:[ ](?P<retired>\S+)$ | \#
+      | (?P<bare>(?:\S|[ ]++(?!\#|$))++)
     )?""",
     re.VERBOSE,
 )
@@ -63,10 +74,20 @@ class _Mapping:
 
 
 def find(page: Page) -> Iterator[Finding]:
+    for literal in page.scan(_FROM_LITERALS):
+        for value in _LITERAL.finditer(page.data, *literal.span()):
+            if not is_stand_in(page.text(*value.span(value.lastindex or 0))):
+                yield Finding(*value.span(value.lastindex or 0), "secret")
     if any(page.scan(_SIGN)):
         for start, end in (*_by_columns(page), *_by_brackets(page)):
             if start < end and not is_template(page.text(start, min(end, start + 256))):
                 yield Finding(start, end, "secret")
+
+
+def opens_one_secret(json: str) -> bool:
+    """Whether a document is a Secret, outside any list. Cut into members, it would not show."""
+    first = _SECRET_OR_LIST.search(json)
+    return bool(first and first["secret"])
 
 
 def outline(text: bytes) -> bytes:
@@ -83,6 +104,8 @@ def _by_columns(page: Page) -> Iterator[Span]:
             entry = nest[-1]
             if entry is not holder and entry.column < column:  # a value of several lines
                 holder.values.append((line.end("indent"), line.end()))
+            elif value.startswith(b"#") and not key:
+                holder.values.append(_scalar(page, line))
             elif key or entry is holder:
                 nest[nest.index(holder) + 1 :] = [_Mapping(column)] if key else []
                 holder.values.append(_scalar(page, line))
@@ -117,6 +140,8 @@ def _take(page: Page, mapping: _Mapping, line: re.Match[bytes]) -> None:
 
 
 def _scalar(page: Page, line: re.Match[bytes]) -> Span:
+    if literal := _ENCODED_HERE.search(page.data, *line.span("value")):
+        return literal.span(1)
     scalar = _SCALAR.match(page.data, *line.span("value"))
     return scalar.span(scalar.lastgroup) if scalar and scalar.lastgroup else (0, 0)
 

@@ -16,6 +16,7 @@ from ctxd.redact import (
     commands,
     keys,
     manifests,
+    pairs,
     sections,
     tables,
     tokens,
@@ -44,7 +45,7 @@ def _behind_prefixes(page: Page, layers: int = 2) -> Iterator[Finding]:
             yield from lines.in_source(finding)
 
 
-_FINDERS = (keys.find, tokens.find, accounts.find, *_ACROSS_LINES, _behind_prefixes)
+_FINDERS = (keys.find, tokens.find, accounts.find, pairs.find, *_ACROSS_LINES, _behind_prefixes)
 
 
 class Redacted(NamedTuple):

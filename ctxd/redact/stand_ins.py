@@ -28,10 +28,11 @@ _UNMISTAKABLE = re.compile(
     r"""
       ^(.)\1*$ | ^ENC[\[(].{8} | ^(?!base64)[a-z][\w+.-]*://
     | ^(?:arn|urn|env|file|vault|ssm|classpath|sha\d+):
-    | ^\$(?:[A-Z_][A-Z0-9_]*|\d)$ | ^%[A-Z_][A-Z0-9_]*%$ | ^\d{4}-\d\d-\d\d
+    | ^\{\{resolve: | ^%env\( | ^@Microsoft\.KeyVault\( | ^projects/[\w-]+/secrets/
+    | ^/(?:tmp|run|var)/ | ^\$(?:[A-Z_][A-Z0-9_]*|\d)$ | ^%[A-Z_][A-Z0-9_]*%$ | ^\d{4}-\d\d-\d\d
     # regular expressions
     | \[\^?(?:a-[zf]|A-[ZF]|0-9) | A-Z(?:a-z|0-9) | a-z(?:A-Z|0-9) | \(\?[=!]\.\*
-    | \\[dswSW](?:[+*]\)|[+*]\\|\{\d+[,}]) | \[\^.{1,6}\][+*][)$]
+    | \\[dswSW](?:[+*]\)|[+*]\\|\{\d+[,}]) | \[\^.{1,6}\][+*][)$/]
     """,
     re.VERBOSE,
 )
@@ -39,7 +40,7 @@ _NOTATION = re.compile(
     r"""
     # a variable or a parameter
       ^\$[A-Za-z_][A-Za-z_.:]*$ | ^%[\w().:]+%$ | ^@[\w.-]+@$ | ^__\w+__$
-    | ^[:@*&!][A-Za-z_.-]+$ | ^\[[\w ]+\]$
+    | ^[:@*&!][A-Za-z_.-]+$ | ^\[[\w ]+\]$ | ^\*[a-z]+[_-][\w-]+$
     # left for the reader to fill in
     | (?i:(?:^|[ _-])(?:your|placeholder|insert|replace)[ _-] | [ _-]here$
         | ^change[ _-]?(?:me|this)$)

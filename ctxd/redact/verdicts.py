@@ -7,10 +7,11 @@ from ctxd.redact.page import REACH, Page
 
 _VERDICT = re.compile(rb"(?:--- |[\[(]|\b(?:ok|x))$")
 _TEST_NAME = re.compile(rb"""\W{1,4}(?:test|example|benchmark|fuzz|spec)(?!\d|ing\d)""")
-_OTHER_VERDICT = re.compile(rb"(?<![a-z])x?(?:fail(?:ed|s|ures?)?|skip(?:ped)?)(?![a-z])")
+_OTHER_VERDICT = re.compile(rb"(?<![a-z])x?(?:fail(?:ed|s|ures?)?|skip(?:ped)?|total)(?![a-z])")
 _ACCOUNT = re.compile(
     rb"""(?<![a-z])(?:user(?:_?name)?|usr|login|account|e?mail|host|ssid|auth)\\?["']? ?[:=,;|\t]"""
 )
+_ASSIGNED = re.compile(rb" +[:=]")
 _FIGURES = re.compile(rb"""\W{1,6}[\d.,]++(?![\w!@#$])""")
 
 
@@ -19,6 +20,8 @@ def meaning_of_pass(page: Page, start: int, end: int) -> Meaning:
     before = page.before(start, 8)
     is_shouted = page.data.startswith((b"PASS:", b"PASS ", b"PASS]"), start)
     if is_shouted and (_VERDICT.search(before) or _TEST_NAME.match(page.lower, end)):
+        return Meaning.NOTHING
+    if is_shouted and page.data.startswith(b" ", end) and not _ASSIGNED.match(page.data, end):
         return Meaning.NOTHING
     around = page.lower[max(0, start - REACH) : end + REACH]
     is_count = _FIGURES.match(page.data, end)

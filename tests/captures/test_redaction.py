@@ -68,3 +68,12 @@ def test_names_notes_and_questions_are_redacted(keep, memory, ctxd_home):
 
 def test_a_secret_inside_an_escape_sequence_does_not_pass_through(keep):
     assert keep(f"\x1b]8;;https://example.org/?token={TOKEN}\x07link\x1b]8;;\x07").text == "link"
+
+
+@pytest.mark.parametrize("entries", [1, 300])
+@pytest.mark.parametrize("listed", [False, True])
+def test_a_kubernetes_secret_as_kubectl_prints_it(keep, ctxd_home, entries, listed):
+    data = {f"entry{n}": PASSWORD for n in range(entries)}
+    secret = {"apiVersion": "v1", "data": data, "kind": "Secret", "metadata": {"name": "shop"}}
+    document = {"apiVersion": "v1", "items": [secret] * 3, "kind": "List"} if listed else secret
+    assert_nowhere(ctxd_home, keep(json.dumps(document, indent=4)).text)

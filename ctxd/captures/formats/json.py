@@ -20,6 +20,7 @@ from ctxd.captures.formats.json_constants import as_nulls
 from ctxd.captures.numbers import fits_a_float
 from ctxd.captures.records import PART, Record, blocks, unparsed
 from ctxd.captures.source import split_lines
+from ctxd.redact.manifests import opens_one_secret
 
 KEY = "_key"
 SMALL_CHARS = 4000
@@ -109,11 +110,11 @@ def read_json(chunks: Iterable[str], head: str, notes: list[str]) -> Iterator[Re
     rest = iter(chunks)
     feed = _Feed(as_nulls(chain([next(rest)[start:]], rest), notes))
     events = ijson.basic_parse(feed, multiple_values=True, allow_comments=True)
-    concatenated = bool(_NEXT_DOCUMENT.search(head))
+    kept_whole = bool(_NEXT_DOCUMENT.search(head)) or opens_one_secret(head[start:])
     count, fault = 0, ""
     wrapping: list[Record] | None = []
     try:
-        for found in _documents(events, concatenated):
+        for found in _documents(events, kept_whole):
             count += 1
             feed.forget()
             record = _record(count, found)
@@ -139,9 +140,9 @@ def read_json(chunks: Iterable[str], head: str, notes: list[str]) -> Iterator[Re
             yield unparsed(count + block.line, block.text)
 
 
-def _documents(events: Iterator[Event], concatenated: bool) -> Iterator[Found]:
+def _documents(events: Iterator[Event], kept_whole: bool) -> Iterator[Found]:
     for event in events:
-        if concatenated:
+        if kept_whole:
             yield Found("", _build(event, events), is_element=True)
         else:
             yield from _walk(event, events, "", 0)
