@@ -78,7 +78,7 @@ class ReferenceSearch:
 
     def _mentioning(self, word: str, home: str) -> tuple[str, ...]:
         target, modules = self._target, self._rules.modules
-        if target.is_local:
+        if self._rules.is_confined(target):
             return (target.path,)
         return tuple(
             path

@@ -81,6 +81,7 @@ class JavaScriptDefinitions(JavaScriptModules):
             elif kind == "function" and symbol.name[:1].isupper():
                 self.holder = self.detail  # it may be called with `new`
             self.detail.is_signature = body is None
+            self.detail.is_private = body is not None and _is_plain_declaration(whole)
             self.detail.is_property = kind == "method" and any(
                 child.type == "get" for child in node.children
             )
@@ -335,3 +336,8 @@ class JavaScriptDefinitions(JavaScriptModules):
     def _defines_members(self, owner: str) -> bool:
         """Whether `owner.x = function...` is a definition rather than a step in a function."""
         return owner != "this" and self.scope == self.file.host
+
+
+def _is_plain_declaration(node: Node) -> bool:
+    """Whether it declares a name at the top level, without `export`."""
+    return node.type.endswith("_declaration") and getattr(node.parent, "type", "") == "program"

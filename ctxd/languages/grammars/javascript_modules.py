@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ctxd.languages.facts import DEFAULT_EXPORT, IMPORT, UNKNOWN, Defined, Member, Name, Ref
+from ctxd.languages.facts import DEFAULT_EXPORT, IMPORT, UNKNOWN, Defined, Member, Name, Record, Ref
 from ctxd.languages.lowering import Lowering, on, parts
 
 WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression"})
@@ -96,6 +96,14 @@ class JavaScriptModules(Lowering):
         if self.detail.host == self.file.host:
             self.file.exports[DEFAULT_EXPORT] = value
             self.file.reexports.append(value)
+            if type(record := self.table[value]) is Record:
+                self.file.exports |= {
+                    name: ref for name, ref in record.fields.items() if self._renames(name, ref)
+                }
+
+    def _renames(self, name: str, value: Ref) -> bool:
+        given = self.table[value]
+        return isinstance(given, Name | Member) and given.name != name
 
     def required(self, node: Node | None, *, awaited: bool = False) -> Required | None:
         if node is None or not self.source.startswith(_IMPORTING, node.start_byte):

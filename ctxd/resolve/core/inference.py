@@ -136,7 +136,7 @@ class Inference:
         return self._mentions[definition, name]
 
     def _likeliest(self, definition: Definition, name: str) -> list[str]:
-        if definition.is_local or name == facts.CONSTRUCTOR:
+        if name == facts.CONSTRUCTOR or definition.file.rules.is_confined(definition):
             return [definition.path]
         mentioning, home = self._evaluator.files.sources.mentioning, definition.path
         paths = nearest_first({home, *mentioning(name)}, home)

@@ -59,6 +59,10 @@ class Rules:
         """The further names that a module gives to definitions, for others to import."""
         return detail.aliases
 
+    def is_confined(self, definition: Definition) -> bool:
+        """Whether only its own file can name it."""
+        return definition.is_local
+
     # Members
 
     def member(self, table: Table, member: facts.Member, call: facts.Call | None) -> Values | None:

@@ -1,9 +1,10 @@
-"""JavaScript and TypeScript: relative paths, `tsconfig.json` and workspace packages."""
+"""JavaScript and TypeScript: relative paths, `tsconfig.json` and `package.json`."""
 
 import functools
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -34,7 +35,7 @@ _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm|cjs|types
 # A string, which is kept; or a comment or a trailing comma, which tsconfig.json allows.
 _LENIENCE = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
-_CUSTOMARY_ALIASES = {"@": "", "~": "", "$lib": "lib/"}
+_CUSTOMARY_ALIASES = {"@": "", "~": "", "$lib": "lib/", "~~": "", "@@": "", "#shared": "shared/"}
 
 
 class NodeModules(Modules):
@@ -46,7 +47,7 @@ class NodeModules(Modules):
 
     def locate(self, origin: File, module: str) -> Values:
         if module.startswith("."):
-            stems: Iterable[str] = [join(origin.folder, module)]
+            stems: Iterable[str] = self._relative(join(origin.folder, module))
         else:
             stems = self._bare(origin, module)
         file = self.files.first(path for stem in stems for path in _forms(stem))
@@ -74,11 +75,18 @@ class NodeModules(Modules):
     def members_apart(self, holder: Definition, name: str) -> list[Definition]:
         return attached([holder.file], holder, name)
 
+    def _relative(self, stem: str) -> Iterator[str]:
+        yield stem
+        if self.files.sources.has(manifest := join(stem, "package.json")):
+            yield from _sources(stem, _entry_points(self._json(manifest), ""))
+
     def _bare(self, origin: File, module: str) -> Iterator[str]:
         configs = list(self._configs(origin))
         for config in configs:
             yield from self._mapped(config, module)
-        yield from self._in_workspace(module)
+        yield from (
+            self._private(origin, module) if module[:1] == "#" else self._in_workspace(module)
+        )
         # A bundler's settings are code, and a config may lie above the root. Both follow custom.
         head, _, rest = module.partition("/")
         if rest and (head in _CUSTOMARY_ALIASES or not configs):
@@ -102,15 +110,19 @@ class NodeModules(Modules):
     def _mapped(self, config: str, module: str) -> Iterator[str]:
         options = _object(self._json(config).get("compilerOptions"))
         base = join(posixpath.dirname(config), str(options.get("baseUrl", ".")))
-        patterns = _object(options.get("paths"))
-        for pattern in sorted(patterns, key=len, reverse=True):
-            before, star, after = pattern.partition("*")
-            if module == pattern or (star and module.startswith(before) and module.endswith(after)):
-                middle = module[len(before) : len(module) - len(after)]
-                for target in _list(patterns[pattern]):
-                    yield join(base, str(target).replace("*", middle))
+        yield from (join(base, target) for target in _targets(options.get("paths"), module))
         if "baseUrl" in options:
             yield join(base, module)
+
+    def _private(self, origin: File, module: str) -> Iterator[str]:
+        """A `#name`, which the `imports` of the nearest package.json map."""
+        above = (join(folder, "package.json") for folder in folders_above(origin.path))
+        for manifest in islice(filter(self.files.sources.has, above), 1):
+            for target in _targets(self._json(manifest).get("imports"), module):
+                if target.startswith("."):
+                    yield from _sources(posixpath.dirname(manifest), [target])
+                else:
+                    yield from self._in_workspace(target)
 
     def _in_workspace(self, module: str) -> Iterator[str]:
         steps = module.split("/")
@@ -119,9 +131,7 @@ class NodeModules(Modules):
         for manifest in self._manifests(name):
             content, folder = self._json(manifest), posixpath.dirname(manifest)
             if content.get("name") == name:
-                for entry in _entry_points(content, inner):
-                    yield join(folder, _BUILD_FOLDER.sub("src/", entry))
-                    yield join(folder, entry)
+                yield from _sources(folder, _entry_points(content, inner))
 
     def _manifests(self, name: str) -> list[str]:
         """Those in a folder named like the package first, so that few need to be read."""
@@ -149,11 +159,32 @@ def _forms(stem: str) -> Iterator[str]:
 
 def _entry_points(manifest: Json, inner: str) -> Iterator[str]:
     exports = manifest.get("exports")
-    subpath = f"./{inner}" if inner else "."
-    yield from _strings(_object(exports).get(subpath))
+    if not any(key.startswith(".") for key in _object(exports)):
+        exports = {".": exports}  # one path, or conditions alone
+    yield from _targets(exports, f"./{inner}" if inner else ".")
     if not inner:
         yield from _strings([manifest.get(key) for key in ("source", "module", "main", "types")])
     yield from (f"src/{inner}", inner)
+
+
+def _targets(patterns: object, module: str) -> Iterator[str]:
+    """What the most specific of some patterns maps a specifier to, under any condition."""
+    matches = {}
+    for pattern, targets in _object(patterns).items():
+        before, star, after = pattern.partition("*")
+        rest = module[len(before) :]
+        if module == pattern or (star and module.startswith(before) and rest.endswith(after)):
+            matches[not star, len(before), len(after)] = targets, rest.removesuffix(after)
+    if matches:
+        targets, middle = matches[max(matches)]
+        yield from (target.replace("*", middle) for target in _strings(targets))
+
+
+def _sources(folder: str, entries: Iterable[str]) -> Iterator[str]:
+    """A manifest names built files, but their sources are what a reader wants."""
+    for entry in entries:
+        yield join(folder, _BUILD_FOLDER.sub("src/", entry))
+        yield join(folder, entry)
 
 
 def _strings(value: object) -> Iterator[str]:
@@ -175,7 +206,3 @@ def _parse(text: str) -> Json | None:
 
 def _object(value: object) -> Json:
     return value if isinstance(value, dict) else {}
-
-
-def _list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []

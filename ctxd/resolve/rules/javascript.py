@@ -1,6 +1,7 @@
 """JavaScript and TypeScript."""
 
 from ctxd.languages import facts
+from ctxd.resolve.core import mentions
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.values import Foreign, Values
@@ -40,6 +41,13 @@ class JavaScript(Rules):
     def exported_as(self, detail: facts.Detail) -> dict[str, facts.Ref]:
         return detail.exports
 
+    def is_confined(self, definition: Definition) -> bool:
+        file = definition.file
+        is_unexported = definition.detail.is_private and file.top.detail.is_private
+        if not (definition.is_local or is_unexported):
+            return False
+        return not any(map(_is_handed_out, mentions.of_name(file, definition.symbol.name)))
+
     def has_members_apart(self, holder: Definition) -> bool:
         return holder.symbol.name in holder.file.owners
 
@@ -50,3 +58,16 @@ class JavaScript(Rules):
         return function.symbol.name[:1].isupper() and (
             bool(function.detail.fields) or self.has_members_apart(function)
         )
+
+
+def _is_handed_out(mention: mentions.Mention) -> bool:
+    """Whether it is exported, or becomes a property of an object that other files may get."""
+    table, ref, written = mention
+    if mention.call:
+        return False
+    return written.usage == facts.IMPORT or any(
+        ref in other.fields.values()
+        if type(other) is facts.Record
+        else type(other) is facts.Member and other.assigned == ref
+        for other in table.expressions
+    )
