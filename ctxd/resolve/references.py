@@ -48,9 +48,8 @@ class ReferenceSearch:
         self._waiting: deque[tuple[str, tuple[str, ...]]] = deque()
         self._searched: set[tuple[str, str]] = set()
         self._seek(named.symbol.name, named.path)
-        for name, ref in named.file.top.detail.exports.items():
-            if named.file.top.table.expressions[ref] == facts.Defined(named.index):
-                self._seek(name, named.path)
+        for name in filter(named.is_exported_as, named.file.top.detail.exports):
+            self._seek(name, named.path)
 
     def run(self) -> list[Reference]:
         """By file, nearest first, and then in source order."""
@@ -122,6 +121,8 @@ class ReferenceSearch:
         if link.receivers is None and self._target.symbol.owner and not self._is_constructor:
             return False
         if self._is_constructor and (link.how != "call" or link.name == facts.CONSTRUCTOR):
+            return False
+        if not self._rules.may_name(link, self._target):
             return False
         return link.is_open or any(map(self._may_be_library_base, link.receivers or ()))
 

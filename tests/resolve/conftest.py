@@ -39,3 +39,15 @@ def check_callers(ask):
         assert {place(c.definition) for c in found if c.via} == set(through_base.split())
 
     return check
+
+
+@pytest.fixture
+def check_references(ask):
+    """Asserts every reference but imports, as "path:line", and a "?" if it is only by name."""
+
+    def check(files, expect):
+        found = [r for r in ask(files, Resolver.references) if r.how != "import"]
+        shown = [f"{r.path}:{r.line}{'?' * (r.link == 'name')}" for r in found]
+        assert sorted(shown) == sorted(expect.split())
+
+    return check

@@ -73,3 +73,52 @@ def test_the_default_build_wins_and_versions_are_not_package_names(check_uses):
         """,
         "plain.go:Encode",
     )
+
+
+def test_a_call_that_cannot_fit_a_method_is_no_reference(check_references):
+    check_references(
+        """
+        #- a.go
+        package a
+        import "net/http"
+        type Page struct{}
+        func (p Page) Wr$0ite(data []byte) {}
+        func run(p Page, w http.ResponseWriter, r *http.Request) {
+            p.Write(nil)
+            w.Write(nil)
+            w.Write(nil, 1)
+            r.Write = r.Write
+        }
+        """,
+        "a.go:6 a.go:7?",
+    )
+
+
+def test_a_function_is_not_a_member_of_any_value(check_references):
+    check_references(
+        """
+        #- a.go
+        package a
+        import "html"
+        func Te$0xt() {}
+        func run() { Text(); html.Parse().Text() }
+        """,
+        "a.go:4",
+    )
+
+
+def test_a_composite_literal_writes_its_fields(check_references):
+    check_references(
+        """
+        #- a.go
+        package a
+        type Item struct {
+            Na$0me string
+        }
+        type Shop struct{ Name string }
+        var one = &Item{Name: "a"}
+        var many = map[int][]Item{1: {{Name: "b"}}}
+        var other = Shop{Name: "c"}
+        """,
+        "a.go:6 a.go:7",
+    )

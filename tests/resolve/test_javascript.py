@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_follows_barrels_defaults_and_tsconfig_paths(check_uses):
     check_uses(
         """
@@ -181,4 +184,30 @@ def test_customary_aliases_need_no_config(check_uses):
         function to$0tal() { return round(rate(sum())) }
         """,
         "web/src/lib/tax.js:rate web/src/lib/tax.js:round",
+    )
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "if (looksLikeCat(x)) x.meow()",
+        "if (ready && check.cat(x)) { x.meow() }",
+        "if (!looksLikeCat(x)) return; x.meow()",
+        "looksLikeCat(x) ? x.meow() : 0",
+        "looksLikeCat(x) && x.meow()",
+        "while (looksLikeCat(x)) x.meow()",
+    ],
+)
+def test_a_guard_is_known_by_its_result(check_references, test):
+    check_references(
+        f"""
+        #- a.ts
+        class Cat {{ me$0ow() {{}} }}
+        function looksLikeCat(x: unknown): x is Cat {{ return true }}
+        const check = {{ cat: (x: unknown): x is Cat => true }};
+        function f(x: unknown) {{ {test} }}
+        function isCat(x: unknown): boolean {{ return true }}
+        function g(x: unknown) {{ if (isCat(x)) x.meow() }}
+        """,
+        "a.ts:4 a.ts:6?",
     )

@@ -3,14 +3,26 @@
 import tree_sitter_javascript
 from tree_sitter import Node
 
-from ctxd.languages.facts import FILE, HOLE, UNKNOWN, Call, Element, Index, Instance, Ref, Unwrap
-from ctxd.languages.grammars.javascript_definitions import FUNCTIONS, JavaScriptDefinitions
+from ctxd.languages.facts import (
+    FILE,
+    HOLE,
+    UNKNOWN,
+    Call,
+    Element,
+    Index,
+    Instance,
+    Member,
+    Ref,
+    Unwrap,
+)
+from ctxd.languages.grammars.javascript_assignments import JavaScriptAssignments
+from ctxd.languages.grammars.javascript_definitions import FUNCTIONS
 from ctxd.languages.lowering import on, parts
 
 _TEST_FUNCTIONS = {"it", "test", "it.only", "test.only", "it.concurrent", "test.concurrent"}
 
 
-class JavaScript(JavaScriptDefinitions):
+class JavaScript(JavaScriptAssignments):
     GRAMMAR = tree_sitter_javascript.language
     TEXT = {
         "string": "string",
@@ -23,7 +35,6 @@ class JavaScript(JavaScriptDefinitions):
     SPREADS = frozenset({"spread_element"})
     RULES = {
         "variable": "identifier shorthand_property_identifier",
-        "selection": "member_expression",
         "comment": "comment",
         "attribute": "decorator",
         "scoped": "for_statement switch_body",
@@ -69,6 +80,22 @@ class JavaScript(JavaScriptDefinitions):
     def truth(self, node: Node) -> Ref:
         return self.literal("boolean", node.type, node)
 
+    @on("member_expression")
+    def property_access(self, node: Node) -> Ref:
+        is_exports = self.source.startswith(b"module.exports", node.start_byte)
+        if is_exports and self.text(node) == "module.exports":
+            return self.own_exports(node)
+        return self.selection(node)
+
+    def _callee(self, node: Node) -> Ref:
+        """After `const { f } = o`, a call of `f` mentions `o.f` once more."""
+        ref = self.visit(node)
+        if node.type == "identifier":
+            taken = self.table[ref]
+            if type(taken) is Member and taken.name == self.text(node):
+                return self.member(taken.of, node)
+        return ref
+
     @on("subscript_expression")
     def subscript(self, node: Node) -> Ref:
         of, key = self.field(node, "object"), self.field(node, "index")
@@ -89,7 +116,7 @@ class JavaScript(JavaScriptDefinitions):
             self.walk(given)
         if function.type == "super":
             return self.call(self.constructor(self.base(function), function), arguments)
-        callee = self.visit(function)
+        callee = self._callee(function)
         if arguments.type == "template_string":
             call = Call(callee, [], counted=False)
             result = self.emit(call)
@@ -209,7 +236,7 @@ class JavaScript(JavaScriptDefinitions):
         self.field(node, "type_arguments")
         is_html = name.type == "identifier" and self.text(name)[:1].islower()
         keywords: dict[str, Ref] = {}
-        callee = self.builtin(self.text(name)) if is_html else self.visit(name)
+        callee = self.builtin(self.text(name)) if is_html else self._callee(name)
         self.emit(Call(callee, [], counted=False, keywords=keywords))
         for attribute in node.children_by_field_name("attribute"):
             if attribute.type == "jsx_attribute":

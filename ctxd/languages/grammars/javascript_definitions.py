@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 from tree_sitter import Node
 
-from ctxd.languages.facts import UNKNOWN, Defined, Either, Function, Member, Part, Ref, This
+from ctxd.languages.facts import UNKNOWN, Defined, Either, Function, Part, Ref
 from ctxd.languages.grammars.javascript_modules import WRAPPERS, JavaScriptModules
 from ctxd.languages.lowering import on, parts
 from ctxd.model import Kind
@@ -12,13 +12,7 @@ from ctxd.model import Kind
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _SIGNATURES = "function_signature method_signature abstract_method_signature"
 _COMPONENTS = ("memo", "forwardRef", "observer")
-_AROUND_TARGETS = {
-    "assignment_pattern",
-    "object_assignment_pattern",
-    "rest_pattern",
-    "non_null_expression",
-}
-_PATTERN_NAMES = {"identifier", "shorthand_property_identifier_pattern"}
+PATTERN_NAMES = {"identifier", "shorthand_property_identifier_pattern"}
 
 
 class JavaScriptDefinitions(JavaScriptModules):
@@ -36,6 +30,8 @@ class JavaScriptDefinitions(JavaScriptModules):
         name = self.source[node.start_byte : node.end_byte].decode()
         if local := self.locals.get(name):
             return local.value
+        if name == "exports":
+            return self.own_exports(node)
         ref = self.name(name, node)
         self._free.setdefault(name, []).append((self.detail.host, ref))
         return ref
@@ -67,8 +63,17 @@ class JavaScriptDefinitions(JavaScriptModules):
         return UNKNOWN
 
     def define_function(
-        self, kind: Kind, name: Node, whole: Node, node: Node, owner: str = "", expected: Ref = 0
+        self,
+        kind: Kind,
+        name: Node,
+        whole: Node,
+        node: Node,
+        owner: str = "",
+        expected: Ref = 0,
+        *,
+        is_attached: bool = False,
     ) -> Ref:
+        """With `is_attached`, the owner is a name at the top level."""
         index, body = len(self.symbols), node.child_by_field_name("body")
         with self.define(kind, name, whole, body, owner) as symbol:
             symbol.name = symbol.name.strip("'\"`")
@@ -76,7 +81,7 @@ class JavaScriptDefinitions(JavaScriptModules):
             self.decorate(whole.children_by_field_name("decorator"))
             if name.type == "computed_property_name":
                 self.walk(name)
-            if owner and kind == "method":
+            if is_attached:
                 self.detail.receiver = self.name(owner, None)
             elif kind == "function" and symbol.name[:1].isupper():
                 self.holder = self.detail  # it may be called with `new`
@@ -158,16 +163,16 @@ class JavaScriptDefinitions(JavaScriptModules):
         return UNKNOWN
 
     def define_value(
-        self, kind: Kind, name: Node, whole: Node, node: Node, value: Node | None, owner: str = ""
+        self, kind: Kind, name: Node, whole: Node, node: Node, value: Node | None
     ) -> Ref:
         """Define a name by what it is given: a function, a class or anything else."""
         if function := self._function_in(value):
             kind = "method" if kind == "field" else "function"
-            return self.define_function(kind, name, whole, function, owner)
+            return self.define_function(kind, name, whole, function)
         if value and value.type == "class":
             return self.define_class(name, whole, value)
         index = len(self.symbols)
-        with self.define(kind, name, whole, owner=owner):
+        with self.define(kind, name, whole):
             self.decorate(node.children_by_field_name("decorator"))
             declared = self.typed(node)
             given = self.visit_as(value, declared)
@@ -214,7 +219,7 @@ class JavaScriptDefinitions(JavaScriptModules):
 
     def _define_unpacked(self, kind: Kind, pattern: Node, whole: Node) -> None:
         """Turn the variables that a top-level pattern has bound into definitions."""
-        if pattern.type in _PATTERN_NAMES and (local := self.locals.pop(self.text(pattern), None)):
+        if pattern.type in PATTERN_NAMES and (local := self.locals.pop(self.text(pattern), None)):
             with self.sharing_table(), self.define(kind, pattern, whole):
                 self.detail.value = local.value
         for part in parts(pattern):
@@ -222,7 +227,7 @@ class JavaScriptDefinitions(JavaScriptModules):
 
     def bind(self, pattern: Node, value: Ref, *, typed: bool = False) -> None:
         match pattern.type:
-            case kind if kind in _PATTERN_NAMES:
+            case kind if kind in PATTERN_NAMES:
                 self.declare(self.text(pattern), value, typed=typed)
             case "array_pattern":
                 for position, part in enumerate(parts(pattern)):
@@ -242,7 +247,7 @@ class JavaScriptDefinitions(JavaScriptModules):
         if entry.type == "rest_pattern":
             self.bind(entry, record)
             return
-        key = entry if entry.type in _PATTERN_NAMES else entry.children[0]
+        key = entry if entry.type in PATTERN_NAMES else entry.children[0]
         self.bind(entry.child_by_field_name("value") or entry, self.member(record, key))
 
     @on("object")
@@ -266,76 +271,6 @@ class JavaScriptDefinitions(JavaScriptModules):
         if key.type == "computed_property_name":
             self.walk(key)
         return self.visit_as(value, expected)
-
-    @on("assignment_expression")
-    def assignment(self, node: Node) -> Ref:
-        target, right = node.named_children[0], node.named_children[-1]
-        if target.type == "member_expression":
-            return self._member_assignment(node, target, right)
-        value = self.visit(right)
-        self.store(target, value)
-        return value
-
-    def store(self, target: Node, value: Ref) -> None:
-        """Assign to something that is already declared."""
-        match target.type:
-            case kind if kind in _PATTERN_NAMES:
-                if local := self.locals.get(self.text(target)):
-                    self.assign(local, value)
-                else:
-                    self.written(self.variable(target))
-            case "member_expression":
-                self._store_member(self.visit(target), value)
-            case "array_pattern":
-                for position, part in enumerate(parts(target)):
-                    self.store(part, value and self.emit(Part(value, position)))
-            case "object_pattern":
-                for entry in parts(target):
-                    key = entry if entry.type in _PATTERN_NAMES else entry.children[0]
-                    taken = self.member(value, key) if key.is_named else value
-                    self.store(entry.child_by_field_name("value") or entry, taken)
-            case kind if kind in WRAPPERS or kind in _AROUND_TARGETS:
-                inner, *others = parts(target)
-                self.store(inner, self.either([value, *map(self.visit, others)]))
-            case _:
-                self.visit(target)
-
-    def _store_member(self, ref: Ref, value: Ref) -> None:
-        self.written(ref, value)
-        member = self.table[ref]
-        if type(member) is Member and type(self.table[member.of]) is This:
-            self.set_field(member.name, value)
-
-    def _member_assignment(self, node: Node, target: Node, right: Node) -> Ref:
-        holder, name = self.text(target.children[0]), target.children[-1]
-        if holder == "module" and self.text(name) == "exports":
-            own_name = right.child_by_field_name("name") or name
-            is_definition = right.type in FUNCTIONS or right.type == "class"
-            if is_definition:
-                value = self.define_value("variable", own_name, node, node, right)
-            else:
-                value = self.exported(right)
-            self.export_whole(value)
-            return value
-        if holder in ("exports", "module.exports") and self.scope == self.file.host:
-            if right.type == "identifier" or self.required(right):
-                value = self.exported(right)
-            else:
-                value = self.define_value("constant", name, node, node, right)
-            if self.text(right) != self.text(name):
-                self.file.exports[self.text(name)] = value
-            return value
-        owner = holder.removesuffix(".prototype")
-        if right.type in FUNCTIONS and owner.isidentifier() and self._defines_members(owner):
-            return self.define_function("method", name, node, right, owner)
-        member = self.visit(target)
-        value = self.visit_as(right, member)
-        self._store_member(member, value)
-        return value
-
-    def _defines_members(self, owner: str) -> bool:
-        """Whether `owner.x = function...` is a definition rather than a step in a function."""
-        return owner != "this" and self.scope == self.file.host
 
 
 def _is_plain_declaration(node: Node) -> bool:

@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ctxd.languages.facts import DEFAULT_EXPORT, IMPORT, UNKNOWN, Defined, Member, Name, Record, Ref
+from ctxd.languages.facts import (
+    DEFAULT_EXPORT,
+    FILE,
+    IMPORT,
+    UNKNOWN,
+    Defined,
+    Member,
+    Name,
+    Record,
+    Ref,
+)
 from ctxd.languages.lowering import Lowering, on, parts
 
 WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression"})
@@ -24,6 +34,10 @@ class Required(NamedTuple):
 
 
 class JavaScriptModules(Lowering):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self.exports_names: set[str] = set()  # the variables that hold `module.exports`
+
     @on("import_statement")
     def import_statement(self, node: Node) -> Ref:
         for clause in parts(node):
@@ -61,7 +75,7 @@ class JavaScriptModules(Lowering):
                 value = self.exported(part) if keywords & {"default", "="} else self.visit(part)
         if "*" in keywords:
             self.detail.reexports.append(self.imported(module))
-        elif "=" in keywords:
+        elif "=" in keywords and self.scope == FILE:
             self.export_whole(value)
         elif "default" in keywords:
             declared = not value and first_new < len(self.symbols)
@@ -93,17 +107,28 @@ class JavaScriptModules(Lowering):
 
     def export_whole(self, value: Ref) -> None:
         self.file.is_private = True
-        if self.detail.host == self.file.host:
-            self.file.exports[DEFAULT_EXPORT] = value
-            self.file.reexports.append(value)
-            if type(record := self.table[value]) is Record:
-                self.file.exports |= {
-                    name: ref for name, ref in record.fields.items() if self._renames(name, ref)
-                }
+        self.file.exports[DEFAULT_EXPORT] = value
+        self.file.reexports.append(value)
+        if type(record := self.file.table[value]) is Record:
+            for name, ref in record.fields.items():
+                self.export_as(name, ref)
 
-    def _renames(self, name: str, value: Ref) -> bool:
-        given = self.table[value]
-        return isinstance(given, Name | Member) and given.name != name
+    def export_as(self, name: str, value: Ref) -> None:
+        """Note the name under which importers know something, if it is not its own."""
+        given = self.file.table[value]
+        if isinstance(given, Name | Member) and given.name != name:
+            self.file.exports[name] = value
+
+    def own_exports(self, node: Node) -> Ref:
+        """`module.exports` as a value. The file's own value says that it may gain members."""
+        self.file.value = self.file.value or self.in_file_table(Defined(FILE))
+        if (around := node.parent) and around.type == "variable_declarator":
+            self.exports_names.add(self.text(around.children[0]))
+        return self.emit(Defined(FILE))
+
+    def in_file_table(self, expression: Defined) -> Ref:
+        self.file.table.append(expression)
+        return len(self.file.table) - 1
 
     def required(self, node: Node | None, *, awaited: bool = False) -> Required | None:
         if node is None or not self.source.startswith(_IMPORTING, node.start_byte):
@@ -177,8 +202,12 @@ class JavaScriptModules(Lowering):
         return self.emit(Member(of, name, row + 1, column, IMPORT))
 
     def _alias(self, name: Node, value: Ref) -> None:
-        self.locals.pop(self.text(name), None)
-        self.detail.aliases[self.text(name)] = value
+        text = self.text(name)
+        if self.in_function and text in self.detail.aliases:  # taken by another callback or block
+            self.declare(text, value)
+        else:
+            self.locals.pop(text, None)
+            self.detail.aliases[text] = value
 
     def _source(self, node: Node) -> str:
         source = node.child_by_field_name("source")

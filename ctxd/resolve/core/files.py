@@ -100,6 +100,11 @@ class Definition:
         value = self.table.expressions[self.detail.value]
         return value if type(value) is facts.Function else None
 
+    def is_exported_as(self, name: str) -> bool:
+        top = self.file.top
+        ref = top.detail.exports.get(name, facts.UNKNOWN)
+        return top.table.expressions[ref] == facts.Defined(self.index)
+
     def children(self, name: str) -> list[Definition]:
         return self.file.named(name, self.index)
 

@@ -101,6 +101,8 @@ class Inference:
         evaluator, names = self._evaluator, [definition.symbol.name]
         if definition.symbol.kind == "constructor":
             names += [definition.symbol.owner, facts.CONSTRUCTOR]
+        elif definition.is_exported_as(facts.DEFAULT_EXPORT):
+            names.append(facts.DEFAULT_EXPORT)
         found = 0
         for name in dict.fromkeys(names):
             for mention in self._nearby(definition, name):
@@ -131,7 +133,8 @@ class Inference:
             self._mentions[definition, name] = [
                 mention
                 for file in files.each(paths, definition.file)
-                for mention in mentions.of_name(file, name)
+                for found in mentions.of_name(file, name)
+                for mention in _with_renamed(found)
             ]
         return self._mentions[definition, name]
 
@@ -139,7 +142,20 @@ class Inference:
         if name == facts.CONSTRUCTOR or definition.file.rules.is_confined(definition):
             return [definition.path]
         mentioning, home = self._evaluator.files.sources.mentioning, definition.path
+        if name == facts.DEFAULT_EXPORT:  # first the file that stands for its folder
+            name_of = definition.file.rules.modules.name_of
+            folder = definition.file.folder.rpartition("/")[2]
+            importers = nearest_first(mentioning(name_of(home)), home)
+            return sorted(importers, key=lambda path: name_of(path) != folder)
         paths = nearest_first({home, *mentioning(name)}, home)
         hint = definition.symbol.owner or definition.file.rules.modules.name_of(home)
         hinted = {home, *mentioning(name, hint)} if len(paths) > MOST_FILES else set()
         return sorted(paths, key=lambda path: (path != home and is_test(path), path not in hinted))
+
+
+def _with_renamed(mention: Mention) -> Iterator[Mention]:
+    """A mention and, if it is an import under another name, the mentions of that name."""
+    yield mention
+    for alias in mention.aliases if mention.written.usage == facts.IMPORT else ():
+        if alias != mention.written.name:
+            yield from mentions.of_name(mention.table.file, alias)

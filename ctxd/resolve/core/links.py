@@ -39,6 +39,7 @@ class Link(Struct, array_like=True, omit_defaults=True, gc=False):
     receivers: list[str] | None = None
     aliases: list[str] = []  # what an import calls its target in this file
     exports: list[str] = []  # and what other files may then call it
+    arguments: int | None = None  # how many it is called with, if that is known
 
 
 class LinkCache(Protocol):
@@ -49,11 +50,7 @@ class LinkCache(Protocol):
 def link(evaluator: Evaluator, mention: Mention) -> Link | None:
     """None for a name that is only implied."""
     table, ref, written = mention
-    # A module's default export may also be called by the name that the module is given.
-    named = [ref]
-    if type(written) is facts.Member and written.name == facts.DEFAULT_EXPORT:
-        named.append(written.of)
-    aliases = [name for name, alias in table.host.detail.aliases.items() if alias in named]
+    aliases = mention.aliases
     exported = table.file.rules.exported_as(table.host.detail)
     exports = [name for name, export in exported.items() if export == ref]
     is_import = written.usage == facts.IMPORT or bool(aliases or exports)
@@ -73,6 +70,7 @@ def link(evaluator: Evaluator, mention: Mention) -> Link | None:
         None if receivers is None else _names(evaluator, receivers),
         [name for name in aliases if name != written.name],
         [name for name in exports if name != written.name],
+        len(call.arguments) if (call := mention.call) and call.counted else None,
     )
 
 

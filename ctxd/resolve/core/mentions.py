@@ -22,6 +22,14 @@ class Mention(NamedTuple):
     def call(self) -> facts.Call | None:
         return self.table.call_of(self.ref)
 
+    @property
+    def aliases(self) -> list[str]:
+        """What an import calls it. A default export also goes by the name given to its module."""
+        named, written = [self.ref], self.written
+        if type(written) is facts.Member and written.name == facts.DEFAULT_EXPORT:
+            named.append(written.of)
+        return [name for name, alias in self.table.host.detail.aliases.items() if alias in named]
+
     def targets(self, evaluator: Evaluator) -> list[Definition]:
         """The definitions that it names."""
         found = (

@@ -17,6 +17,7 @@ from ctxd.resolve.core.values import Object, Value, Values, Variable
 
 if TYPE_CHECKING:
     from ctxd.resolve.core.evaluator import Evaluator
+    from ctxd.resolve.core.links import Link
 
 
 class Rules:
@@ -62,6 +63,10 @@ class Rules:
     def is_confined(self, definition: Definition) -> bool:
         """Whether only its own file can name it."""
         return definition.is_local
+
+    def may_name(self, link: Link, target: Definition) -> bool:
+        """False if the form of an unresolved mention shows that it is of something else."""
+        return True
 
     # Members
 

@@ -12,7 +12,7 @@ import msgspec
 from ctxd.languages.facts import DEFAULT_EXPORT
 from ctxd.resolve.core.files import Definition, File, Files, folders_above, join
 from ctxd.resolve.core.modules import Modules, attached, module_or_foreign
-from ctxd.resolve.core.values import Declared, Object, Values
+from ctxd.resolve.core.values import Declared, Object, Values, partly
 
 Json = dict[str, Any]
 
@@ -35,6 +35,7 @@ _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm|cjs|types
 # A string, which is kept; or a comment or a trailing comma, which tsconfig.json allows.
 _LENIENCE = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
+_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _CUSTOMARY_ALIASES = {"@": "", "~": "", "$lib": "lib/", "~~": "", "@@": "", "#shared": "shared/"}
 
 
@@ -44,6 +45,7 @@ class NodeModules(Modules):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._json_files: dict[str, Json] = {}
+        self._is_file_name: dict[str, bool] = {}
 
     def locate(self, origin: File, module: str) -> Values:
         if module.startswith("."):
@@ -51,7 +53,28 @@ class NodeModules(Modules):
         else:
             stems = self._bare(origin, module)
         file = self.files.first(path for stem in stems for path in _forms(stem))
-        return module_or_foreign(file, module) if file or _PACKAGE.match(module) else []
+        if file is None and not _PACKAGE.match(module):
+            return []
+        found = module_or_foreign(file, module)
+        return partly(found) if file is None and self._may_be_alias(origin, module) else found
+
+    def _may_be_alias(self, origin: File, module: str) -> bool:
+        """Whether a bundler may map it to a file: no manifest lists it, and a file has its name."""
+        package = _split(module)[0]
+        for manifest in self._manifests_above(origin):
+            if any(package in _object(self._json(manifest).get(key)) for key in _DEPENDENCIES):
+                return False
+        stem, named = _COMPILED.sub("", module.rpartition("/")[2]), self.files.sources.named
+        if stem not in self._is_file_name:
+            candidates = (
+                p for suffix in _SUFFIXES for n in (stem, "index") for p in named(n + suffix)
+            )
+            self._is_file_name[stem] = stem in map(self.name_of, candidates)
+        return self._is_file_name[stem] and not module.startswith("node:")
+
+    def _manifests_above(self, origin: File) -> Iterator[str]:
+        above = (join(folder, "package.json") for folder in folders_above(origin.path))
+        return filter(self.files.sources.has, above)
 
     def beside(self, scope: Definition, name: str) -> Values:
         """A global, declared in a `.d.ts` file or defined by the one plain script that has it."""
@@ -116,8 +139,7 @@ class NodeModules(Modules):
 
     def _private(self, origin: File, module: str) -> Iterator[str]:
         """A `#name`, which the `imports` of the nearest package.json map."""
-        above = (join(folder, "package.json") for folder in folders_above(origin.path))
-        for manifest in islice(filter(self.files.sources.has, above), 1):
+        for manifest in islice(self._manifests_above(origin), 1):
             for target in _targets(self._json(manifest).get("imports"), module):
                 if target.startswith("."):
                     yield from _sources(posixpath.dirname(manifest), [target])
@@ -125,9 +147,7 @@ class NodeModules(Modules):
                     yield from self._in_workspace(target)
 
     def _in_workspace(self, module: str) -> Iterator[str]:
-        steps = module.split("/")
-        length = 2 if module.startswith("@") else 1
-        name, inner = "/".join(steps[:length]), "/".join(steps[length:])
+        name, inner = _split(module)
         for manifest in self._manifests(name):
             content, folder = self._json(manifest), posixpath.dirname(manifest)
             if content.get("name") == name:
@@ -147,6 +167,12 @@ class NodeModules(Modules):
                 self.files.stop(f"`{path}` is not valid JSON, so imports may be missed.")
             self._json_files[path] = content or {}
         return self._json_files[path]
+
+
+def _split(module: str) -> tuple[str, str]:
+    """A package's name, and the path inside it."""
+    steps, length = module.split("/"), 2 if module.startswith("@") else 1
+    return "/".join(steps[:length]), "/".join(steps[length:])
 
 
 def _forms(stem: str) -> Iterator[str]:

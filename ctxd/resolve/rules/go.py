@@ -1,6 +1,7 @@
 """Go."""
 
 from ctxd.resolve.core.files import Definition
+from ctxd.resolve.core.links import Link
 from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.values import Foreign, Object
 from ctxd.resolve.modules.go import GoModules
@@ -19,6 +20,19 @@ class Go(Rules):
     LIBRARY = GoLibrary
     has_structural_types = True
     has_closed_scopes = True
+
+    def may_name(self, link: Link, target: Definition) -> bool:
+        if not target.symbol.owner:  # only its package selects it, and a package is always known
+            return link.receivers is None
+        function = target.function if target.is_callable else None
+        if function is None:
+            return True
+        if link.arguments is None:  # a method as a value, unless it is a library type's field
+            return link.how != "write" and not link.receivers
+        wanted = len(function.parameters)
+        if link.arguments == 1 < wanted:  # one call may give several results
+            return True
+        return link.arguments >= wanted - 1 if function.variadic else link.arguments == wanted
 
     def implements(self, method: Definition, base: Definition) -> bool:
         if base.detail.receiver or not method.detail.receiver:

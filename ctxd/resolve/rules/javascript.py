@@ -2,10 +2,13 @@
 
 from ctxd.languages import facts
 from ctxd.resolve.core import mentions
+from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.links import Link
 from ctxd.resolve.core.rules import Rules
-from ctxd.resolve.core.values import Foreign, Values
+from ctxd.resolve.core.values import Foreign, Values, any_of
 from ctxd.resolve.modules.node import NodeModules
+from ctxd.resolve.rules.javascript_added import AddedMembers
 from ctxd.resolve.rules.library import Containers, is_map, names
 
 
@@ -38,6 +41,25 @@ class JavaScript(Rules):
     MODULES = NodeModules
     LIBRARY = JavaScriptLibrary
 
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._added = AddedMembers(evaluator)
+
+    def member(self, table: Table, member: facts.Member, call: facts.Call | None) -> Values | None:
+        receivers = self.receivers(table, member)
+        if type(table.expressions[member.of]) is facts.Import:
+            match receivers:
+                case [Foreign() as library]:  # what it exports is none of the project's values
+                    return [Foreign(member.name, is_type=True, of=library)]
+        added = [self._added.find(receiver, member.name) for receiver in receivers]
+        if not any(added):
+            return None
+        lookup = self.evaluator.members.lookup
+        return any_of(
+            found or lookup(receiver, member.name, called=call is not None)
+            for receiver, found in zip(receivers, added, strict=True)
+        )
+
     def exported_as(self, detail: facts.Detail) -> dict[str, facts.Ref]:
         return detail.exports
 
@@ -47,6 +69,9 @@ class JavaScript(Rules):
         if not (definition.is_local or is_unexported):
             return False
         return not any(map(_is_handed_out, mentions.of_name(file, definition.symbol.name)))
+
+    def may_name(self, link: Link, target: Definition) -> bool:
+        return target.symbol.name != "exports"  # a stand-in for the name that it lacks
 
     def has_members_apart(self, holder: Definition) -> bool:
         return holder.symbol.name in holder.file.owners
