@@ -35,6 +35,7 @@ class References(NamedTuple):
     tests: list[Caller]
     others: list[Caller]  # outside any function
     guessed: list[Caller]  # its name, on a value of unknown type
+    guessed_tests: list[Caller]
     resolved: int  # how many references there are in all, imports aside
     by_name: int
 
@@ -80,9 +81,11 @@ class Links:
         every = self._from_outside(definition)
         firsts = _one_for_each_holder(every)
         resolved = [reference for reference in firsts if reference.link != "name"]
-        guessed = self._callers(reference for reference in firsts if reference.link == "name")
+        guessed = [reference for reference in firsts if reference.link == "name"]
+        in_code = self._callers(r for r in guessed if not is_test(r.path))
+        in_test_files = self._callers(r for r in guessed if is_test(r.path))
         by_name = sum(reference.link == "name" for reference in every)
-        found = References([], [], [], guessed, len(every) - by_name, by_name)
+        found = References([], [], [], in_code, in_test_files, len(every) - by_name, by_name)
         # Tests are taken apart, or the callers of a much used function would hide them all.
         for in_tests in (False, True):
             for caller in self._callers(r for r in resolved if is_test(r.path) == in_tests):

@@ -17,6 +17,7 @@ from ctxd.model import Symbol
 from ctxd.resolve import Definition
 
 CALLERS_FOLLOWED = 3
+MOST_FILES = 40
 TESTS_COMPARED = 12
 ALIKE = 0.6  # the share of their words that two tests have in common
 
@@ -35,12 +36,17 @@ def gather_tests(scene: Scene) -> Section:
         reference_entry(scene, test, "related", f"reaches it through {name}")
         for name, test in _tests_of_callers(scene)
     ]
-    entries = _distinct_first(scene, entries)
+    guessed = [caller_entry(scene, test, "related") for test in references.guessed_tests]
+    # Where other definitions have its name, a test most likely means one of those.
+    if scene.everything or (guessed and not entries and _has_unique_name(scene)):
+        entries, guessed = entries + guessed, []
+    entries = entries if scene.everything else _distinct_first(scene, entries)
     callers = references.callers if scene.recipe.shares.get("callers") else []
     owed = max(1, CALLERS_OWED - sum(caller.link == "direct" for caller in callers))
     section = scene.section("tests", "Tests", essential(entries, owed), at_least=owed)
+    section.surplus += guessed
     if not entries and scene.recipe.shares.get("fixtures"):
-        section.notes.append("No test was found that calls it or one of its callers.")
+        section.notes.append("No test was found that calls it or its nearest callers.")
     return section
 
 
@@ -49,6 +55,11 @@ def gather_fixtures(scene: Scene) -> Section:
     tests = [caller.definition for caller in callers[: scene.limit("tests")] if caller.definition]
     entries = [entry for test in tests for entry in _relied_on(scene, test)]
     return scene.section("fixtures", "What the tests rely on", essential(entries, 3), len(tests))
+
+
+def _has_unique_name(scene: Scene) -> bool:
+    name = (scene.links.subject or scene.focus).symbol.name
+    return len(scene.snapshot.defining(name)) == len(scene.focus.file.named(name)) == 1
 
 
 def _distinct_first(scene: Scene, tests: list[Entry]) -> list[Entry]:
@@ -71,9 +82,18 @@ def _tests_of_callers(scene: Scene) -> list[tuple[str, Caller]]:
     found: dict[Definition | None, tuple[str, Caller]] = {}
     for caller in scene.links.references.callers[:CALLERS_FOLLOWED]:
         assert caller.definition
+        if caller.link != "direct" or not _is_worth_following(scene, caller.definition):
+            continue
         for test in scene.links.references_to(caller.definition).tests:
             found.setdefault(test.definition, (caller.definition.symbol.qualified_name, test))
     return list(found.values())
+
+
+def _is_worth_following(scene: Scene, caller: Definition) -> bool:
+    """The callers of a very common name take longer to find than the whole pack."""
+    symbol = caller.symbol
+    name = symbol.owner if symbol.kind == "constructor" else symbol.name
+    return scene.everything or len(scene.snapshot.mentioning(name)) <= MOST_FILES
 
 
 def _relied_on(scene: Scene, test: Definition) -> Iterator[Entry]:
