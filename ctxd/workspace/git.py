@@ -103,7 +103,8 @@ class Repository(NamedTuple):
 
     def path_setting(self, name: str, variables: Mapping[str, str | None]) -> str:
         """As the user's git reads it here, given these variables. Empty if it is not set."""
-        if (program := self._program()) is None:
+        # An agent's PATH may lack git, and what the user excludes must hold all the same.
+        if (program := self._program() or self._program(os.defpath)) is None:
             return ""
         usual = {"GIT_CONFIG_NOSYSTEM": None, "GIT_DIR": str(self.git_dir), **variables}
         try:
@@ -112,9 +113,9 @@ class Repository(NamedTuple):
         except GitFailed:
             return ""
 
-    def _program(self) -> str | None:
+    def _program(self, folders: str | None = None) -> str | None:
         """Never one that the project brings, which Windows would find first."""
-        program = shutil.which("git") or shutil.which("git", path=os.defpath)
+        program = shutil.which("git", path=folders)
         is_brought = program and Path(program).absolute().is_relative_to(min(self.root, self.top))
         return None if is_brought else program
 
