@@ -13,6 +13,7 @@ from ctxd.languages.paths import is_test
 from ctxd.resolve import Certainty, Definition, How, Reference, Resolver, Use
 
 CALLERS_OWED = 5
+MOST_MEANINGS = 3
 MOST_NAMED = 48  # of each sort of caller; to name one takes its file, so the rest are only counted
 
 _TELLING = ("call", "base", "mixin")
@@ -70,8 +71,21 @@ class Links:
     @cached_property
     def uses(self) -> list[Use]:
         """Each thing outside the focus that it names, at its first mention."""
-        uses = self._resolver.uses(self._focus)
-        return [use for use in uses if self.is_outside(use.definition)]
+        return [use for uses in self._by_mention if len(uses) <= MOST_MEANINGS for use in uses]
+
+    @cached_property
+    def alternatives(self) -> list[list[Use]]:
+        """For each mention that may mean so many things that none of them is sure, those."""
+        return [uses for uses in self._by_mention if len(uses) > MOST_MEANINGS]
+
+    @cached_property
+    def _by_mention(self) -> list[list[Use]]:
+        mentions: dict[tuple[int, int, str], list[Use]] = {}
+        for use in self._resolver.uses(self._focus):
+            if self.is_outside(use.definition):
+                name = use.definition.symbol.name
+                mentions.setdefault((use.line, use.column, name), []).append(use)
+        return list(mentions.values())
 
     @cached_property
     def references(self) -> References:

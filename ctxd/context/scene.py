@@ -49,6 +49,10 @@ class Scene:
             return sys.maxsize
         return max(2, round(self.recipe.shares.get(part, 0) * REACH[self.recipe.depth].entries))
 
+    def most(self, count: int) -> int:
+        """A limit that does not hold when everything is asked for."""
+        return sys.maxsize if self.everything else count
+
     def section(self, part: Part, heading: str, entries: list[Entry], at_least: int = 0) -> Section:
         limit = max(at_least, self.limit(part))
         return Section(heading, entries[:limit], entries[limit:])

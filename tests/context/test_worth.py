@@ -149,3 +149,11 @@ def test_full_mode_shows_every_caller(packs):
     ask = packs(f"#- a.py\ndef work():\n    pass\n{callers}")
     assert len(names(ask("work", context_mode="full"), "caller")) == 60
     assert "60 resolved, and none by name" in ask("work").text
+
+
+@pytest.mark.parametrize(("count", "role"), [(3, "uses"), (4, "related")])
+def test_a_call_that_may_mean_many_methods_asserts_none_of_them(packs, count, role):
+    kinds = [f"C{n}" for n in range(count)]
+    classes = "".join(f"class {kind}:\n    def go(self): ...\n" for kind in kinds)
+    pack = packs(f"#- a.py\n{classes}def f(x: {' | '.join(kinds)}):\n    x.go()\n")("f")
+    assert [found.role for found in pack.items if found.metadata.name == "go"] == [role] * count

@@ -28,14 +28,18 @@ LONGEST_WRAPPER = 12  # lines
 
 def gather(scene: Scene) -> Section:
     subtypes = list(_subtypes(scene))
-    sorts = [list(sort(scene)) for sort in _SORTS]
+    found = {sort: list(sort(scene)) for sort in _SORTS}
+    sorts = found.values()
     entries = [entry for sort in sorts for entry in sort[:OF_EACH_SORT]]
     entries += [entry for sort in sorts for entry in sort[OF_EACH_SORT:]]
     limit = 2 * scene.limit("related")
     entries = subtypes[:limit] + entries + subtypes[limit:]
     limit += len(subtypes[:limit]) // 2
     # A field takes a line or two, so all that it reads can be shown.
-    return Section("Related", entries[:limit] + list(_fields(scene)), entries[limit:])
+    section = Section("Related", entries[:limit] + list(_fields(scene)), entries[limit:])
+    if scene.everything and found[_mentions]:
+        section.notes.append("Of the documents that spell its name, only the likeliest are shown.")
+    return section
 
 
 def _holders(scene: Scene) -> Iterator[Entry]:
@@ -66,19 +70,28 @@ def _implementations(scene: Scene) -> Iterator[Entry]:
 def _implementations_called(scene: Scene) -> Iterator[Entry]:
     """What really runs where the focus calls through an interface."""
     called = (use.definition for use in scene.links.uses if use.how == "call")
-    abstract = list(filter(_is_abstract, called))[: None if scene.everything else OF_EACH_SORT]
+    abstract = list(filter(_is_abstract, called))[: scene.most(OF_EACH_SORT)]
     for declared in abstract:
         found = sorted(scene.resolver.implementations(declared), key=is_test_code)
         name = declared.symbol.qualified_name
         reason = f"implements {name}" + (f" (one of {len(found)})" if len(found) > 1 else "")
-        for definition in filter(scene.is_new, found[: None if scene.everything else OF_EACH_SORT]):
+        for definition in filter(scene.is_new, found[: scene.most(OF_EACH_SORT)]):
             yield callee_entry(scene, definition, "related", reason)
+
+
+def _alternatives(scene: Scene) -> Iterator[Entry]:
+    for uses in scene.links.alternatives:
+        reason = f"one of {len(uses)} that may be meant"
+        for use in uses:
+            entry = definition_entry(scene, use.definition, "related", reason, use.line)
+            entry.metadata.link = "dispatch"
+            yield entry
 
 
 def _behind_wrappers(scene: Scene) -> Iterator[Entry]:
     """A callee of one statement may only hand on to the function that does the work."""
     called = (use.definition for use in scene.links.uses if use.how == "call")
-    for wrapper in islice(filter(_is_wrapper, called), WRAPPERS_FOLLOWED):
+    for wrapper in islice(filter(_is_wrapper, called), scene.most(WRAPPERS_FOLLOWED)):
         inner = (use.definition for use in scene.resolver.uses(wrapper) if use.how == "call")
         for definition in filter(scene.is_new, inner):
             if definition.is_callable:
@@ -91,7 +104,7 @@ def _behind_wrappers(scene: Scene) -> Iterator[Entry]:
 def _bases(scene: Scene) -> Iterator[Entry]:
     """A type that the focus takes or makes also has the fields that it inherits."""
     kinds = (use.definition for use in scene.links.uses if use.definition.is_type)
-    for kind in islice(kinds, TYPES_FOLLOWED):
+    for kind in islice(kinds, scene.most(TYPES_FOLLOWED)):
         for base in filter(scene.is_new, scene.resolver.bases(kind)):
             if any(member.symbol.kind == "field" for member in scene.resolver.members(base)):
                 yield fields_entry(scene, base, f"gives {kind.symbol.name} more fields")
@@ -143,7 +156,8 @@ def _mentions(scene: Scene) -> Iterator[Entry]:
     focus = scene.focus
     if focus.is_callable or focus.is_type:
         name, paths = focus.symbol.name, scene.request.paths
-        for path, line in search.related(scene.snapshot, name, focus.path, OF_EACH_SORT, paths):
+        most = scene.most(OF_EACH_SORT)
+        for path, line in search.related(scene.snapshot, name, focus.path, most, paths):
             holder = scene.resolver.enclosing(path, line)[-1]
             first, last = max(holder.symbol.line, line - 2), min(holder.symbol.end_line, line + 2)
             yield site_entry(
@@ -156,6 +170,7 @@ _SORTS = (
     _overridden,
     _implementations,
     _implementations_called,
+    _alternatives,
     _bases,
     _references,
     _mentions,

@@ -45,6 +45,8 @@ def gather_tests(scene: Scene) -> Section:
     owed = max(1, CALLERS_OWED - sum(caller.link == "direct" for caller in callers))
     section = scene.section("tests", "Tests", essential(entries, owed), at_least=owed)
     section.surplus += guessed
+    if scene.everything and not references.tests and len(references.callers) > CALLERS_FOLLOWED:
+        section.notes.append(f"Tests were sought only for its first {CALLERS_FOLLOWED} callers.")
     if not entries and scene.recipe.shares.get("fixtures"):
         section.notes.append("No test was found that calls it or its nearest callers.")
     return section
