@@ -8,7 +8,7 @@ import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Self
 
 from ctxd import config, environments, paths
 from ctxd.errors import CtxdError
+from ctxd.graph.builder import Graph
 from ctxd.index.index import Index
 from ctxd.index.overlays import Overlays
 from ctxd.index.snapshot import Snapshot
@@ -37,6 +38,7 @@ class Project:
         self.settings = config.Settings()
         self.settings_problem: CtxdError | None = None
         self._index: Index | None = None
+        self._graph: Graph | None = None
         self._first_scan: Future[None] = Future()
         self._config_files = (root / config.PROJECT_FILE, *environments.config_files())
         self._stamps: list[_Stamp] = []
@@ -64,6 +66,8 @@ class Project:
     def close(self) -> None:
         if "explainer" in vars(self):
             self.explainer.close()
+        if self._graph:
+            self._graph.close()
         if self._index:
             self._index.close()
 
@@ -78,6 +82,12 @@ class Project:
             assert self.settings_problem
             raise copy(self.settings_problem)  # or its traceback would grow with each request
         return self._index
+
+    @property
+    def graph(self) -> Graph:
+        _ = self.index
+        assert self._graph
+        return self._graph
 
     @property
     def data_dir(self) -> Path:
@@ -95,10 +105,14 @@ class Project:
 
         return Explainer(self.root, self._valid_settings, lambda: self.memory)
 
+    @contextmanager
     def snapshot(
         self, overlays: Overlays | None = None, cancelled: threading.Event | None = None
-    ) -> AbstractContextManager[Snapshot]:
-        return self.index.snapshot(overlays, cancelled)
+    ) -> Iterator[Snapshot]:
+        index = self.index
+        assert self._graph
+        with index.snapshot(overlays, cancelled) as snapshot, self._graph.lent_to(snapshot):
+            yield snapshot
 
     def progress(self) -> tuple[int, int] | None:
         """Files done and files found, while there is indexing to do."""
@@ -133,8 +147,10 @@ class Project:
             self._index.reconfigure(settings)
         else:
             self._index = Index(self.root, self.cache_dir, settings, self.refresh)
+            self._graph = Graph(self._index, self.cache_dir)
             self._first_scan = self._index.catch_up()
             self._index.start()
+            self._graph.start()
         self.settings, self.settings_problem = settings, None
 
 

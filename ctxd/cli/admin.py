@@ -13,11 +13,16 @@ from ctxd.errors import CtxdError
 _STATE_STYLES = {"ready": "green", "indexing": "cyan"}
 
 
-@command("index", JSON, examples=["ctxd index", "ctxd --root ~/shop index --json"])
+@command(
+    "index",
+    arg("--graph", action="store_true", help="also wait until all links are resolved"),
+    JSON,
+    examples=["ctxd index", "ctxd --root ~/shop index --json"],
+)
 def index(args: Args) -> None:
     """Bring the index up to date, and return when it is."""
     started = time.monotonic()
-    status = _ask(args, "ctxd/status", {"wait": True})
+    status = _ask(args, "ctxd/status", {"wait": True, "waitForGraph": args.graph})
     if args.json:
         terminal.print_json(status)
     else:
@@ -117,6 +122,8 @@ def _status_rows(status: Json) -> Iterator[tuple[str, str]]:
     yield "root", status["root"]
     waiting = f", {status['pending']:,} waiting" if status.get("pending") else ""
     yield "files", f"{status['files']:,} indexed{waiting}"
+    if graph := status.get("graph"):
+        yield "graph", _graph_state(graph)
     if updated := status.get("updatedAt"):
         yield "updated", time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(updated))
     yield "index", f"{status.get('sizeBytes', 0) / 1e6:.1f} MB in {status['cacheDir']}"
@@ -128,6 +135,13 @@ def _status_rows(status: Json) -> Iterator[tuple[str, str]]:
         yield "skipped", f"{more:,} more; `ctxd files --skipped` lists them all"
     for warning in _warnings(status):
         yield "problem", warning
+
+
+def _graph_state(graph: Json) -> str:
+    if graph["complete"]:
+        return f"{_files(graph['files'])} linked"
+    waiting = f", {graph['pending']:,} waiting" if graph["pending"] else ", catching up"
+    return graph["problem"] or f"{_files(graph['files'])} linked{waiting}"
 
 
 def _warnings(status: Json) -> Iterator[str]:

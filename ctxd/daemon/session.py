@@ -131,3 +131,8 @@ class Request:
             self.check_cancelled()
             if not self.session.initialize_params:  # an editor has LSP's own progress
                 self.session.notify("ctxd/indexing", {"done": done, "total": total})
+
+    def wait_for_graph(self) -> None:
+        """Wait until every file's links are stored. Only `graph.popularity` is better for it."""
+        while not self.project.graph.wait(_PROGRESS_SECONDS):
+            self.check_cancelled()

@@ -6,6 +6,7 @@ from collections import OrderedDict
 import msgspec
 import zstandard
 
+from ctxd.index import names
 from ctxd.model import Facts, Redaction
 from ctxd.workspace.text import Reading
 
@@ -21,9 +22,11 @@ class Document:
     __slots__ = (
         "_facts",
         "_lines",
+        "_names",
         "_packed_facts",
         "_packed_text",
         "digest",
+        "packed_names",
         "reading",
         "redactions",
     )
@@ -31,29 +34,39 @@ class Document:
     def __init__(
         self,
         digest: bytes,
+        packed_names: bytes,
         facts: bytes,
         text: bytes,
         found: list[Redaction],
         reading: Reading | None,
     ) -> None:
         self.digest = digest
+        self.packed_names = packed_names
         self.reading = reading
         self.redactions = found
         self._packed_facts = facts
         self._packed_text = text
         self._facts: Facts | None = None
         self._lines: list[str] | None = None
+        self._names: set[str] | None = None
 
     @property
     def facts(self) -> Facts:
         if self._facts is None:
-            self._facts = _decode_facts(zstandard.decompress(self._packed_facts))
+            self._facts = unpack_facts(self._packed_facts)
         return self._facts
+
+    @property
+    def names(self) -> set[str]:
+        """Its tokens in the table `names`."""
+        if self._names is None:
+            self._names = names.unpack(self.packed_names)
+        return self._names
 
     @property
     def lines(self) -> list[str]:
         if self._lines is None:
-            self._lines = unpack_text(self._packed_text).removesuffix("\n").split("\n")
+            self._lines = unpack_lines(self._packed_text)
         return self._lines
 
     @property
@@ -86,6 +99,14 @@ class DocumentCache:
             while self._size > CACHE_BYTES:
                 _, (_, oldest) = self._entries.popitem(last=False)
                 self._size -= oldest.size
+
+
+def unpack_facts(packed: bytes) -> Facts:
+    return _decode_facts(zstandard.decompress(packed))
+
+
+def unpack_lines(packed: bytes) -> list[str]:
+    return unpack_text(packed).removesuffix("\n").split("\n")
 
 
 def unpack_text(packed: bytes) -> str:

@@ -81,6 +81,23 @@ class Index:
         work = self._work()
         return work is not None and work.store.built
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the database holds every change that ctxd has heard of."""
+        indexer = self._indexer
+        with indexer.changed:
+            is_busy = indexer.busy_since or indexer.failure or not self.progress.finished
+            return self.complete and not is_busy
+
+    @property
+    def version(self) -> store.Version:
+        work = self._work()
+        return work.store.version if work else store.Version(b"", 0)
+
+    def on_settled(self, listener: Callable[[], object]) -> None:
+        """It runs on the indexer's thread, maybe without a change, and must not block."""
+        self._indexer.on_settled = listener
+
     def wait_until_complete(self, timeout: float | None = None) -> bool:
         """Raises if the first build cannot go on."""
         indexer = self._indexer
@@ -110,6 +127,7 @@ class Index:
             self._settle()
             shared, scope, work = self._shared, self._indexer.scope, self._work()
             was_complete = self.complete and not self._indexer.failure
+            is_settled = self.is_settled
         with ExitStack() as stack:
             db = self._read(work, stack) if work else None
             complete = was_complete and db is not None
@@ -117,7 +135,14 @@ class Index:
             catalog = work.catalog if work else Catalog()
             try:
                 yield Snapshot(
-                    shared, scope, catalog, frozen, db, complete=complete, cancelled=cancelled
+                    shared,
+                    scope,
+                    catalog,
+                    frozen,
+                    db,
+                    complete=complete,
+                    is_settled=complete and is_settled,
+                    cancelled=cancelled,
                 )
             except (*store.DAMAGE, *documents.DAMAGE):
                 if work:

@@ -64,6 +64,7 @@ class Indexer:
         self.is_damaged = False
         self.has_listed = False  # the catalog has been through one whole scan
         self.changed = threading.Condition()  # guards all of the above, and the inbox below
+        self.on_settled: Callable[[], object] = lambda: None
         self._folder = folder
         self._on_progress = on_progress
         self._on_config_change = on_config_change
@@ -240,6 +241,8 @@ class Indexer:
             self.changed.notify_all()
         if self.progress != before and self.progress.total:
             self._on_progress(self.progress)
+        if finished:
+            self.on_settled()
 
     def _idle(self, work: Reconciler) -> None:
         if work.pending:

@@ -74,8 +74,12 @@ def _content(job: Job, source: bytes, unread: set[int]) -> Content:
             if symbol.kind in ("section", "block") and symbol.line - 1 in unread:
                 symbol.name = text.WITHHELD  # such a name is the line's text
     packed_facts = _compress(msgspec.msgpack.encode(facts))
-    content = Content(facts.language, _compress(source), packed_facts, redactions, job.unparsed)
+    row = names.row((symbol.name for symbol in facts.symbols), parsed.mentions)
+    packed_names = _compress(row.encode("latin-1"))
+    content = Content(
+        facts.language, _compress(source), packed_facts, redactions, job.unparsed, packed_names
+    )
     if job.to_store:
-        content.names = names.row((symbol.name for symbol in facts.symbols), parsed.mentions)
+        content.names = row
         content.passages = passages.cut(job.path, source.decode(errors="replace"), facts)
     return content

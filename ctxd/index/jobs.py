@@ -46,6 +46,7 @@ class Content(Struct, array_like=True, gc=False):
     facts: bytes  # compressed
     redactions: list[Redaction]
     unparsed: str
+    packed_names: bytes  # `names`, compressed
     names: str = ""
     passages: list[Any] = []
     reading: Reading | None = None  # unless it is plain UTF-8

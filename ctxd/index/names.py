@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+import apsw
+import zstandard
+
 SCHEMA = """
 CREATE VIRTUAL TABLE names USING fts5(
     tokens, content='', contentless_delete=1, detail=none, tokenize=ascii
@@ -18,13 +21,27 @@ def row(defined: Iterable[str], mentioned: set[str]) -> str:
     return _tokens([*defined, *mentioned - defined, *(f"={name}" for name in defined)])
 
 
-def defining(name: str) -> str:
-    """A query for `names MATCH`."""
+def unpack(packed_row: bytes) -> set[str]:
+    return set(zstandard.decompress(packed_row).decode("latin-1").split("\n"))
+
+
+def defining(name: str) -> list[str]:
+    """The tokens that the row of a file has if the file defines the name."""
     return mentioning([f"={name}"])
 
 
-def mentioning(names: Iterable[str]) -> str:
-    return " ".join(f'"{token}"' for token in _tokens(names).split("\n"))
+def mentioning(names: Iterable[str]) -> list[str]:
+    return _tokens(names).split("\n")
+
+
+def files_with(db: apsw.Connection, tokens: list[str]) -> list[str]:
+    # One row for the whole answer: every row fetched lets go of the interpreter's lock.
+    joined: str | None = db.execute(
+        "SELECT group_concat(path, char(10)) FROM names JOIN files ON id = names.rowid"
+        " WHERE names MATCH ?",
+        (" ".join(f'"{token}"' for token in tokens),),
+    ).get
+    return joined.split("\n") if joined else []
 
 
 def _tokens(names: Iterable[str]) -> str:

@@ -46,7 +46,7 @@ class Task:
 
 class Pool:
     def __init__(self, on_finished: Callable[[], None]) -> None:
-        self.workers = [WorkerProcess() for _ in range(min(MAX_WORKERS, max(2, _cores())))]
+        self.workers = [WorkerProcess() for _ in range(min(MAX_WORKERS, max(2, cores())))]
         self._on_finished = on_finished
         self._changed = threading.Condition()
         self._asked: deque[Task] = deque()
@@ -205,6 +205,6 @@ class Pool:
         self._on_finished()
 
 
-def _cores() -> int:
+def cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import IO
 
 import msgspec
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from ctxd.workspace import files
 
 CPU_SECONDS_PER_FILE = 5.0
 NICENESS = 5
+IDLE = 19
 
 _log = logging.getLogger(__name__)
 _decode = msgspec.msgpack.Decoder(Outcome).decode
@@ -33,11 +35,12 @@ class NoWorker(CtxdError):
         )
 
 
-class WorkerProcess:
-    """Starts when it is needed, and again after a crash. One thread uses it; any may `close` it."""
+class Process:
+    """Starts when it is needed, and again after a crash. One thread uses it; any may `kill` it."""
 
-    def __init__(self) -> None:
-        self.deaths = 0
+    def __init__(self, module: str, *arguments: str) -> None:
+        self.is_idle = False  # it runs only when nothing else wants to; counts from its next start
+        self._command = [module, *arguments]
         self._process: subprocess.Popen[bytes] | None = None
         self._greeted = False
         self._closed = False
@@ -53,19 +56,8 @@ class WorkerProcess:
         if self._closed:
             raise NoWorker("the daemon is stopping")
         if self._process is None:
-            self._process, self._greeted = _spawn(), False
+            self._process, self._greeted = _spawn(self._command, self.is_idle), False
         return self._process
-
-    def run(self, batch: Sequence[Job]) -> Iterator[Outcome]:
-        done = 0
-        while done < len(batch):
-            try:
-                for outcome in self._exchange(batch[done:]):
-                    done += 1
-                    yield outcome
-            except (EOFError, OSError):
-                yield self._after_death(batch[done])
-                done += 1
 
     def stop(self) -> int:
         """Gives the exit status."""
@@ -79,18 +71,45 @@ class WorkerProcess:
 
     def close(self) -> None:
         self._closed = True
+        self.kill()
+
+    def kill(self) -> None:
         if process := self._process:
             process.kill()
 
-    def _exchange(self, batch: Sequence[Job]) -> Iterator[Outcome]:
+    def send(self, message: object) -> IO[bytes]:
+        """Gives the pipe to receive the answer from."""
         process = self.start()
         assert process.stdin and process.stdout
         if not self._greeted and not any(line.endswith(jobs.GREETING) for line in process.stdout):
             raise NoWorker(f"it ended with status {self.stop()}")
         self._greeted = True
-        jobs.send(process.stdin, batch)
+        jobs.send(process.stdin, message)
+        return process.stdout
+
+
+class WorkerProcess(Process):
+    """A parser."""
+
+    def __init__(self) -> None:
+        super().__init__("ctxd.index.worker", str(CPU_SECONDS_PER_FILE))
+        self.deaths = 0
+
+    def run(self, batch: Sequence[Job]) -> Iterator[Outcome]:
+        done = 0
+        while done < len(batch):
+            try:
+                for outcome in self._exchange(batch[done:]):
+                    done += 1
+                    yield outcome
+            except (EOFError, OSError):
+                yield self._after_death(batch[done])
+                done += 1
+
+    def _exchange(self, batch: Sequence[Job]) -> Iterator[Outcome]:
+        answers = self.send(batch)
         for _ in batch:
-            yield _decode(jobs.receive(process.stdout))
+            yield _decode(jobs.receive(answers))
 
     def _after_death(self, job: Job) -> Outcome:
         """Try once more, since the file may be innocent; then as plain text; then give up."""
@@ -123,13 +142,14 @@ class WorkerProcess:
         return status in (1, -signal.SIGPROF)
 
 
-def _spawn() -> subprocess.Popen[bytes]:
+def _spawn(module_and_arguments: list[str], is_idle: bool) -> subprocess.Popen[bytes]:
     # -P keeps the working folder, which may be the project, off the module path.
     options = ["-P", "-X", f"utf8={sys.flags.utf8_mode}"]
-    command = [sys.executable, *options, "-m", "ctxd.index.worker", str(CPU_SECONDS_PER_FILE)]
+    command = [sys.executable, *options, "-m", *module_and_arguments]
     flags = 0
     if sys.platform == "win32":
-        flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
+        low = subprocess.IDLE_PRIORITY_CLASS if is_idle else subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        flags = low | subprocess.CREATE_NO_WINDOW
     try:
         process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, creationflags=flags
@@ -139,5 +159,5 @@ def _spawn() -> subprocess.Popen[bytes]:
     if sys.platform != "win32":
         with suppress(OSError):
             own = os.getpriority(os.PRIO_PROCESS, 0)
-            os.setpriority(os.PRIO_PROCESS, process.pid, own + NICENESS)
+            os.setpriority(os.PRIO_PROCESS, process.pid, own + (IDLE if is_idle else NICENESS))
     return process

@@ -12,6 +12,7 @@ from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
 import apsw
+import msgspec
 
 from ctxd.errors import Cancelled, CtxdError, NotFound, OutOfScope
 from ctxd.index import names
@@ -59,11 +60,16 @@ class Snapshot:
         db: apsw.Connection,
         *,
         complete: bool,
+        is_settled: bool,
         cancelled: Event | None = None,
     ) -> None:
         self.scope = scope
         self.db = db
         self.complete = complete
+        self.is_settled = is_settled  # the database holds every change that ctxd has heard of
+        # The graph, which is built on the index, lends itself to a snapshot through these.
+        self.open_graph: Callable[[], apsw.Connection | None] = lambda: None
+        self.report_graph_damage: Callable[[], None] = lambda: None
         self._cancelled = cancelled or Event()
         self._shared = shared
         self._catalog = catalog
@@ -86,7 +92,11 @@ class Snapshot:
     def unsaved(self) -> list[str]:
         """The open files whose text is not what the database holds."""
         changed = (p for p, overlay in self._overlays.items() if overlay.digest != self._digest(p))
-        return sorted(path for path in changed if self._document(path))
+        return sorted(path for path in changed if self.document(path))
+
+    @property
+    def has_unreadable_overlays(self) -> bool:
+        return not all(map(self.document, self._overlays))
 
     def check_cancelled(self) -> None:
         """Raises once the request was cancelled or its client left. Cheap enough for any loop."""
@@ -100,20 +110,20 @@ class Snapshot:
         raise refusal(path, found)
 
     def facts(self, path: str) -> Facts | None:
-        document = self._document(path)
+        document = self.document(path)
         return document.facts if document else None
 
     def lines(self, path: str) -> Sequence[str]:
-        document = self._document(path)
+        document = self.document(path)
         return document.lines if document else ()
 
     def redactions(self, path: str) -> list[Redaction]:
-        document = self._document(path)
+        document = self.document(path)
         return document.redactions if document else []
 
     def encoding_notes(self, paths: Iterable[str]) -> list[str]:
         """What an answer that quotes these files must say about how they were read."""
-        documents = ((path, self._document(path)) for path in dict.fromkeys(paths))
+        documents = ((path, self.document(path)) for path in dict.fromkeys(paths))
         notes = [note for path, d in documents if d and (note := encoding_doubt(path, d.reading))]
         if (more := len(notes) - _MAX_ENCODING_NOTES) > 0:
             notes[-more:] = [f"The encoding of {more} more file(s) is in doubt: see `ctxd doctor`."]
@@ -121,7 +131,7 @@ class Snapshot:
 
     def is_indexed(self, path: str) -> bool:
         """Whether the database's rows for a file describe what `lines` gives."""
-        document = self._document(path)
+        document = self.document(path)
         return document is not None and document.digest == self._digest(path)
 
     def indexed_text(self, path: str) -> str | None:
@@ -156,22 +166,35 @@ class Snapshot:
         return sorted(self._catalog.unparsed.copy())
 
     def defining(self, name: str) -> Sequence[str]:
-        return self._matching(names.defining(name), [name])
+        return self._matching(names.defining(name))
 
     def mentioning(self, *wanted: str) -> Sequence[str]:
-        return self._matching(names.mentioning(wanted), wanted)
+        return self._matching(names.mentioning(wanted))
 
-    def _matching(self, query: str, wanted: Sequence[str]) -> list[str]:
-        # One row for the whole answer: every row fetched lets go of the interpreter's lock.
-        joined = self.db.execute(
-            "SELECT group_concat(path, char(10)) FROM names JOIN files ON id = names.rowid"
-            " WHERE names MATCH ?",
-            (query,),
-        ).get
-        edited = (p for p in self.unsaved if all(name in self._overlays[p].text for name in wanted))
-        return sorted({*(joined.split("\n") if joined else ()), *edited})
+    def changed_on_disk(self, paths: Iterable[str]) -> list[str]:
+        """Those of some files that are not what the database says, or are there unknown to it."""
+        closed = [path for path in paths if path not in self._overlays]
+        stamps: dict[str, int] = msgspec.json.decode(
+            self.db.execute(
+                "SELECT json_group_object(files.path, stamp) FROM json_each(?) AS wanted"
+                " JOIN files ON files.path = wanted.value",
+                (msgspec.json.encode(closed).decode(),),
+            ).get
+        )
+        return [path for path in closed if self._has_changed(path, stamps.get(path))]
 
-    def _document(self, path: str) -> Document | None:
+    def _has_changed(self, path: str, stamp: int | None) -> bool:
+        if stamp is None:
+            return self.document(path) is not None
+        status = files.status_of(self.scope.root, path)
+        return not ((status and files.stamp_of(status) == stamp) or self.is_indexed(path))
+
+    def _matching(self, tokens: list[str]) -> list[str]:
+        found = set(names.files_with(self.db, tokens)).difference(self.unsaved)
+        edited = (p for p in self.unsaved if (d := self.document(p)) and d.names.issuperset(tokens))
+        return sorted(found.union(edited))
+
+    def document(self, path: str) -> Document | None:
         found = self._load(path)
         return found if isinstance(found, Document) else None
 
@@ -234,15 +257,15 @@ class Snapshot:
 
     def _stored(self, path: str) -> tuple[int, Document] | None:
         row = self.db.execute(
-            "SELECT stamp, digest, facts, text, redactions, reading"
+            "SELECT stamp, digest, names, facts, text, redactions, reading"
             " FROM files JOIN contents USING (id) WHERE path = ?",
             (path,),
         ).get
         if row is None:
             return None
-        stamp, digest, facts, text, redactions, reading = row
+        stamp, digest, tokens, facts, text, redactions, reading = row
         return stamp, Document(
-            digest, facts, text, unpack_redactions(redactions), unpack_reading(reading)
+            digest, tokens, facts, text, unpack_redactions(redactions), unpack_reading(reading)
         )
 
 
@@ -263,7 +286,6 @@ def refusal(path: str, reason: str) -> CtxdError:
 
 def _result(outcome: Outcome) -> Document | str:
     if content := outcome.content:
-        return Document(
-            outcome.digest, content.facts, content.text, content.redactions, content.reading
-        )
+        packed = content.packed_names, content.facts, content.text
+        return Document(outcome.digest, *packed, content.redactions, content.reading)
     return outcome.skipped or _MISSING

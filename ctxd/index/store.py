@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import apsw
 import msgspec
@@ -36,7 +37,7 @@ CREATE TABLE files(
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, language TEXT, stamp INTEGER,
     digest BLOB, redactions BLOB, unparsed TEXT, reading BLOB
 );
-CREATE TABLE contents(id INTEGER PRIMARY KEY, facts BLOB, text BLOB);
+CREATE TABLE contents(id INTEGER PRIMARY KEY, names BLOB, facts BLOB, text BLOB);
 CREATE TABLE skipped(path TEXT PRIMARY KEY, stamp INTEGER, reason TEXT) WITHOUT ROWID;
 CREATE TABLE charsets(folder TEXT PRIMARY KEY, said TEXT) WITHOUT ROWID;
 {names.SCHEMA}
@@ -58,9 +59,10 @@ class Store:
         edition = digest_of(msgspec.msgpack.encode([_code_edition(), policy]))
         self._db = _open_existing(self.file, edition) or _create(self.file, edition)
         self._inode = self.file.stat().st_ino
-        self._removed = False
+        self._has_new_content = False
         self._patient_until = 0
         self.readers = Readers(self.file)
+        self.version = version_of(self._db)
         self.built = bool(_get(self._db, "built"))
         self.updated_at = float(_get(self._db, "updated_at") or 0)
 
@@ -115,7 +117,7 @@ class Store:
                 self._write("DELETE FROM contents WHERE id = ?", file_id)
                 self._write("DELETE FROM names WHERE rowid = ?", file_id)
                 passages.delete(self._db, file_id)
-                self._removed = True
+                self._has_new_content = True
 
     def put(self, path: str, outcome: Outcome) -> None:
         """Unless only its stamp is new, the path must have been removed first."""
@@ -128,7 +130,7 @@ class Store:
         else:
             self._write("UPDATE files SET stamp = ? WHERE path = ?", outcome.stamp, path)
             return
-        self.updated_at = time.time()
+        self._has_new_content = True
 
     def commit_if_large(self) -> None:
         if _size(f"{self.file}-wal") > WAL_BYTES:
@@ -145,10 +147,12 @@ class Store:
     def commit(self) -> None:
         if not self.has_changes:
             return
-        if self._removed:
-            self.updated_at, self._removed = time.time(), False
-        self._write("REPLACE INTO meta VALUES ('updated_at', ?)", self.updated_at)
+        if self._has_new_content:
+            self.updated_at, self._has_new_content = time.time(), False
+            self._write("REPLACE INTO meta VALUES ('updated_at', ?)", self.updated_at)
+            self._write("UPDATE meta SET value = value + 1 WHERE key = 'revision'")
         self._db.execute("COMMIT")
+        self.version = version_of(self._db)
         self._bound_wal()
 
     def roll_back(self) -> None:
@@ -193,7 +197,8 @@ class Store:
         reading = msgspec.msgpack.encode(content.reading) if content.reading else None
         self._write("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *row, reading)
         file_id = self._db.last_insert_rowid()
-        self._write("INSERT INTO contents VALUES (?, ?, ?)", file_id, content.facts, content.text)
+        packed = content.packed_names, content.facts, content.text
+        self._write("INSERT INTO contents VALUES (?, ?, ?, ?)", file_id, *packed)
         self._write("INSERT INTO names(rowid, tokens) VALUES (?, ?)", file_id, content.names)
         passages.insert(self._db, file_id, content.passages)
 
@@ -218,6 +223,16 @@ class Store:
         busy, _, _ = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").get
         self._db.set_busy_timeout(_WAIT_FOR_READERS_MS)
         return not busy
+
+
+class Version(NamedTuple):
+    origin: bytes  # tells this database from any that it replaced
+    revision: int  # counts the commits that added, changed or removed a file
+
+
+def version_of(db: apsw.Connection) -> Version:
+    meta = dict(db.execute("SELECT key, value FROM meta WHERE key IN ('origin', 'revision')"))
+    return Version(meta.get("origin", b""), meta.get("revision", 0))
 
 
 def stored_digest(db: apsw.Connection, path: str) -> bytes:
@@ -250,7 +265,8 @@ def _create(file: Path, edition: bytes) -> apsw.Connection:
     db = _connect(file)
     with db:
         db.execute(SCHEMA)
-        db.execute("INSERT INTO meta VALUES ('edition', ?)", (edition,))
+        meta = {"edition": edition, "origin": os.urandom(8), "revision": 0}
+        db.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
     return db
 
 
@@ -276,7 +292,10 @@ def _size(file: Path | str) -> int:
 @cache
 def _code_edition() -> list[object]:
     """The code that shapes the index can change under one version number, as in a git install."""
-    package = Path(ctxd.__file__).parent
-    parts = (package / part for part in ("index", "languages", "redact", "workspace"))
+    return edition_of("index", "languages", "redact", "workspace")
+
+
+def edition_of(*packages: str) -> list[object]:
+    parts = (Path(ctxd.__file__).parent / package for package in packages)
     sources = sorted(f for part in parts for f in part.rglob("*.*") if f.suffix in (".py", ".scm"))
     return [ctxd.__version__, *((s.st_size, s.st_mtime) for s in map(Path.stat, sources))]

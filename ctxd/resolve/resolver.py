@@ -55,6 +55,10 @@ class Resolver:
         """Why the answers given so far may be incomplete, in whole sentences."""
         return sorted(self._files.stops)
 
+    def parts_read(self) -> Iterator[tuple[str, list[int], set[str]]]:
+        """For each file so far: the symbols that were decoded, and the names searched for."""
+        return ((file.path, file.decoded(), file.searched) for file in self._files.opened())
+
     # Finding definitions
 
     def enclosing(self, path: str, line: int) -> list[Definition]:

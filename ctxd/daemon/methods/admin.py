@@ -12,6 +12,7 @@ from ctxd.wire import Json
 
 class StatusParams(Params):
     wait: bool = False
+    wait_for_graph: bool = False
 
 
 class FilesParams(Params):
@@ -21,11 +22,14 @@ class FilesParams(Params):
 @method("ctxd/status", StatusParams)
 def status(request: Request, params: StatusParams) -> Json:
     project = request.project
-    if params.wait:
+    if params.wait or params.wait_for_graph:
         request.wait_for_index(current=True)
+    if params.wait_for_graph:
+        request.wait_for_graph()
     found: Json = {"state": "blocked", "files": 0, "problems": []}
     if project.has_settings:
         found = msgspec.to_builtins(project.index.status())
+        found["graph"] = msgspec.to_builtins(project.graph.status())
     if problem := project.settings_problem:
         found["problems"] = [str(problem), *found["problems"]]
         found["state"] = "degraded" if found["state"] == "ready" else found["state"]

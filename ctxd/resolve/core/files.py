@@ -178,6 +178,7 @@ class File:
         self.family = CODE[known.language].family if known.language in CODE else ""
         self.top = Definition(self, facts.FILE, Symbol("", "namespace", 1, 1, 1, 1))
         self.top.symbol.detail = known.detail
+        self.searched: set[str] = set()  # the names whose mentions were looked for
         self._definitions = {facts.FILE: self.top}
         self._names = [symbol.name for symbol in known.symbols]
 
@@ -195,6 +196,10 @@ class File:
         if found is None:
             found = self._definitions[index] = Definition(self, index, self.facts.symbols[index])
         return found
+
+    def decoded(self) -> list[int]:
+        """The symbols whose details have been read."""
+        return [index for index, d in self._definitions.items() if d._detail is not None]
 
     def named(self, name: str, parent: int | None = None) -> list[Definition]:
         """The symbols of a name: all of them, or those directly inside `parent`."""
@@ -251,6 +256,9 @@ class Files:
             known = self.sources.facts(path)
             self._files[path] = File(path, known, self._rules_of(known.language)) if known else None
         return self._files[path]
+
+    def opened(self) -> list[File]:
+        return [file for file in self._files.values() if file]
 
     def stop(self, reason: str) -> None:
         self.stops[reason] = None

@@ -67,6 +67,7 @@ def within(definition: Definition, first: int, last: int) -> list[Mention]:
 
 def of_name(file: File, name: str) -> Iterator[Mention]:
     """All mentions of a name, implied ones too. Tables without the name stay undecoded."""
+    file.searched.add(name)
     encoded = facts.encode(name)
     hosts = [i for i, symbol in enumerate(file.facts.symbols) if encoded in symbol.detail]
     if encoded in file.facts.detail:

@@ -1,0 +1,118 @@
+"""Stored links, as far as they hold for one request.
+
+A request may see files that the graph has not: newer ones in the index, unsaved text, and changes
+on disk that nobody has reported yet. A batch is used only if none of those affects its lookups.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+
+import apsw
+import msgspec
+
+from ctxd.graph import changes, lookups, store
+from ctxd.graph.packing import FileLinks, unpack_paths
+from ctxd.index import documents
+from ctxd.index.snapshot import Snapshot
+from ctxd.index.store import DAMAGE, version_of
+from ctxd.resolve import Link
+
+FEW_FILES = 8  # resolving a name in these takes less time than checking a batch against the disk
+MOST_CHANGES = 32  # and so it does when more files than these have to be compared
+
+
+class StoredLinks:
+    """Implements `resolve.LinkCache`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._asked = 0
+        self._files: dict[str, FileLinks | None] = {}
+
+    def links(self, name: str, paths: Sequence[str]) -> Mapping[str, list[Link]]:
+        self._asked += len(paths)
+        if self._asked <= FEW_FILES:
+            return {}
+        return {path: found.of(name) for path, found in self.of_files(paths).items()}
+
+    def of_files(self, paths: Sequence[str]) -> dict[str, FileLinks]:
+        if new := [path for path in paths if path not in self._files]:
+            self._files |= dict.fromkeys(new)
+            try:
+                self._files |= self._batches.read(new) if self._batches else {}
+            except (apsw.Error, *documents.DAMAGE) as error:
+                if isinstance(error, (*DAMAGE, *documents.DAMAGE)):
+                    self._snapshot.report_graph_damage()
+                self._batches = None
+        return {path: found for path in paths if (found := self._files[path])}
+
+    @cached_property
+    def _batches(self) -> "_Batches | None":
+        snapshot = self._snapshot
+        db = snapshot.open_graph() if snapshot.is_settled else None
+        if db is None or snapshot.has_unreadable_overlays:
+            return None
+        then, now = store.mirrored(db), version_of(snapshot.db)
+        if then.origin != now.origin or then.revision > now.revision:
+            return None
+        is_behind = then.revision < now.revision
+        newer = store.changed_since(then, db, snapshot.db) if is_behind else set()
+        changed = newer.union(snapshot.unsaved)
+        # A file in a third state on disk is found by name as in the index, yet read as it is.
+        if len(changed) > MOST_CHANGES or snapshot.changed_on_disk(newer):
+            return None
+        return _Batches(snapshot, db, changed)
+
+
+class _Batches:
+    def __init__(self, snapshot: Snapshot, db: apsw.Connection, changed: Collection[str]) -> None:
+        self._snapshot = snapshot
+        self._db = db
+        self._checked = set(changed)
+        self._changed: set[str] = set()
+        self._affected: set[lookups.Lookup] = set()
+        self._holds: dict[int, bool] = {}
+        self._take_in(changed)
+
+    def read(self, paths: list[str]) -> dict[str, FileLinks]:
+        found = self._db.execute(
+            "SELECT files.path, batch, by_name FROM json_each(?) AS wanted"
+            " JOIN files ON files.path = wanted.value JOIN links ON links.id = files.id"
+            " WHERE batch NOT NULL",
+            (msgspec.json.encode(paths).decode(),),
+        )
+        rows: list[tuple[str, int, bytes]] = list(found)
+        for batch in {row[1] for row in rows} - self._holds.keys():
+            self._holds[batch] = self._check(batch)
+        return {
+            path: FileLinks(packed)
+            for path, batch, packed in rows
+            if self._holds[batch] and path not in self._changed
+        }
+
+    def _check(self, batch: int) -> bool:
+        self._snapshot.check_cancelled()
+        query = "SELECT is_whole, files_read FROM batches WHERE id = ?"
+        is_whole, packed = self._db.execute(query, (batch,)).get
+        if not is_whole or self._is_affected(batch):
+            return False
+        unchecked = set(unpack_paths(packed)) - self._checked
+        changed = self._snapshot.changed_on_disk(unchecked)
+        if len(changed) > MOST_CHANGES:
+            return False
+        self._checked |= unchecked
+        self._take_in(changed)
+        return not (changed and self._is_affected(batch))
+
+    def _is_affected(self, batch: int) -> bool:
+        query = "SELECT lookups FROM batches WHERE id = ?"
+        return bool(self._affected) and lookups.includes_any(
+            self._db.execute(query, (batch,)).get, self._affected
+        )
+
+    def _take_in(self, changed: Iterable[str]) -> None:
+        for path in changed:
+            document = self._snapshot.document(path)
+            after = changes.After(document.names, document.facts) if document else None
+            self._affected |= changes.affected(path, changes.before(self._db, path), after)
+            self._changed.add(path)

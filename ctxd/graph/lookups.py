@@ -1,0 +1,88 @@
+"""What links rest on: each lookup that resolving them made, failed ones included, as a number.
+
+`changes` gives the same numbers for the lookups that an edit affects. Two lookups that share a
+number only cause work to be redone needlessly.
+"""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal
+from zlib import crc32
+
+from ctxd.index import names
+from ctxd.model import Facts, Sources
+
+Lookup = int
+Subject = Literal[
+    "outline",  # a file's symbols and its top-level code
+    "detail",  # the code of one symbol
+    "search",  # where a file mentions a name
+    "text",
+    "exists",
+    "named",
+    "folder",
+    "token",  # which files have a token in the table `names`
+]
+
+
+def lookup(subject: Subject, about: str, part: str | int = "") -> Lookup:
+    return crc32(f"{subject}\n{about}\n{part}".encode(errors="replace"))
+
+
+def pack(lookups: Iterable[Lookup]) -> bytes:
+    return array("I", sorted(lookups)).tobytes()
+
+
+def includes_any(packed: bytes, wanted: Collection[Lookup]) -> bool:
+    made = memoryview(packed).cast("I")
+    return any((at := bisect_left(made, one)) < len(made) and made[at] == one for one in wanted)
+
+
+class Recorder:
+    """Implements `model.Sources` by way of another, and notes what is asked."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.files: set[str] = set()  # whose content was asked for
+        self._sources = sources
+        self._asked: set[tuple[Subject, str]] = set()
+
+    def lookups(self, parts_read: Iterable[tuple[str, list[int], set[str]]]) -> set[Lookup]:
+        made = {lookup(subject, about) for subject, about in self._asked}
+        for path, decoded, searched in parts_read:
+            made.update(lookup("detail", path, index) for index in decoded if index >= 0)
+            made.update(lookup("search", path, name) for name in searched)
+        return made
+
+    def facts(self, path: str) -> Facts | None:
+        self.files.add(path)
+        self._asked.add(("outline", path))
+        return self._sources.facts(path)
+
+    def lines(self, path: str) -> Sequence[str]:
+        self.files.add(path)
+        self._asked.add(("text", path))
+        return self._sources.lines(path)
+
+    def has(self, path: str) -> bool:
+        self._asked.add(("exists", path))
+        return self._sources.has(path)
+
+    def named(self, file_name: str) -> Sequence[str]:
+        self._asked.add(("named", file_name))
+        return self._sources.named(file_name)
+
+    def folder(self, path: str) -> Sequence[str]:
+        self._asked.add(("folder", path))
+        return self._sources.folder(path)
+
+    def defining(self, name: str) -> Sequence[str]:
+        self._asked.update(("token", token) for token in names.defining(name))
+        return self._sources.defining(name)
+
+    def mentioning(self, *wanted: str) -> Sequence[str]:
+        self._asked.update(("token", token) for token in names.mentioning(wanted))
+        return self._sources.mentioning(*wanted)
+
+    def check_cancelled(self) -> None:
+        self._sources.check_cancelled()

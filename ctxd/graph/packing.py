@@ -1,0 +1,39 @@
+"""Links and lists of files as they are stored."""
+
+from collections.abc import Iterable
+
+import zstandard
+from msgspec import Raw, msgpack
+
+from ctxd.resolve import Link
+
+_decode_names = msgpack.Decoder(dict[str, Raw]).decode
+_decode_links = msgpack.Decoder(list[Link]).decode
+
+
+class FileLinks:
+    """One file's links. Those of a name are decoded when it is asked for."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._by_name = _decode_names(zstandard.decompress(packed))
+
+    def of(self, name: str) -> list[Link]:
+        return _decode_links(self._by_name[name]) if name in self._by_name else []
+
+    def every(self) -> list[Link]:
+        return [link for links in self._by_name.values() for link in _decode_links(links)]
+
+
+def pack_links(links: Iterable[Link]) -> bytes:
+    by_name: dict[str, list[Link]] = {}
+    for link in links:
+        by_name.setdefault(link.name, []).append(link)
+    return zstandard.compress(msgpack.encode(by_name))
+
+
+def pack_paths(paths: Iterable[str]) -> bytes:
+    return zstandard.compress(msgpack.encode(sorted(paths)))
+
+
+def unpack_paths(packed: bytes) -> list[str]:
+    return msgpack.decode(zstandard.decompress(packed), type=list[str])
