@@ -59,6 +59,7 @@ class Walk:
                     edges += (
                         Edge(holder, override, path, link.line, "dispatch", link.how)
                         for override in self._dispatched(link, target)
+                        if override not in link.targets
                     )
         return edges
 
@@ -71,7 +72,7 @@ class Walk:
 
     def _dispatched(self, link: Link, key: Key) -> list[Key]:
         """Only the overrides that a value of the receiver's type can have."""
-        if link.how != "call" or not link.receivers:
+        if not link.receivers:
             return []
         if key not in self._overrides:
             method = self.definition(key)

@@ -107,7 +107,7 @@ class ReferenceSearch:
         if self._target.key not in link.targets:
             if link.name not in self._own_names:
                 return None
-            if (overridden := self._dispatched_from(link)) is not None:
+            if (overridden := self.dispatched_from(link)) is not None:
                 certainty, via = "dispatch", overridden
             elif self._may_be_meant(link):
                 certainty = "name"
@@ -132,7 +132,7 @@ class ReferenceSearch:
             return False
         return self._rules.has_structural_types or any("\n" not in base for base in self._bases)
 
-    def _dispatched_from(self, link: Link) -> Key | None:
+    def dispatched_from(self, link: Link) -> Key | None:
         """The method that a link names, if the target may run in its place; "" if it has none."""
         target = self._target
         if self._owner is None or self._is_constructor or not link.receivers:

@@ -48,6 +48,7 @@ class Resolver:
         self._evaluator = Evaluator(sources)
         self._files = self._evaluator.files
         self._overrides = self._evaluator.overrides
+        self._searches: dict[Definition, ReferenceSearch] = {}
         self._references: dict[Definition, list[Reference]] = {}
 
     @property
@@ -142,11 +143,20 @@ class Resolver:
         if target.index == facts.FILE or not target.symbol.detail:
             return []
         if target not in self._references:
+            self._references[target] = self._search(target).run()
+        return self._references[target]
+
+    def may_run(self, override: Definition, link: Link) -> bool:
+        """Whether a method may run in place of the one that a link names."""
+        return self._search(override).dispatched_from(link) is not None
+
+    def _search(self, target: Definition) -> ReferenceSearch:
+        if target not in self._searches:
             named = _first_body(target)
             is_setter = named.detail.is_property and not target.detail.is_property
             search = ReferenceSearch(self._evaluator, self._links_of, named, writes_only=is_setter)
-            self._references[target] = search.run()
-        return self._references[target]
+            self._searches[target] = search
+        return self._searches[target]
 
     def holder(self, reference: Reference) -> Definition | None:
         """The outermost function around a reference; failing that, the symbol that holds it."""

@@ -1,4 +1,4 @@
-"""Whatever happens to a tree, its index ends as a fresh build's would.
+"""Whatever happens to a tree, its index and its graph end as a fresh build's would.
 
 CTXD_TEST_HISTORIES sets how many seeded histories are tried.
 """
@@ -12,11 +12,17 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
+from ctxd.graph.popularity import popularity
 from ctxd.index import scan_schedule
+from ctxd.index.overlays import Overlays
+from ctxd.project import Project
 from ctxd.workspace.watcher import Watcher
+from tests.graph import programs
+from tests.graph.support import answers, eager_and_fine_grained, vouched
 from tests.index.support import dump, running, settings
 from tests.support import eventually
 
+SEEDS = range(int(os.environ.get("CTXD_TEST_HISTORIES", "5")))
 FOLDERS = ["a", "b", "a/b", "b/c", "a/b/c"]
 NAMES = ["x.py", "y.py", "z.md", "c", ".env"]
 FILES = NAMES + [f"{folder}/{name}" for folder in FOLDERS for name in NAMES]
@@ -115,7 +121,7 @@ def state_of(index):
 
 
 @pytest.mark.parametrize("has_events", [True, False])
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CTXD_TEST_HISTORIES", "5"))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_index_equals_a_fresh_build(tree, tmp_path, monkeypatch, caplog, seed, has_events):
     monkeypatch.setattr(scan_schedule, "WATCHED", (3600.0, 1))
     if not has_events:
@@ -134,3 +140,67 @@ def test_the_index_equals_a_fresh_build(tree, tmp_path, monkeypatch, caplog, see
             history.catch_up()
         assert state_of(history.index) == expected
     assert not caplog.records
+
+
+class Edits:
+    """Changes to a program, saved or not. No event reports them: only `settle` takes them in."""
+
+    def __init__(self, seed, tree):
+        self.random = random.Random(seed)
+        self.tree = tree
+        self.overlays = Overlays()
+        self.texts = {path: programs.text(path, self.random) for path in programs.PATHS}
+        for path, lines in self.texts.items():
+            tree.write(path, "".join(lines))
+
+    def step(self):
+        path = self.random.choice(programs.PATHS)
+        self.texts[path] = programs.edited(path, self.texts[path], self.random)
+        self.overlays.close(path)
+        match self.random.choices(["save", "type", "delete"], [6, 3, 1]):
+            case ["save"]:
+                self.tree.write(path, "".join(self.texts[path]))
+            case ["type"]:
+                self.overlays.open(path, "".join(self.texts[path]))
+            case ["delete"]:
+                (self.tree.root / path).unlink(missing_ok=True)
+
+    def save_all(self):
+        for path, overlay in self.overlays.frozen().items():
+            self.tree.write(path, overlay.text)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_links_are_the_same_cold_or_warm(tree, tmp_path, monkeypatch, caplog, no_events, seed):
+    monkeypatch.setattr(scan_schedule, "WATCHED", (3600.0, 1))
+    eager_and_fine_grained(monkeypatch)
+    edits, reused = Edits(seed, tree), 0
+    with Project(tree.root) as project:
+        for _ in range(25):
+            project.wait_until_current()
+            project.graph.wait()
+            edits.step()
+            if edits.random.random() < 0.3:  # the index moves on, and the graph may be behind
+                project.wait_until_current()
+            with project.snapshot(edits.overlays) as snapshot:
+                reused += len(vouched(snapshot, programs.PATHS))
+                assert answers(snapshot, programs.PATHS) == answers(
+                    snapshot, programs.PATHS, cold=True
+                )
+        project.wait_until_current()
+        project.graph.wait()
+        with project.snapshot(edits.overlays) as snapshot:
+            weathered = answers(snapshot, programs.PATHS)
+        edits.save_all()
+        counts = settled(project)[1]
+    monkeypatch.setenv("CTXD_HOME", str(tmp_path / "fresh"))
+    with Project(tree.root) as fresh:
+        assert settled(fresh) == (weathered, counts)
+    assert reused > 25 and not caplog.records
+
+
+def settled(project):
+    project.wait_until_current()
+    project.graph.wait()
+    with project.snapshot() as snapshot:
+        return answers(snapshot, programs.PATHS), popularity(snapshot)

@@ -1,0 +1,54 @@
+"""Asking all that the graph can answer."""
+
+import io
+
+import msgspec
+
+from ctxd.graph import builder, cache, writer
+from ctxd.graph.jobs import Report
+from ctxd.graph.walk import Walk
+from ctxd.graph.worker import Worker
+from ctxd.index import jobs
+
+
+def eager_and_fine_grained(monkeypatch):
+    """Stored links serve even small questions, and no file hides behind another in its batch.
+
+    The jobs run in this process, where the size of a batch can be set. Gives the files resolved.
+    """
+    resolved = []
+
+    def ask(graph, _, job):
+        resolved.extend(getattr(job, "paths", ()))
+        out = io.BytesIO()
+        Worker(graph._file.parent).answer(msgspec.msgpack.encode(job), out)
+        out.seek(0)
+        report = msgspec.msgpack.decode(jobs.receive(out), type=Report)
+        assert not report.failure
+        return report
+
+    monkeypatch.setattr(builder.Graph, "_ask", ask)
+    monkeypatch.setattr("ctxd.graph.worker.deadline", lambda _: io.BytesIO())
+    monkeypatch.setattr("ctxd.graph.worker.gc.collect", lambda: None)
+    monkeypatch.setattr(writer, "BATCH_BYTES", 1)
+    monkeypatch.setattr(cache, "FEW_FILES", 0)
+    return resolved
+
+
+def vouched(snapshot, paths):
+    return set(cache.StoredLinks(snapshot).of_files(paths))
+
+
+def answers(snapshot, paths, *, cold=False):
+    """The links of each file, and the references to each definition."""
+    walk = Walk(snapshot)
+    if cold:
+        walk._stored._batches = None
+    found = {}
+    for path in paths:
+        if top := walk.definition(f"{path}\n"):
+            found[path] = walk._links_in(path), walk.outgoing(top.key)
+            for definition in top.file.inside(top):
+                references = walk.resolver.references(definition)
+                found[definition.key] = references, walk.incoming(definition.key)
+    return found, walk.resolver.stops

@@ -1,0 +1,152 @@
+import pytest
+
+from ctxd import graph
+from ctxd.graph import builder, cache, store
+from ctxd.graph.popularity import popularity
+from ctxd.graph.walk import Walk
+from ctxd.index.overlays import Overlays
+from ctxd.project import Project
+from ctxd.workspace.watcher import Watcher
+from tests.graph.support import answers, eager_and_fine_grained, vouched
+
+CART = """\
+class Priced:
+    def total(self): ...
+class Cart(Priced):
+    def total(self):
+        print("adding up")
+class Gift(Priced):
+    def total(self): ...
+def make():
+    return Cart()
+"""
+SHOP = f"""
+#- cart.py
+{CART}
+#- api.py
+from cart import Priced, make
+def checkout():
+    make().total()
+def invoice(priced: Priced):
+    priced.total()
+#- report.py
+from missing import helper
+def summary(row):
+    helper(row.total())
+"""
+PATHS = ["api.py", "cart.py", "report.py"]
+
+
+def settle(project):
+    project.wait_until_current()
+    project.graph.wait()
+    return project
+
+
+def test_a_walk_goes_both_ways(open_project):
+    with settle(open_project(SHOP)).snapshot() as snapshot:
+        assert vouched(snapshot, PATHS) == set(PATHS)
+        walk = Walk(snapshot)
+        assert [(e.source, e.line, e.link) for e in walk.incoming("cart.py\n/Cart/total")] == [
+            ("api.py\n/checkout", 3, "direct"),
+            ("api.py\n/invoice", 5, "dispatch"),
+            ("report.py\n/summary", 3, "name"),
+        ]
+        assert [(e.target, e.link) for e in walk.outgoing("api.py\n/invoice")] == [
+            ("cart.py\n/Priced", "direct"),
+            ("cart.py\n/Priced/total", "direct"),
+            ("cart.py\n/Cart/total", "dispatch"),
+            ("cart.py\n/Gift/total", "dispatch"),
+        ]
+        assert walk.incoming("cart.py\n/gone") == walk.outgoing("gone.py\n") == []
+        assert popularity(snapshot, "cart.py\n/Priced") == {
+            "cart.py\n/Priced": 3,
+            "cart.py\n/Priced/total": 1,
+        }
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "redone"),
+    [
+        ("cart.py", "\n\n" + CART, {"cart.py"}),
+        (
+            "cart.py",
+            CART.replace("def total(self): ...\ndef", "def total(self): len('')\ndef"),
+            {"cart.py"},
+        ),
+        ("cart.py", CART.replace("return Cart()", "return Gift()"), {"cart.py", "api.py"}),
+        ("missing.py", "def helper(): ...\n", {"missing.py", "report.py"}),
+        ("notes.md", "# Notes\n", set()),
+    ],
+)
+def test_an_edit_reaches_no_further_than_it_must(
+    tree, open_project, monkeypatch, path, text, redone
+):
+    resolved = eager_and_fine_grained(monkeypatch)
+    monkeypatch.setattr(Watcher, "watch", lambda self, folder: None)
+    project, overlays = settle(open_project(SHOP)), Overlays()
+    overlays.open(path, text)
+    with project.snapshot(overlays) as snapshot:
+        assert vouched(snapshot, PATHS) == set(PATHS) - redone
+    resolved.clear()
+    tree.write(path, text)
+    settle(project)
+    assert set(resolved) == redone
+
+
+def test_a_change_that_nobody_reported_is_seen(tree, open_project, monkeypatch):
+    eager_and_fine_grained(monkeypatch)
+    monkeypatch.setattr(Watcher, "watch", lambda self, folder: None)
+    project = settle(open_project(SHOP))
+    tree.write("cart.py", CART.replace("return Cart()", "return Gift()"))
+    with project.snapshot() as snapshot:
+        assert "api.py\n/checkout" in {
+            edge.source for edge in Walk(snapshot).incoming("cart.py\n/Gift/total")
+        }
+
+
+def test_the_graph_outlives_a_restart(tree, monkeypatch):
+    resolved = eager_and_fine_grained(monkeypatch)
+    for _ in range(2):
+        with Project(tree.root) as project:
+            if not resolved:
+                tree.add(SHOP)
+            assert settle(project).graph.status() == builder.GraphStatus(3, 0, True, "")
+    assert sorted(resolved) == PATHS
+
+
+def test_a_damaged_graph_costs_no_answer_and_is_built_again(open_project, monkeypatch):
+    monkeypatch.setattr(cache, "FEW_FILES", 0)
+    project = settle(open_project(SHOP))
+    db = store.connect(project.cache_dir / store.FILE_NAME)
+    db.execute("UPDATE links SET by_name = x'00'")
+    db.close()
+    with project.snapshot() as snapshot:
+        assert answers(snapshot, PATHS) == answers(snapshot, PATHS, cold=True)
+    with settle(project).snapshot() as snapshot:
+        assert vouched(snapshot, PATHS) == set(PATHS)
+
+
+def test_a_file_that_crashes_the_worker_costs_that_file_alone(open_project, monkeypatch):
+    ask = builder.Graph._ask
+
+    def crashing(self, worker, job):
+        is_fatal = "api.py" in getattr(job, "paths", ()) and not job.give_up
+        return None if is_fatal else ask(self, worker, job)
+
+    monkeypatch.setattr(builder.Graph, "_ask", crashing)
+    with settle(open_project(SHOP)).snapshot() as snapshot:
+        assert vouched(snapshot, PATHS) == {"cart.py", "report.py"}
+        resolver = graph.resolver(snapshot)
+        assert len(resolver.references(*resolver.find("Cart.total"))) == 3
+
+
+def test_an_option_waits_for_the_graph(tree, cli):
+    tree.add(SHOP)
+    assert cli.json("index", "--graph")["graph"] == {
+        "files": 3,
+        "pending": 0,
+        "complete": True,
+        "problem": "",
+    }
+    assert "3 files linked" in cli("status").stdout
