@@ -8,7 +8,7 @@ import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -105,14 +105,10 @@ class Project:
 
         return Explainer(self.root, self._valid_settings, lambda: self.memory)
 
-    @contextmanager
     def snapshot(
         self, overlays: Overlays | None = None, cancelled: threading.Event | None = None
-    ) -> Iterator[Snapshot]:
-        index = self.index
-        assert self._graph
-        with index.snapshot(overlays, cancelled) as snapshot, self._graph.lent_to(snapshot):
-            yield snapshot
+    ) -> AbstractContextManager[Snapshot]:
+        return self.graph.snapshot(overlays, cancelled)
 
     def progress(self) -> tuple[int, int] | None:
         """Files done and files found, while there is indexing to do."""

@@ -22,6 +22,7 @@ from ctxd.graph import store
 from ctxd.graph.jobs import Plan, Report, Resolve
 from ctxd.index import jobs
 from ctxd.index.index import Index
+from ctxd.index.overlays import Overlays
 from ctxd.index.pool import MAX_WORKERS, cores
 from ctxd.index.process import NoWorker, Process
 from ctxd.index.readers import Readers
@@ -103,9 +104,11 @@ class Graph:
         return True
 
     @contextmanager
-    def lent_to(self, snapshot: Snapshot) -> Iterator[None]:
-        """Let a snapshot begin one read transaction on the graph, if it ever needs to."""
-        with ExitStack() as stack:
+    def snapshot(
+        self, overlays: Overlays | None, cancelled: threading.Event | None
+    ) -> Iterator[Snapshot]:
+        """One of the index's, which begins a read transaction on the graph if it needs to."""
+        with self._index.snapshot(overlays, cancelled) as snapshot, ExitStack() as stack:
 
             def open_graph() -> apsw.Connection | None:
                 readers = self._readers
@@ -116,7 +119,7 @@ class Graph:
             snapshot.open_graph = cache(open_graph)
             snapshot.report_graph_damage = self._report_damage
             try:
-                yield
+                yield snapshot
             finally:
                 snapshot.open_graph = lambda: None
 
