@@ -178,6 +178,14 @@ class Literal(Expression, tag=23):
     holes: list[Ref] | None = None  # one for each HOLE in the text
 
 
+class Conditional(Expression, tag=24):
+    """One of two values, as a condition holds or not in a default build."""
+
+    condition: Ref
+    value: Ref
+    otherwise: Ref = UNKNOWN
+
+
 AnyExpression = (
     Unknown
     | Name
@@ -203,6 +211,7 @@ AnyExpression = (
     | Narrowed
     | Parameter
     | Literal
+    | Conditional
 )
 
 

@@ -13,6 +13,7 @@ from typing import ClassVar, cast, get_args
 
 from tree_sitter import Node, Query, QueryCursor
 
+from ctxd.languages.builder import first_line, last_line
 from ctxd.languages.facts import (
     HOLE,
     UNKNOWN,
@@ -199,7 +200,7 @@ class QueryLowering(Lowering):
 
     def _lambda_role(self, node: Node, found: Parts) -> Ref:
         outer = self._function, self._callback, self.returned
-        function = self._function = Function([])
+        function = self._function = Function([], lines=(first_line(node), last_line(node)))
         self._callback, self.returned = self.take_expected(), []
         with self.own_locals(), self.sharing_table():
             declared = self.instance(self.part(found, "typed"))

@@ -130,7 +130,9 @@ class ReferenceSearch:
         """What a library's types inherit from is not known, so the owner may fit this one."""
         if self._owner is None or "\n" in receiver or not receiver[:1].isupper():
             return False
-        return self._rules.has_structural_types or any("\n" not in base for base in self._bases)
+        rules = self._rules
+        has_library_base = rules.has_subclasses and any("\n" not in base for base in self._bases)
+        return rules.has_structural_types or has_library_base
 
     def dispatched_from(self, link: Link) -> Key | None:
         """The method that a link names, if the target may run in its place; "" if it has none."""
@@ -176,9 +178,14 @@ class ReferenceSearch:
             ancestor.definition.key if isinstance(ancestor, Object) else ancestor.name
             for ancestor in self._evaluator.hierarchy.ancestors(definition)
             if isinstance(ancestor, Object | Foreign)
+            if self._rules.has_subclasses or _may_be_interface(ancestor)
         }
 
     def _heir(self, path: str, link: Link) -> Definition | None:
         file = self._evaluator.files.get(path)
         around = file.around(link.line) if file else []
         return next((d for d in reversed(around) if d.is_type), None)
+
+
+def _may_be_interface(ancestor: Object | Foreign) -> bool:
+    return isinstance(ancestor, Foreign) or ancestor.definition.symbol.kind == "interface"

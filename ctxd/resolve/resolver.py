@@ -259,7 +259,7 @@ def _first_body(definition: Definition) -> Definition:
     functions = [d for d in namesakes if d.is_callable and d.symbol.owner == symbol.owner]
     if all(d.detail.is_signature for d in functions):
         return definition
-    return min(functions, key=lambda d: (d.detail.is_signature, d.detail.is_dormant))
+    return min(functions, key=lambda d: (d.detail.is_signature, d.file.rules.is_dormant(d)))
 
 
 def _is_redundant(definition: Definition) -> bool:

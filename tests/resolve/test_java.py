@@ -1,3 +1,5 @@
+import pytest
+
 from ctxd.resolve import Resolver
 from tests.resolve.conftest import place
 
@@ -66,3 +68,34 @@ def test_implementations_of_an_interface_method(ask):
         Resolver.implementations,
     )
     assert list(map(place, found)) == ["Box.java:Box.area"]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "switch (s) { case Dot(_, var at) -> at.norm(); }",
+        "switch (s) { case Dot(int _, Point at) when at.norm() > 0 -> {} }",
+        "switch (s) { case Line(Dot(var w, var at), _) -> at.norm(); }",
+        "switch (s) { case Shapes.Dot(var w, var at) -> at.norm(); }",
+        "switch (s) { case Unit.ONE -> {} case Dot _, Line _ -> {} case Point p -> p.norm(); }",
+        "if (s instanceof Dot(final int w, var at)) at.norm();",
+        "if (s instanceof Held<Point>(var at)) at.norm();",
+    ],
+)
+def test_patterns_bind_their_variables(check_callers, statement):
+    check_callers(
+        f"""
+        #- Shapes.java
+        class Shapes {{
+          enum Unit {{ ONE }}
+          record Point(int x) {{
+            int no$0rm() {{ return x; }}
+          }}
+          record Dot(int w, Point at) {{}}
+          record Line(Dot from, Dot to) {{}}
+          record Held<T>(T value) {{}}
+          void size(Object s) {{ {statement} }}
+        }}
+        """,
+        "Shapes.java:Shapes.size",
+    )

@@ -1,5 +1,7 @@
 import pytest
 
+from ctxd.resolve import Resolver
+
 
 def test_modules_traits_patterns_and_macros(check_uses):
     check_uses(
@@ -124,3 +126,103 @@ def test_modules_may_import_each_other_through_their_parent(check_callers):
         """,
         "a.rs:first b.rs:second",
     )
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "() { let _: Size = Default::default(); }",
+        "() -> Size { Default::default() }",
+        "() -> Size { return Default::default(); }",
+        "() { Size { ..Default::default() }; }",
+        "() { Frame { size: Default::default() }; }",
+        "(frame: Frame) { frame.size = Default::default(); }",
+        "() { draw(1, Default::default()); }",
+    ],
+)
+def test_default_is_that_of_the_expected_type(check_callers, code):
+    check_callers(
+        f"""
+        #- lib.rs
+        struct Size {{ width: u8 }}
+        struct Frame {{ size: Size }}
+        impl Default for Size {{ fn def$0ault() -> Self {{ todo!() }} }}
+        impl Default for Frame {{ fn default() -> Self {{ todo!() }} }}
+        fn draw(depth: u8, size: Size) {{}}
+        fn decoy() -> Frame {{ Default::default() }}
+        fn user{code}
+        """,
+        "lib.rs:user",
+    )
+
+
+def test_deref_lends_neither_static_nor_hidden_methods(check_uses):
+    check_uses(
+        """
+        #- lib.rs
+        struct Inner;
+        impl Inner { fn show(&self) {} fn lent(&self) {} }
+        impl Default for Inner { fn default() -> Self { Inner } }
+        #[derive(Default)]
+        struct Outer(Inner);
+        impl Outer { fn show(&self) {} }
+        impl std::ops::Deref for Outer { type Target = Inner; }
+        fn ru$0n() { let outer = Outer::default(); outer.show(); outer.lent(); }
+        """,
+        "lib.rs:Outer lib.rs:Outer.show lib.rs:Inner.lent",
+    )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for (_, item) in by_name { item.weigh(); }",
+        "for item in &items[1..] { item.weigh(); }",
+        "if let Parsed::Ok(item) = parsed { item.weigh(); }",
+        "if let Parsed::Named { item } = parsed { item.weigh(); }",
+        "let item; item = items[0]; item.weigh();",
+    ],
+)
+def test_values_come_out_of_containers(check_callers, body):
+    check_callers(
+        f"""
+        #- lib.rs
+        struct Item;
+        impl Item {{ fn we$0igh(&self) {{}} }}
+        enum Parsed<T> {{ Ok(T), Named {{ item: T }} }}
+        fn user(items: Vec<Item>, by_name: HashMap<u8, Item>, parsed: Parsed<Item>) {{
+            {body}
+        }}
+        """,
+        "lib.rs:user",
+    )
+
+
+def test_a_trait_gives_methods_to_library_types(check_uses):
+    check_uses(
+        """
+        #- lib.rs
+        trait Shout { fn shout(&self); fn twice(&self) {} }
+        impl Shout for str { fn shout(&self) {} }
+        impl Shout for u8 { fn shout(&self) {} }
+        fn ru$0n(name: String) { "a".shout(); name.twice(); }
+        """,
+        "lib.rs:str.shout lib.rs:Shout.twice",
+    )
+
+
+def test_references_in_macros_are_listed_and_a_librarys_are_not(ask):
+    found = ask(
+        """
+        #- lib.rs
+        #[derive(Clone)] struct Queue;
+        impl Drop for Queue {}
+        impl Queue { fn cl$0ear(&self) {} }
+        macro_rules! reset { ($q:expr) => { $q.clear(); $crate::Queue::clear($q) } }
+        fn wait(queue: Queue) { select! { a = queue.clear() => {}, b = next() => b.clear() } }
+        fn wrapped(state: State<Queue>) { state.clear(); }
+        fn others(all: Vec<Queue>, name: String) { all.clear(); name.clear(); std::env::clear(); }
+        """,
+        Resolver.references,
+    )
+    assert [reference.line for reference in found] == [4, 4, 5, 5, 6]

@@ -1,3 +1,5 @@
+import re
+
 import tree_sitter_java
 from tree_sitter import Node
 
@@ -11,9 +13,10 @@ from ctxd.languages.facts import (
     Instance,
     Literal,
     Name,
+    Part,
     Ref,
 )
-from ctxd.languages.lowering import Lowering, on, parts
+from ctxd.languages.lowering import Lowering, blanked, on, parts
 from ctxd.model import Kind
 
 _TYPE_KINDS: dict[str, Kind] = {
@@ -23,6 +26,9 @@ _TYPE_KINDS: dict[str, Kind] = {
     "annotation_type_declaration": "interface",
     "enum_declaration": "enum",
 }
+# In a record pattern, the grammar knows neither a qualified name nor `final`.
+_QUALIFIED_RECORD = re.compile(rb"(?:\b(?:case|instanceof) |[(,])\s*+[\w.]+\.[A-Z]\w*+(?=[<(])")
+_FINAL = re.compile(rb"(\bcase|[(,]\s*+) ?final\b")
 _COMPARISONS = {"==", "!=", "<", ">", "<=", ">=", "&&", "||"}
 
 
@@ -67,6 +73,11 @@ class Java(Lowering):
         "returns": "return_statement",
         "cleanups": "finally_clause",
     }
+
+    @staticmethod
+    def repaired(source: bytes) -> bytes:
+        source = _QUALIFIED_RECORD.sub(lambda found: found[0].replace(b".", b"$"), source)
+        return blanked(_FINAL, source)
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
@@ -167,8 +178,7 @@ class Java(Lowering):
                 name, value = parameter, self.callback_parameter(expected, position)
                 self.declare(self.text(name), value, typed=True)
             elif parameter.type == "spread_parameter":
-                *modifiers, written, name = parts(parameter)
-                self.each(modifiers[0] if modifiers else None)
+                *_, written, name = parts(parameter)
                 value, function.variadic = self.instance(self.visit(written)), True
                 self.declare(self.text(name), self.builtin("list", value), typed=True)
             else:
@@ -176,6 +186,8 @@ class Java(Lowering):
                 value = self.typed_variable(parameter)
             function.parameters.append(value)
             function.names.append(self.text(name))
+            if annotations := self._annotations(parameter):
+                function.decorators = (function.decorators or {}) | {position: annotations}
         function.required = len(function.parameters) - function.variadic
 
     def inferred_result(self, node: Node) -> Ref:
@@ -193,9 +205,12 @@ class Java(Lowering):
         return UNKNOWN
 
     def _annotate(self, definition: Node) -> None:
-        modifiers = definition.child(0)
-        if modifiers and modifiers.type == "modifiers":
-            self.detail.decorators += filter(None, map(self.visit, modifiers.named_children))
+        self.detail.decorators += self._annotations(definition)
+
+    def _annotations(self, node: Node) -> list[Ref]:
+        modifiers = node.child(0) if node.child_count else None
+        is_modified = modifiers is not None and modifiers.type == "modifiers"
+        return list(filter(None, self.each(modifiers))) if is_modified else []
 
     @on("annotation")
     def annotation(self, node: Node) -> Ref:
@@ -221,17 +236,36 @@ class Java(Lowering):
         name = node.child_by_field_name("name")
         if name is None:
             return self.walk(node)
-        if node.children[0].type == "modifiers":
+        if node.type == "resource" and node.children[0].type == "modifiers":
             self.walk(node.children[0])
         value = self._initialised(self._written_type(node), node)
         self.declare(self.text(name), value, typed=True)
         return value
 
-    @on("catch_formal_parameter type_pattern record_pattern_component")
-    def pattern_variable(self, node: Node) -> Ref:
-        *written, name = parts(node)
+    @on("catch_formal_parameter type_pattern")
+    def pattern_variable(self, node: Node, inferred: Ref = UNKNOWN) -> Ref:
+        *written, name = parts(node) or [node]
         if written:
-            self.declare(self.text(name), self.instance(self.visit(written[-1])), typed=True)
+            is_inferred = self.text(written[-1]) == "var"
+            value = inferred if is_inferred else self.instance(self.visit(written[-1]))
+            self.declare(self.text(name), value, typed=True)
+        return UNKNOWN
+
+    @on("record_pattern")
+    def record_pattern(self, node: Node) -> Ref:
+        written, *_, body = parts(node)
+        if written.type == "identifier":
+            first, *rest = self.text(written).split(".")
+            record = self.name(first, written)
+            for name in rest:
+                record = self.named_member(record, name, written)
+        else:
+            record = self.visit(written)
+        for position, component in enumerate(parts(body)):
+            if component.type == "record_pattern":
+                self.visit(component)
+            else:
+                self.pattern_variable(component, self.emit(Part(self.instance(record), position)))
         return UNKNOWN
 
     @on("instanceof_expression")

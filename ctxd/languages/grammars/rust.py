@@ -1,24 +1,31 @@
 """Rust's patterns, expressions and types."""
 
-import re
-
 import tree_sitter_rust
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
 from ctxd.languages.builder import first_line
-from ctxd.languages.facts import HOLE, UNKNOWN, Builtin, Element, Index, Literal, Part, Ref, Unwrap
-from ctxd.languages.grammars.rust_items import RustItems, positions
+from ctxd.languages.facts import (
+    UNKNOWN,
+    Element,
+    Expected,
+    Index,
+    Narrowed,
+    Part,
+    Ref,
+    TypeOf,
+    Unwrap,
+)
+from ctxd.languages.grammars.rust_items import positions
+from ctxd.languages.grammars.rust_macros import RustMacros
 from ctxd.languages.lowering import on, parts
 
 _WRAPPING_VARIANTS = {"Some", "Ok", "Ready"}
+_WRAPPERS = {"Option", "Result", "Poll"}
+_DEFAULT = b"Default::default()"
 _ARITHMETIC = {"+", "-", "*", "/", "|", "&"}
-_UNWRAPPING_MACROS = {"ready", "try_ready", "try", "tri"}
-_PANICS = {"panic", "unreachable", "todo", "unimplemented", "bail"}
-_FORMAT_FIELD = re.compile(r"\{\{|\{(\w*)(?::[^{}]*)?\}")
-_DEEPEST_MACRO = 8  # each level is parsed again
 
 
-class Rust(RustItems):
+class Rust(RustMacros):
     GRAMMAR = tree_sitter_rust.language
     TEXT = {
         "string_literal": "string",
@@ -42,9 +49,8 @@ class Rust(RustItems):
         "last": "parenthesized_expression reference_expression unary_expression reference_type "
         "pointer_type dynamic_type abstract_type bracketed_type qualified_type unsafe_block "
         "async_block else_clause type_binding higher_ranked_trait_bound expression_statement",
-        "assigning": "assignment_expression compound_assignment_expr",
-        "skip": "integer_literal lifetime label primitive_type "
-        "visibility_modifier inner_attribute_item extern_crate_declaration",
+        "assigning": "compound_assignment_expr",
+        "skip": "integer_literal lifetime label visibility_modifier inner_attribute_item",
     }
     LANDMARKS = {
         "branches": "if_expression else_clause match_arm",
@@ -55,18 +61,27 @@ class Rust(RustItems):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._matched = UNKNOWN
-        self._macro_depth = 0
+        self._call = UNKNOWN  # the one whose arguments are being read
+        self._defaults: dict[int, Ref] = {}  # the type of each `Default::default()`, by its end
 
     @on("identifier")
     def identifier(self, node: Node) -> Ref:
         # In `a::b`, `a` is a module or a type even where a variable has that name.
-        in_path = self.source.startswith(b"::", node.end_byte)
-        return self.type_name(node) if in_path else self.variable(node)
+        if self.source.startswith(b"::", node.end_byte):
+            return self.type_name(node)
+        size, value = len(self.table), self.variable(node)
+        # Before a dot, a name that no `let` declares may be one that a macro binds.
+        is_receiver = value >= size and self.source.startswith(b".", node.end_byte)
+        return UNKNOWN if is_receiver and self.text(node).islower() else value
 
     @on("type_identifier crate super")
     def type_name(self, node: Node) -> Ref:
         name = self.text(node)
         return self.own_type(node) if name == "Self" else self.name(name, node)
+
+    @on("primitive_type")
+    def primitive(self, node: Node) -> Ref:
+        return self.name(self.text(node), None)
 
     @on("self")
     def receiver(self, node: Node) -> Ref:
@@ -80,7 +95,8 @@ class Rust(RustItems):
 
     @on("let_declaration let_condition")
     def let(self, node: Node) -> Ref:
-        declared, given = self.typed(node), self.field(node, "value")
+        declared = self.typed(node)
+        given = self.visit_as(node.child_by_field_name("value"), declared)
         self.field(node, "alternative")
         if pattern := node.child_by_field_name("pattern"):
             self.bind(pattern, declared or given)
@@ -97,7 +113,7 @@ class Rust(RustItems):
             case "tuple_struct_pattern":
                 self._bind_variant(pattern, value)
             case "struct_pattern":
-                whole = self.typed(pattern)
+                whole = self.emit(Narrowed(value, self.field(pattern, "type")))
                 for entry in parts(pattern)[1:]:
                     if name := entry.child_by_field_name("name"):
                         self.bind(entry.children[-1], self.member(whole, name))
@@ -117,7 +133,10 @@ class Rust(RustItems):
 
     def _bind_variant(self, pattern: Node, value: Ref) -> None:
         path, *items = positions(pattern)
-        variant, name = self.instance(self.visit(path)), self.text(path).rpartition(":")[2]
+        variant = self.emit(Narrowed(value, self.visit(path)))
+        owner, _, name = self.text(path).rpartition("::")
+        if owner and owner.rpartition("::")[2] not in _WRAPPERS:
+            name = ""
         if name == "Err":
             self.landmarks.catches.append(first_line(pattern))
         for position, item in enumerate(items):
@@ -166,7 +185,30 @@ class Rust(RustItems):
         function = node.children[0]
         if function.type == "identifier" and self.text(function) == "Err":
             self.landmarks.raises.append(first_line(node))
+        if (
+            self.source.startswith(_DEFAULT, node.start_byte)
+            and function.type != "field_expression"
+            and (expected := self._default_type(node))
+        ):
+            return self.call(self.named_member(self.emit(TypeOf(expected)), "default", node), None)
         return self.call(self.visit(function), node.children[-1])
+
+    def call(self, callee: Ref, arguments: Node | None) -> Ref:
+        outer, self._call = self._call, len(self.table)
+        ref = super().call(callee, arguments)
+        self._call = outer
+        return ref
+
+    def visit_as(self, node: Node | None, expected: Ref) -> Ref:
+        last = node and (next(reversed(parts(node)), None) if node.type == "block" else node)
+        if last and self.source.endswith(_DEFAULT, 0, last.end_byte):
+            self._defaults[last.end_byte] = expected
+        return super().visit_as(node, expected)
+
+    def _default_type(self, node: Node) -> Ref:
+        if node.parent and node.parent.type == "arguments":
+            return self.emit(Expected(self._call, parts(node.parent).index(node)))
+        return self._defaults.pop(node.end_byte, UNKNOWN)
 
     @on("generic_type generic_type_with_turbofish")
     def applied_type(self, node: Node) -> Ref:
@@ -182,8 +224,23 @@ class Rust(RustItems):
     @on("struct_expression")
     def struct_expression(self, node: Node) -> Ref:
         value = self.typed(node, "name")
-        self.field(node, "body")
+        for entry in parts(node.child_by_field_name("body")):
+            if entry.type == "base_field_initializer":
+                self.visit_as(entry.children[-1], value)
+            elif written := parts(entry):
+                field = self.member(value, entry.child_by_field_name("field") or written[-1])
+                self.written(field, self.visit_as(written[-1], field))
         return value
+
+    @on("assignment_expression")
+    def assignment(self, node: Node) -> Ref:
+        size, target = len(self.table), self.field(node, "left")
+        value = self.visit_as(node.child_by_field_name("right"), target)
+        if target >= size:
+            self.written(target, value)
+        elif not target and (name := self.text(node.children[0])) in self.locals:
+            self.locals[name].value = value  # as after `let name;`
+        return UNKNOWN
 
     @on("try_expression await_expression")
     def unwrapping(self, node: Node) -> Ref:
@@ -200,51 +257,10 @@ class Rust(RustItems):
 
     @on("index_expression")
     def index(self, node: Node) -> Ref:
-        return self.emit(Index(self.first(node), []))
+        of = self.first(node)
+        is_slice = node.named_children[-1].type == "range_expression"
+        return of if is_slice else self.emit(Index(of, []))
 
     @on("type_cast_expression")
     def cast(self, node: Node) -> Ref:
         return self.instance(self.last(node))
-
-    @on("macro_invocation")
-    def macro(self, node: Node) -> Ref:
-        path = node.children[0]
-        name = self.text(path).rpartition(":")[2]
-        self.name(f"{name}!", path)
-        if name in _PANICS:
-            self.landmarks.raises.append(first_line(node))
-        value = self._macro_body(node.named_children[-1])
-        if name in _UNWRAPPING_MACROS:
-            return self.emit(Unwrap(value))
-        if name == "format":
-            return self._formatted(value, node)
-        return value if name == "vec" else UNKNOWN
-
-    def _formatted(self, arguments: Ref, node: Node) -> Ref:
-        listed = self.table[arguments]
-        first, *given = (listed.arguments if type(listed) is Builtin else None) or [arguments]
-        if type(template := self.table[first]) is not Literal:
-            return UNKNOWN
-        holes: list[Ref] = []
-
-        def hole(field: re.Match[str]) -> str:
-            if field[1] is None:
-                return "{"
-            if local := self.locals.get(field[1]):
-                holes.append(local.value)
-            else:
-                holes.append(given.pop(0) if given and not field[1] else UNKNOWN)
-            return HOLE
-
-        text = _FORMAT_FIELD.sub(hole, template.text).replace("}}", "}")
-        return self.literal("str", text, node, holes)
-
-    def _macro_body(self, tokens: Node) -> Ref:
-        """The grammar leaves a macro's arguments as tokens, yet most are ordinary Rust."""
-        if self._macro_depth >= _DEEPEST_MACRO or not tokens.named_child_count:
-            return UNKNOWN
-        root = Parser(self.language(), included_ranges=[tokens.range]).parse(self.source).root_node
-        self._macro_depth += 1
-        value = self.last(root)
-        self._macro_depth -= 1
-        return value

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tree_sitter import Node
 
-from ctxd.languages.facts import UNKNOWN, Call, Ref
+from ctxd.languages.facts import UNKNOWN, Call, Name, Ref
 from ctxd.languages.lowering import Lowering, on
 
 _LITERALS = frozenset({"string_literal", "raw_string_literal", "boolean_literal"})
@@ -34,6 +34,14 @@ class RustAttributes(Lowering):
                 found.append(self._meta(above.named_children[0].children))
             above = above.prev_named_sibling
         return [ref for ref in reversed(found) if ref]
+
+    def condition_of(self, item: Node) -> Ref:
+        """The `cfg` of an item that is no definition."""
+        calls = [(ref, self.table[ref]) for ref in self.attributes_of(item)]
+        heads = [(ref, self.table[call.callee]) for ref, call in calls if type(call) is Call]
+        return next(
+            (ref for ref, head in heads if type(head) is Name and head.name == "cfg"), UNKNOWN
+        )
 
     def _meta(self, tokens: list[Node]) -> Ref:
         """A literal, or a path with perhaps `(...)` or `= value` after it."""

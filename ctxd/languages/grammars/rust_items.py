@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
-from ctxd.languages.facts import IMPORT, UNKNOWN, Defined, Function, Member, Name, Ref
+from ctxd.languages.facts import IMPORT, UNKNOWN, Conditional, Defined, Function, Member, Name, Ref
 from ctxd.languages.grammars.rust_attributes import RustAttributes
 from ctxd.languages.lowering import on, parts
 from ctxd.model import Kind, Symbol
@@ -41,7 +41,11 @@ class RustItems(RustAttributes):
     def module(self, node: Node) -> Ref:
         name, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
         if body is None:
-            self.detail.modules[self.text(name)] = self.imported(self._module_file(name))
+            modules, value = self.detail.modules, self.imported(self._module_file(name))
+            if condition := self.condition_of(node):
+                earlier = modules.get(self.text(name), value)
+                value = self.emit(Conditional(condition, value, earlier))
+            modules[self.text(name)] = value
         else:
             with self.define("namespace", name, node, body):
                 self.walk(body)
@@ -59,26 +63,48 @@ class RustItems(RustAttributes):
     @on("use_declaration")
     def use(self, node: Node) -> Ref:
         if argument := node.child_by_field_name("argument"):
-            self._use(argument, UNKNOWN)
+            self._use(argument, UNKNOWN, self.condition_of(node))
         return UNKNOWN
 
-    def _use(self, node: Node, prefix: Ref) -> None:
+    @on("extern_crate_declaration")
+    def extern_crate(self, node: Node) -> Ref:
+        name = self.text(node.child_by_field_name("name") or node)
+        alias = node.child_by_field_name("alias")
+        crate = self.name("crate", None) if name == "self" else self.imported(f"::{name}")
+        self._alias(self.text(alias) if alias else name, crate, self.condition_of(node))
+        return UNKNOWN
+
+    def _alias(self, name: str, value: Ref, condition: Ref) -> None:
+        aliases = self.detail.aliases
+        if name == "_" and type(trait := self.table[value]) is Member:  # brings its methods in
+            aliases.setdefault(trait.name, value)
+        elif condition and name in aliases:
+            aliases[name] = self.emit(Conditional(condition, value, aliases[name]))
+        else:
+            aliases[name] = value
+
+    def _use(self, node: Node, prefix: Ref, condition: Ref) -> None:
         match node.type:
             case "use_list":
                 for part in parts(node):
-                    self._use(part, prefix)
+                    self._use(part, prefix, condition)
             case "scoped_use_list":
-                self._use(node.children[-1], self._used(prefix, node.children[0]))
+                self._use(node.children[-1], self._used(prefix, node.children[0]), condition)
             case "use_wildcard":
                 # Its names cannot be told from others, so in a function it counts as a use itself.
-                self.detail.wildcards.append(self._used(prefix, node, not self.in_function))
+                value = self._used(prefix, node, not self.in_function)
+                self.detail.wildcards.append(value)
+                if condition:  # so that it comes before its twins
+                    self.detail.wildcards.insert(0, self.emit(Conditional(condition, value)))
             case _:
                 alias = node.child_by_field_name("alias")
                 value = self._used(prefix, node.children[0] if alias else node)
                 if alias:
-                    self.detail.aliases[self.text(alias)] = value
+                    self._alias(self.text(alias), value, condition)
                 elif type(last := self.table[value]) is Member:
-                    self.detail.aliases[last.name] = value
+                    self._alias(last.name, value, condition)
+                elif type(last) is Name:
+                    self._alias(last.name, self.imported(f"::{last.name}"), condition)
 
     def _used(self, value: Ref, path: Node, is_import: bool = True) -> Ref:
         for name in self.text(path).replace("::", " ").split():
@@ -130,13 +156,6 @@ class RustItems(RustAttributes):
             self.detail.bases.append(self.emit(Defined(index)))  # `Deref` lends its methods
         return UNKNOWN
 
-    @on("macro_definition")
-    def macro_definition(self, node: Node) -> Ref:
-        with self.define("function", node.named_children[0], node) as symbol:
-            symbol.name += "!"
-            symbol.head_end = symbol.line
-        return UNKNOWN
-
     @on("impl_item")
     def implementation(self, node: Node) -> Ref:
         written, body = node.child_by_field_name("type") or node, node.child_by_field_name("body")
@@ -154,11 +173,6 @@ class RustItems(RustAttributes):
     def function_definition(self, node: Node) -> Ref:
         name, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
         with self.define("method" if self.in_type else "function", name, node, body):
-            self.detail.is_dormant = any(
-                self.text(above).startswith(("#[cfg(feature", "#[cfg(test"))
-                for above in [node.prev_named_sibling]
-                if above and self.detail.decorators
-            )
             self._generics(node)
             self.detail.value = self.function(node)
         return UNKNOWN

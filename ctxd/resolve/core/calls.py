@@ -44,7 +44,8 @@ class Calls:
             return chosen and self._body_of(chosen, candidates)
         if len(candidates) == 1:
             return candidates[0]
-        body = next((d for d in candidates if not d.detail.is_signature), None)
+        bodies = (d for d in candidates if not d.detail.is_signature)
+        body = min(bodies, key=candidates[0].file.rules.is_dormant, default=None)
         return body or self._overload(candidates, table, call or _UNCOUNTED)
 
     def constructor(self, made: Definition, table: Table, call: facts.Call) -> Definition | None:
@@ -224,7 +225,7 @@ class Calls:
             fitting,
             key=lambda d: (
                 self._matcher.fit(closures[d], table, call),
-                not d.detail.is_dormant,
+                not d.file.rules.is_dormant(d),
                 d.parent is table.host.parent and d is not table.host,
             ),
         )

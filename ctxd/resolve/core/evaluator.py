@@ -183,6 +183,10 @@ class Evaluator:
         found: Values = [value for value in instances(tested) if isinstance(value, Object)]
         return found or self.values(table, narrowed.value)
 
+    def _conditional(self, table: Table, choice: facts.Conditional, ref: Ref) -> Values:
+        holds = table.file.rules.holds(table, choice.condition)
+        return self.referents(table, choice.value if holds else choice.otherwise)
+
     def _import(self, table: Table, imported: facts.Import, ref: Ref) -> Values:
         found = table.file.rules.modules.locate(table.file, imported.module)
         return [value for module in found for value in self.scopes.with_whole_export(module)]
@@ -212,6 +216,7 @@ _RULES: dict[type, Callable[[Evaluator, Table, Any, Ref], Values]] = {
     facts.Element: Evaluator._element,
     facts.Part: Evaluator._part,
     facts.Narrowed: Evaluator._narrowed,
+    facts.Conditional: Evaluator._conditional,
     facts.Import: Evaluator._import,
     facts.Builtin: Evaluator._builtin,
     facts.Instance: Evaluator._instance,

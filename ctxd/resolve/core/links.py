@@ -89,7 +89,7 @@ def is_open(evaluator: Evaluator, mention: Mention, targets: list[Definition]) -
     """Whether it may name a definition of the project that is not among its targets."""
     table, ref, written = mention
     rules = table.file.rules
-    if any(
+    if rules.may_name_more(table, ref, targets) or any(
         (holder := d.parent) and holder.is_type and rules.is_open_to_any(holder) for d in targets
     ):
         return True

@@ -30,6 +30,7 @@ class Rules:
     has_methods_apart: ClassVar[bool] = False  # `x.size` and `x.size()` are different members
     has_extensions: ClassVar[bool] = False  # other files may add members to a type
     has_structural_types: ClassVar[bool] = False  # a type fits an interface without saying so
+    has_subclasses: ClassVar[bool] = True  # types inherit from more than interfaces
     has_closed_scopes: ClassVar[bool] = False  # a name that no scope defines is the language's own
 
     # The methods through which a value is called and subscripted
@@ -67,6 +68,20 @@ class Rules:
     def may_name(self, link: Link, target: Definition) -> bool:
         """False if the form of an unresolved mention shows that it is of something else."""
         return True
+
+    def may_name_more(self, table: Table, ref: facts.Ref, targets: list[Definition]) -> bool:
+        """Whether a mention may name more than its targets, for a reason of the language's own."""
+        return False
+
+    # Conditional compilation
+
+    def holds(self, table: Table, condition: facts.Ref) -> bool:
+        """Whether a condition is true in a default build."""
+        return True
+
+    def is_dormant(self, definition: Definition) -> bool:
+        """Whether a default build leaves a definition out."""
+        return definition.detail.is_dormant
 
     # Members
 

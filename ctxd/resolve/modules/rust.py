@@ -1,20 +1,31 @@
 """Rust: the tree of modules that `mod` declarations and file names make."""
 
-import re
+from collections.abc import Iterator
 
 from ctxd.languages import facts
-from ctxd.resolve.core.files import Definition, File, folders_above, join, nearest_first
+from ctxd.resolve.core.files import Definition, File, Files, join, nearest_first
 from ctxd.resolve.core.modules import Modules, module_or_foreign
 from ctxd.resolve.core.values import Declared, Object, Values
+from ctxd.resolve.modules.cargo import Cargo
 
 _CRATE_ROOTS = ("lib.rs", "main.rs")
-_PACKAGE_NAME = re.compile(r'name\s*=\s*"([\w-]+)"')
 
 
 class RustModules(Modules):
     FOLDER_FILES = ("mod",)
 
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self._cargo = Cargo(files)
+        self._parents: dict[File, Definition | None] = {}
+
+    def features(self, file: File) -> set[str]:
+        package = self._cargo.package_of(file.path)
+        return package.default_features if package else set()
+
     def locate(self, origin: File, module: str) -> Values:
+        if module.startswith("::"):
+            return self.beside(origin.top, module[2:]) or module_or_foreign(None, module[2:])
         folders = (origin.path.removesuffix(".rs"), origin.folder)
         forms = (f"{module}.rs", f"{module}/mod.rs")
         found = self.files.first(join(folder, form) for folder in folders for form in forms)
@@ -25,7 +36,7 @@ class RustModules(Modules):
             return []
         module = _module_around(scope)
         if name == "super":
-            module = self._parent(module) or module
+            module = self.parent(module) or module
         return [Object(self._crate(module) if name == "crate" else module)]
 
     def beside(self, scope: Definition, name: str) -> Values:
@@ -34,9 +45,7 @@ class RustModules(Modules):
             return []
         if name.endswith("!"):
             return self._macro(scope.file, name)
-        endings = tuple(f"/{folder}/src/lib.rs" for folder in {name, name.replace("_", "-")})
-        named = [p for p in self.files.sources.named("lib.rs") if f"/{p}".endswith(endings)]
-        crate = self.files.first(named) or self._own_library(scope.file, name)
+        crate = self.files.first(self._libraries(scope.file, name))
         return [Object(crate.top)] if crate else self._from_crate_root(scope.file, name)
 
     def _from_crate_root(self, origin: File, name: str) -> Values:
@@ -53,34 +62,55 @@ class RustModules(Modules):
         found = (file.top.children(name) for file in self.files.each(paths, origin))
         return next(([Declared(macros)] for macros in found if macros), [])
 
-    def _own_library(self, origin: File, name: str) -> File | None:
-        sources = self.files.sources
-        for folder in folders_above(origin.path):
-            if sources.has(manifest := join(folder, "Cargo.toml")):
-                names = filter(None, map(_PACKAGE_NAME.match, sources.lines(manifest)))
-                is_ours = next((found[1].replace("-", "_") for found in names), "") == name
-                return self.files.first([join(folder, "src/lib.rs")]) if is_ours else None
-        return None
+    def _libraries(self, origin: File, name: str) -> list[str]:
+        """Without a manifest, a crate is taken to be named after its folder."""
+        if package := self._cargo.package_of(origin.path):
+            library = self._cargo.libraries(package).get(name)
+            return [library] if library else []
+        endings = tuple(f"/{folder}/src/lib.rs" for folder in {name, name.replace("_", "-")})
+        return [p for p in self.files.sources.named("lib.rs") if f"/{p}".endswith(endings)]
 
-    def _parent(self, module: Definition) -> Definition | None:
+    def parent(self, module: Definition) -> Definition | None:
         if module.parent:
             return _module_around(module.parent)
-        folder, _, file_name = module.path.rpartition("/")
-        if file_name in _CRATE_ROOTS or module.path == "mod.rs":
-            return None
-        return self._module_of(folder.rpartition("/")[0] if file_name == "mod.rs" else folder)
+        if module.file not in self._parents:
+            self._parents[module.file] = self._find_parent(module.file)
+        return self._parents[module.file]
 
-    def _module_of(self, folder: str) -> Definition | None:
-        """A folder has a file of its own, or a `mod name { ... }` in the module above."""
-        inside = [join(folder, name) for name in ("mod.rs", *_CRATE_ROOTS)]
-        if file := self.files.first([*inside, f"{folder}.rs"]):
-            return file.top
+    def _find_parent(self, file: File) -> Definition | None:
+        folder, _, file_name = file.path.rpartition("/")
+        if self._is_root(file.path) or file.path == "mod.rs":
+            return None
+        above = folder.rpartition("/")[0] if file_name == "mod.rs" else folder
+        return self._module_of(above, self.name_of(file.path))
+
+    def _is_root(self, path: str) -> bool:
+        package = self._cargo.package_of(path)
+        return path.rpartition("/")[2] in _CRATE_ROOTS or bool(package and package.is_root(path))
+
+    def _module_of(self, folder: str, child: str) -> Definition | None:
+        """A folder has a file of its own, or a `mod name { ... }` in the module above.
+
+        Of several crates in one folder, it is the first that declares the child.
+        """
+        first = None
+        for file in self._files_of(folder):
+            if child in file.top.detail.modules or _inline_modules(file.top, child):
+                return file.top
+            first = first or file.top
         above, _, name = folder.rpartition("/")
-        holder = self._module_of(above) if folder else None
-        return next(iter(_inline_modules(holder, name)), None) if holder else None
+        holder = self._module_of(above, name) if folder and not first else None
+        return next(iter(_inline_modules(holder, name)), None) if holder else first
+
+    def _files_of(self, folder: str) -> Iterator[File]:
+        sources = self.files.sources
+        usual = [*(join(folder, name) for name in ("mod.rs", *_CRATE_ROOTS)), f"{folder}.rs"]
+        yield from filter(None, map(self.files.get, filter(sources.has, usual)))
+        beside = (path for path in sorted(sources.folder(folder)) if path.endswith(".rs"))
+        yield from filter(None, map(self.files.get, filter(self._is_root, beside)))
 
     def _crate(self, module: Definition) -> Definition:
-        while parent := self._parent(module):
+        while parent := self.parent(module):
             module = parent
         return module
 

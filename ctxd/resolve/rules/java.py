@@ -69,3 +69,10 @@ class Java(ClassBased):
     LIBRARY = JavaLibrary
     has_exact_arity = True
     has_methods_apart = True
+
+    def positional(self, value: Object, position: int) -> Values:
+        """A record's component."""
+        members = self.evaluator.members
+        fields = [d for d in members.all_own(value.definition) if d.symbol.kind == "field"]
+        found = (members.lookup(value, d.symbol.name, False) for d in fields[position:][:1])
+        return self.evaluator.read(union(found))

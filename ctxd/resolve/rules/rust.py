@@ -1,85 +1,33 @@
 """Rust."""
 
+from functools import cached_property
+
+from msgspec.structs import replace
+
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.values import (
+    THIS,
     Declared,
     Foreign,
     Object,
     Value,
     Values,
     Variable,
+    any_of,
     instances,
+    substitute,
     union,
 )
 from ctxd.resolve.modules.rust import RustModules
-from ctxd.resolve.rules.library import Containers, names
+from ctxd.resolve.rules import rust_cfg
+from ctxd.resolve.rules.library import is_map, names
+from ctxd.resolve.rules.rust_library import RustLibrary
 
-_THE_RECEIVER = names(
-    "clone to_owned as_ref as_mut get_mut get_ref borrow borrow_mut deref project"
-)
-
-
-class RustLibrary(Containers):
-    TRANSPARENT = names(
-        "Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard "
-        "ManuallyDrop Lazy LazyLock NonNull"
-    )
-    WRAPPERS = names("Future Option Result Poll list")
-    THE_ELEMENT = names(
-        "unwrap expect unwrap_or unwrap_or_else unwrap_or_default unwrap_unchecked borrow "
-        "borrow_mut into_inner or_insert or_insert_with or_default get_or_insert "
-        "get_or_insert_with swap_remove join cast deref"
-    )
-    A_LOOKUP = names(
-        "get get_mut pop pop_front pop_back peek first first_mut last last_mut front front_mut "
-        "back back_mut remove find next nth take lock try_lock read write upgrade recv try_recv "
-        "min max min_by_key max_by_key poll"
-    )
-    THE_SAME = names(
-        "iter iter_mut into_iter filter clone cloned copied to_owned to_vec rev skip chain drain "
-        "peekable by_ref collect as_ref as_mut as_deref as_deref_mut as_slice as_pin_mut map_err "
-        "ok ok_or ok_or_else or or_else context with_context entry take_while skip_while"
-    )
-    MAPPED = names("map")
-    FLAT_MAPPED = names("flat_map filter_map and_then")
-    VALUES = names("values values_mut into_values")
-    PAIRS = names("iter iter_mut into_iter drain")
-    A_COPY = names("from")
-    THE_ARGUMENT = names("new replace take clone new_unchecked pin")
-    AROUND_THE_ARGUMENT = names("Some Ok Ready")
-
-    def part(self, container: Foreign, position: int) -> Values:
-        if container.name == "Result":
-            return union(container.arguments[position : position + 1])
-        return super().part(container, position)
-
-    def given(self, container: Foreign, method: str) -> list[Values]:
-        if method in ("map_err", "or_else", "unwrap_or_else"):
-            return container.arguments[1:2]
-        return super().given(container, method)
-
-    def on_project_value(self, receiver: Object, method: str) -> Values:
-        """A method that is derived, or is one of a wrapper that ctxd sees through."""
-        if receiver.is_type and method in ("default", "from"):
-            return instances([receiver])
-        return [receiver] if method in _THE_RECEIVER else []
-
-    def on_container(
-        self, container: Foreign, method: str, table: Table, call: facts.Call
-    ) -> Values | None:
-        if method == "take" and container.name == "Option":
-            return [container]
-        if method in self.A_LOOKUP:
-            return [Foreign("Option", [self.subscript(container)])]
-        return super().on_container(container, method, table, call)
-
-    def function(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
-        owner = callee.of.name if isinstance(callee.of, Foreign) else ""
-        if callee.name == "new" and owner and owner not in self.TRANSPARENT:
-            return [Foreign(owner, [self.argument(table, call)])]
-        return super().function(callee, table, call)
+# Other names under which a library type's methods are found
+_SEEN_AS = {"String": "str", "PathBuf": "Path", "list": "Vec"}
+_CLOSED = names("Option Result Vec VecDeque HashSet BTreeSet list tuple")  # lend no methods
 
 
 class Rust(Rules):
@@ -88,15 +36,117 @@ class Rust(Rules):
     has_overloads = True  # one type may implement `From` many times
     has_extensions = True
     has_methods_apart = True
+    has_subclasses = False
+    modules: RustModules
+
+    # Members
 
     def member(self, table: Table, member: facts.Member, call: facts.Call | None) -> Values | None:
-        if call and call.arguments:
-            return self._of_trait(table, member, call.arguments[0]) or None
+        if call and call.arguments and (found := self._of_trait(table, member, call.arguments[0])):
+            return found
+        receivers = self.evaluator.values(table, member.of)
+        if call:
+            return any_of(self._methods(of, member.name, table) for of in receivers)
+        if type(pattern := table.expressions[member.of]) is facts.Narrowed:
+            return self._destructured(table, pattern, member.name)
+        if len(receivers) == 1 and _is_library_path(of := receivers[0]):
+            return [Foreign(member.name, is_type=True, of=of)]
         if not member.name.isdecimal():
             return None
-        receivers = self.evaluator.values(table, member.of)
         tuples = (v for v in receivers if isinstance(v, Foreign) and v.name == "tuple")
         return union(self.library.part(value, int(member.name)) for value in tuples) or None
+
+    def _destructured(self, table: Table, pattern: facts.Narrowed, name: str) -> Values:
+        """A field that a pattern binds, given the type arguments of the value that it matches."""
+        values, members = self.evaluator.values, self.evaluator.members
+        matched = next((v for v in values(table, pattern.value) if isinstance(v, Object)), None)
+        bindings = self.evaluator.hierarchy.bindings(matched) if matched else {}
+        variants = (v for v in instances(values(table, pattern.test)) if isinstance(v, Object))
+        found = substitute(union(members.lookup(v, name, called=False) for v in variants), bindings)
+        return [replace(v, bindings=bindings) if isinstance(v, Declared) else v for v in found]
+
+    def _methods(self, of: Value, name: str, table: Table) -> Values:
+        if isinstance(of, Foreign) and not of.is_opaque and (added := self._added(of, name, table)):
+            return added
+        of = self.bounded(of, table) if isinstance(of, Variable) else of
+        found = self.evaluator.members.lookup(of, name, called=True)
+        if not isinstance(of, Object) or not of.definition.is_type or not self._derefs(of):
+            return found
+        # `Deref` lends only methods, and only those that the type lacks.
+        own = [
+            replace(value, definitions=kept)
+            for value in found
+            if isinstance(value, Declared)
+            if (kept := [d for d in value.definitions if self._belongs_to(d, of.definition)])
+        ]
+        is_lent = not of.is_type and not (name == "clone" and _derives(of.definition, "Clone"))
+        return [*own] or (
+            found if is_lent else [Foreign(name, is_type=True, of=of, is_opaque=True)]
+        )
+
+    def _derefs(self, value: Object) -> bool:
+        ancestors = self.evaluator.hierarchy.ancestors(value.definition)
+        return any(isinstance(a, Object) and a.definition.children("Target") for a in ancestors)
+
+    def _belongs_to(self, method: Definition, holder: Definition) -> bool:
+        owner = self.evaluator.hierarchy.owner(method)
+        return owner is None or owner is holder or owner.symbol.kind == "interface"
+
+    def _added(self, of: Foreign, name: str, table: Table) -> Values:
+        """A method that one of the project's traits gives to a library's type."""
+        files, hierarchy = self.evaluator.files, self.evaluator.hierarchy
+        for block in (
+            block
+            for written in dict.fromkeys([of.name, _SEEN_AS.get(of.name, of.name)])
+            for file in files.each(sorted(files.defining(written)), table.file)
+            for block in file.named(written)
+            if block.symbol.kind == "extension"
+        ):
+            traits = [b.definition for b in hierarchy.bases(block) if isinstance(b, Object)]
+            for trait in traits if self._extends_library(block) else ():
+                if (declared := trait.children(name)) and self._is_in_scope(trait, table):
+                    return [Declared(block.children(name) or declared, {THIS: instances([of])})]
+        return []
+
+    def _is_in_scope(self, trait: Definition, table: Table) -> bool:
+        name = facts.Name(trait.symbol.name, facts.UNWRITTEN, 0, table.host.index)
+        return Declared([trait]) in self.evaluator.scopes.lookup(table.host, name, called=False)
+
+    def may_name_more(self, table: Table, ref: facts.Ref, targets: list[Definition]) -> bool:
+        if targets:
+            return any(map(self._has_twin, targets))
+        member = table.expressions[ref]
+        if type(member) is not facts.Member:
+            return False
+        lookup = self.evaluator.members.definitions
+        return self._is_for_library_types(member.name, table) or any(
+            lookup(held, member.name)  # a library's wrapper may lend it, through `Deref`
+            for of in self.receivers(table, member)
+            if isinstance(of, Foreign) and of.name not in _CLOSED and not is_map(of)
+            for held in union(of.arguments)
+        )
+
+    def _is_for_library_types(self, name: str, table: Table) -> bool:
+        """Whether the project gives a method to types from outside it, or to all types."""
+        if name not in self._for_library_types:
+            files = self.evaluator.files
+            self._for_library_types[name] = any(
+                holder.symbol.kind == "interface"
+                or (holder.symbol.kind == "extension" and self._extends_library(holder))
+                for file in files.each(files.defining(name), table.file)
+                for method in file.named(name)
+                if method.is_callable and (holder := method.parent)
+            )
+        return self._for_library_types[name]
+
+    def _extends_library(self, block: Definition) -> bool:
+        return not any(
+            isinstance(target, Object) for target in self.evaluator.hierarchy.this(block)
+        )
+
+    @cached_property
+    def _for_library_types(self) -> dict[str, bool]:
+        return {}
 
     def _of_trait(self, table: Table, member: facts.Member, argument: facts.Ref) -> Values:
         """For `Display::fmt(value, ...)`, the method with which `value` implements that trait."""
@@ -115,6 +165,8 @@ class Rust(Rules):
         is_associated_type = member.symbol.kind == "type" and bool(member.symbol.owner)
         return is_associated_type or super().is_like_field(member)
 
+    # Types
+
     def elements(self, value: Object) -> Values:
         step = self.library.unwrap(self.evaluator.members.result_of(value, "next"))
         return step or super().elements(value)
@@ -126,3 +178,42 @@ class Rust(Rules):
             if type(parameter := scope.table.expressions[ref]) is facts.TypeParameter:
                 return Variable(scope.table, parameter)
         return variable
+
+    def implements(self, method: Definition, base: Definition) -> bool:
+        is_of_trait = base.parent is not None and base.parent.symbol.kind == "interface"
+        return is_of_trait and super().implements(method, base)
+
+    # Conditional compilation
+
+    def holds(self, table: Table, condition: facts.Ref) -> bool:
+        return rust_cfg.holds(table, condition, self.modules)
+
+    def is_dormant(self, definition: Definition) -> bool:
+        return not all(self.holds(*cfg) for cfg in rust_cfg.conditions(definition, self.modules))
+
+    def _has_twin(self, definition: Definition) -> bool:
+        """Whether another build has a namesake in its place."""
+        if not any(rust_cfg.conditions(definition, self.modules)):
+            return False
+        files, symbol = self.evaluator.files, definition.symbol
+        return any(
+            other.symbol.owner == symbol.owner
+            and other.symbol.kind == symbol.kind
+            and self.is_dormant(other) != self.is_dormant(definition)
+            for file in files.each(files.defining(symbol.name), definition.file)
+            for other in file.named(symbol.name)
+        )
+
+
+def _is_library_path(value: Value) -> bool:
+    """Whether it is a module from outside the project, all of whose names are the library's too."""
+    return (
+        isinstance(value, Foreign)
+        and value.is_type
+        and value.name.islower()
+        and not value.is_opaque
+    )
+
+
+def _derives(definition: Definition, trait: str) -> bool:
+    return bool(definition.detail.decorators and definition.table.named(trait))
