@@ -122,3 +122,21 @@ def test_a_composite_literal_writes_its_fields(check_references):
         """,
         "a.go:6 a.go:7",
     )
+
+
+def test_a_bare_key_of_a_map_is_not_a_field(check_references):
+    check_references(
+        """
+        #- a.go
+        package a
+        import "web"
+        const us$0er = "u"
+        type Roles map[string]int
+        type Page struct{ user string }
+        var a = Roles{user: 1}
+        var b = web.H{user: 1}
+        var c = []Roles{{user: 1}}
+        var d = Page{user: "x"}
+        """,
+        "a.go:6 a.go:7 a.go:8",
+    )

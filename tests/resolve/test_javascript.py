@@ -211,3 +211,14 @@ def test_a_guard_is_known_by_its_result(check_references, test):
         """,
         "a.ts:4 a.ts:6?",
     )
+
+
+def test_a_method_may_be_called_by_its_quoted_name(check_references):
+    check_references(
+        """
+        #- a.ts
+        class Cart { private to$0tal() {} }
+        new Cart()['total']();
+        """,
+        "a.ts:2",
+    )

@@ -329,13 +329,16 @@ class Go(Lowering):
         fields: dict[str, Ref] = {}
         value = self.emit(Instance(of, fields))
         is_collection = written is not None and written.type in _COLLECTIONS
+        is_imported = written is not None and written.type == "qualified_type"
         inner = written.named_children[-1] if written and is_collection else None
         for position, element in enumerate(parts(body)):
             name, field = str(position), UNKNOWN
             if element.type == "keyed_element":
                 key, element = element.children[0], element.children[-1]
                 name = self.text(key).strip('"`')
-                if not is_collection and key.children[0].type == "identifier":
+                # Another package's fields begin with a capital, so any other key is a map's.
+                is_key = is_collection or (is_imported and not name[:1].isupper())
+                if not is_key and key.children[0].type == "identifier":
                     field = self.member(value, key)
                 else:
                     self.visit(key)

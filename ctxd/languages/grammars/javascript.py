@@ -98,7 +98,10 @@ class JavaScript(JavaScriptAssignments):
 
     @on("subscript_expression")
     def subscript(self, node: Node) -> Ref:
-        of, key = self.field(node, "object"), self.field(node, "index")
+        of, index = self.field(node, "object"), node.child_by_field_name("index")
+        key = self.visit(index)
+        if index and index.type == "string" and self.source.startswith(b"(", node.end_byte):
+            return self.named_member(of, self.text(index)[1:-1], index)  # `a["b"]()` is `a.b()`
         return of and self.emit(Index(of, [key]))
 
     @on("call_expression")

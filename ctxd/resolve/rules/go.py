@@ -1,9 +1,10 @@
 """Go."""
 
-from ctxd.resolve.core.files import Definition
+from ctxd.languages import facts
+from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.links import Link
 from ctxd.resolve.core.rules import Rules
-from ctxd.resolve.core.values import Foreign, Object
+from ctxd.resolve.core.values import Foreign, Object, Value, Values
 from ctxd.resolve.modules.go import GoModules
 from ctxd.resolve.rules.library import Containers, names
 
@@ -20,6 +21,19 @@ class Go(Rules):
     LIBRARY = GoLibrary
     has_structural_types = True
     has_closed_scopes = True
+
+    def member(self, table: Table, member: facts.Member, call: facts.Call | None) -> Values | None:
+        """In `T{Key: 1}` only the type tells a field from a constant that is a map's key."""
+        literal = table.expressions[member.of]
+        is_key = type(literal) is facts.Instance and member.name in (literal.fields or ())
+        if not is_key or not any(map(self._is_collection, self.receivers(table, member))):
+            return None
+        name = facts.Name(member.name, member.line, member.column, table.host.index)
+        return self.evaluator.scopes.lookup(table.host, name, called=False)
+
+    def _is_collection(self, value: Value) -> bool:
+        bases = self.evaluator.hierarchy.foreign_ancestors(value) if type(value) is Object else []
+        return any(type(v) is Foreign and v.name in ("dict", "list") for v in [value, *bases])
 
     def may_name(self, link: Link, target: Definition) -> bool:
         if not target.symbol.owner:  # only its package selects it, and a package is always known
