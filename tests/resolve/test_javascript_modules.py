@@ -229,3 +229,18 @@ def test_a_module_has_the_members_that_its_mixins_assign(check_uses):
         "user/create.js:User.create user/email.js:send user/create.js:bans.lift"
         " user/posts.js:User.posts",
     )
+
+
+def test_an_object_that_is_used_without_an_import_may_be_the_projects(check_references):
+    check_references(
+        """
+        #- audit.ts
+        export const audit = {
+          l$0og() {},
+        };
+        #- page.ts
+        export function show() { audit.log(); }
+        export function debug() { console.log(); }
+        """,
+        "page.ts:1?",
+    )

@@ -6,7 +6,7 @@ from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.links import Link
 from ctxd.resolve.core.rules import Rules
-from ctxd.resolve.core.values import Foreign, Values, any_of
+from ctxd.resolve.core.values import Foreign, Values, any_of, partly
 from ctxd.resolve.modules.node import NodeModules
 from ctxd.resolve.rules.javascript_added import AddedMembers
 from ctxd.resolve.rules.library import Containers, is_map, names
@@ -58,6 +58,16 @@ class JavaScript(Rules):
         return any_of(
             found or lookup(receiver, member.name, called=call is not None)
             for receiver, found in zip(receivers, added, strict=True)
+        )
+
+    def receivers(self, table: Table, member: facts.Member) -> Values:
+        """A name that nothing declares may be a global or an auto-import of the project's."""
+        found, of = super().receivers(table, member), table.expressions[member.of]
+        if type(of) is not facts.Name or found != [Foreign(of.name, is_type=True)]:
+            return found
+        is_imported = any(of.name in scope.detail.aliases for scope in table.host.outward())
+        return (
+            partly(found) if not is_imported and self.evaluator.files.defining(of.name) else found
         )
 
     def exported_as(self, detail: facts.Detail) -> dict[str, facts.Ref]:
