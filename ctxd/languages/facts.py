@@ -161,6 +161,13 @@ class Narrowed(Expression, tag=21):
     test: Ref
 
 
+class Refined(Expression, tag=31):
+    """A declared type, or the value itself where the type leaves out what it holds."""
+
+    declared: Ref
+    value: Ref
+
+
 class Parameter(Expression, tag=22):
     """A parameter with no declared type, which takes the types of what calls pass to it."""
 
@@ -209,6 +216,7 @@ AnyExpression = (
     | Expected
     | ParameterOf
     | Narrowed
+    | Refined
     | Parameter
     | Literal
     | Conditional
@@ -237,6 +245,7 @@ class Detail(Struct, omit_defaults=True, gc=False):
     landmarks: Landmarks | None = None
     value: Ref = UNKNOWN
     bases: list[Ref] = []
+    static_bases: list[Ref] = []  # their members are the type's own, and not its instances'
     decorators: list[Ref] = []  # annotations and attributes too
     receiver: Ref = UNKNOWN  # the type that an extension, or a method outside its type, belongs to
     generics: list[str] = []
@@ -246,11 +255,13 @@ class Detail(Struct, omit_defaults=True, gc=False):
     exports: dict[str, Ref] = {}  # names that only importers see
     reexports: list[Ref] = []  # modules all of whose names importers see
     fields: dict[str, list[tuple[int, Ref]]] = {}  # undeclared, with each value's host
+    labels: dict[Ref, str] = {}  # the variables that hold untyped values, as hints to their types
     package: str = ""
     includes: list[str] = []  # the stems of the files that it reads in
     is_private: bool = False  # to its file; for a file, that importing is the only way in
     is_dormant: bool = False  # left out of a default build
     is_property: bool = False
+    is_static: bool = False  # a member of the type itself, which may have a namesake that is not
     is_signature: bool = False  # has no body
 
 

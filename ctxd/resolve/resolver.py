@@ -152,7 +152,7 @@ class Resolver:
 
     def _search(self, target: Definition) -> ReferenceSearch:
         if target not in self._searches:
-            named = _first_body(target)
+            named = target.file.rules.principal(_first_body(target))
             is_setter = named.detail.is_property and not target.detail.is_property
             search = ReferenceSearch(self._evaluator, self._links_of, named, writes_only=is_setter)
             self._searches[target] = search

@@ -112,7 +112,8 @@ class Evaluator:
         if name.usage == facts.LOCAL:
             return []
         called = table.call_of(ref) is not None
-        found = self.scopes.lookup(table.file.definition(name.scope), name, called)
+        scope = table.file.definition(name.scope)
+        found = table.file.rules.lookup(scope, name, called)
         return [_suited(value, called) for value in found]
 
     def _member(self, table: Table, member: facts.Member, ref: Ref) -> Values:
@@ -187,6 +188,13 @@ class Evaluator:
         holds = table.file.rules.holds(table, choice.condition)
         return self.referents(table, choice.value if holds else choice.otherwise)
 
+    def _refined(self, table: Table, refined: facts.Refined, ref: Ref) -> Values:
+        declared = self.values(table, refined.declared)
+        if any(isinstance(v, Object) or _is_filled(v) for v in declared):
+            return declared
+        found = self.values(table, refined.value)
+        return found if any(isinstance(v, Object) or _is_filled(v) for v in found) else declared
+
     def _import(self, table: Table, imported: facts.Import, ref: Ref) -> Values:
         found = table.file.rules.modules.locate(table.file, imported.module)
         return [value for module in found for value in self.scopes.with_whole_export(module)]
@@ -199,6 +207,10 @@ class Evaluator:
 
     def _instance(self, table: Table, instance: facts.Instance, ref: Ref) -> Values:
         return instances(self.values(table, instance.of))
+
+
+def _is_filled(value: Value) -> bool:
+    return isinstance(value, Foreign) and any(value.arguments)
 
 
 def _suited(referent: Value, called: bool) -> Value:
@@ -217,6 +229,7 @@ _RULES: dict[type, Callable[[Evaluator, Table, Any, Ref], Values]] = {
     facts.Part: Evaluator._part,
     facts.Narrowed: Evaluator._narrowed,
     facts.Conditional: Evaluator._conditional,
+    facts.Refined: Evaluator._refined,
     facts.Import: Evaluator._import,
     facts.Builtin: Evaluator._builtin,
     facts.Instance: Evaluator._instance,

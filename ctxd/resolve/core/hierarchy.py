@@ -55,6 +55,7 @@ class Hierarchy:
 
     def _find(self, definition: Definition) -> Values:
         extensions = self._extensions(definition)
+        extensions += map(Object, definition.file.rules.other_parts(definition))
         inherited = self._inherited(definition, {})
         for extension in extensions:
             inherited += self._inherited(extension.definition, self.bindings(extension))

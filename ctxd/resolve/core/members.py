@@ -148,12 +148,15 @@ class Members:
         gathers = called and value.definition.file.rules.has_overloads and name != CONSTRUCTOR
         overloads: list[Definition] = []
         outside: Values = []
-        for holder in self._lineage(value, inherited_only):
+        for holder in value.definition.file.rules.lineage(
+            value, self._lineage(value, inherited_only)
+        ):
             if not isinstance(holder, Object):
                 if not isinstance(holder, Foreign) or holder.arguments:
                     outside.append(holder)
                 continue
             own = self._suitable(self.own(holder.definition, name), value, called)
+            own = own and holder.definition.file.rules.reachable(own, holder)
             if gathers and all(d.is_callable for d in own):
                 overloads += own
                 continue

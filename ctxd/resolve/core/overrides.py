@@ -27,7 +27,7 @@ class Overrides:
             for holder in holders
             if holder.symbol.kind != "extension"
             for base in self._evaluator.members.own(holder, method.symbol.name)
-            if base.is_callable and self.same_signature(method, base)
+            if base.is_callable and base is not method and self.same_signature(method, base)
         ]
         if method.file.rules.has_structural_types and owner.symbol.kind != "interface":
             found += [d for d in self._namesakes(method) if self.implements(method, d)]
@@ -54,6 +54,8 @@ class Overrides:
 
     def same_signature(self, method: Definition, base: Definition) -> bool:
         rules = method.file.rules
+        if method.detail.is_static != base.detail.is_static:
+            return False
         if not rules.has_overloads and not rules.has_structural_types:
             return True
         return len({self._evaluator.calls.parameter_count(d) for d in (method, base)}) == 1

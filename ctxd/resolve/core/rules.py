@@ -44,6 +44,10 @@ class Rules:
 
     # Scopes
 
+    def lookup(self, scope: Definition, name: facts.Name, called: bool) -> Values:
+        """What a bare name means where it is written."""
+        return self.evaluator.scopes.lookup(scope, name, called)
+
     def in_type(
         self, holder: Definition, innermost: Definition, name: facts.Name, called: bool
     ) -> Values:
@@ -93,6 +97,14 @@ class Rules:
         """The values of `a` in `a.b`."""
         return self.evaluator.values(table, member.of)
 
+    def lineage(self, value: Object, holders: Iterable[Value]) -> Iterable[Value]:
+        """Where a value's members are sought, given its type and that one's ancestors."""
+        return holders
+
+    def reachable(self, own: list[Definition], holder: Object) -> list[Definition]:
+        """Those of a type's members that are reached through it, or through an instance."""
+        return own
+
     def has_members_apart(self, holder: Definition) -> bool:
         """Whether a variable or a function has been given members of its own."""
         return False
@@ -117,6 +129,14 @@ class Rules:
         return self.evaluator.members.contents([value], self.library.element)
 
     # Types
+
+    def principal(self, definition: Definition) -> Definition:
+        """What references lead to, of the parts of a type or the names of a method."""
+        return definition
+
+    def other_parts(self, definition: Definition) -> list[Definition]:
+        """The further declarations of a type whose bases are its own as well."""
+        return []
 
     def variables(self, definition: Definition) -> Iterable[Value]:
         """A generic type's parameters."""
