@@ -114,6 +114,7 @@ def resolve(
             resolved[path] = _Resolved(changes.fingerprint(known), pack_links(links), _users(links))
     made = lookups.pack(recorder.lookups(resolver.parts_read()))
     batch = not (job.give_up or resolver.stops), pack_paths(recorder.files), made
+    resolver.release()
     with graph:
         then = store.mirrored(graph)
         if not version_of(index) == then[:2] == (then.origin, job.revision):

@@ -51,6 +51,12 @@ class Evaluator:
         self._rules: dict[str, Rules] = {"": Rules(self)}
         self._held: Results = {}
 
+    def release(self) -> None:
+        for file in self.files.opened():
+            file.release()
+        for part in vars(self).values():
+            getattr(part, "__dict__", {}).clear()
+
     def rules_of(self, language: str) -> Rules:
         name = CODE[language].rules if language in CODE else ""
         if name not in self._rules:

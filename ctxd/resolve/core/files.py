@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import functools
 import posixpath
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import accumulate, repeat
 from typing import TYPE_CHECKING, Literal
 
 from ctxd.languages import facts
@@ -196,6 +197,31 @@ class File:
         if found is None:
             found = self._definitions[index] = Definition(self, index, self.facts.symbols[index])
         return found
+
+    def hosts_of(self, name: str) -> Iterator[int]:
+        """At least the symbols whose tables hold a name, found without decoding any."""
+        self.searched.add(name)
+        (joined, ends), encoded = self._details, facts.encode(name)
+        at = joined.find(encoded)
+        while at >= 0:
+            position = bisect_right(ends, at)
+            if at + len(encoded) <= ends[position]:
+                yield position - 1  # the file's own comes first
+            at = joined.find(encoded, ends[position])
+
+    @functools.cached_property
+    def _details(self) -> tuple[bytes, list[int]]:
+        """All of them in a row, and where each ends."""
+        details = [self.facts.detail, *(symbol.detail for symbol in self.facts.symbols)]
+        return b"".join(details), list(accumulate(map(len, details)))
+
+    def release(self) -> None:
+        """Break its cycles. Nothing of it can be used afterwards."""
+        for definition in self._definitions.values():
+            if definition._table:
+                definition._table.referents.clear()
+            definition._table = definition._detail = None
+        vars(self).clear()
 
     def decoded(self) -> list[int]:
         """The symbols whose details have been read."""

@@ -67,12 +67,7 @@ def within(definition: Definition, first: int, last: int) -> list[Mention]:
 
 def of_name(file: File, name: str) -> Iterator[Mention]:
     """All mentions of a name, implied ones too. Tables without the name stay undecoded."""
-    file.searched.add(name)
-    encoded = facts.encode(name)
-    hosts = [i for i, symbol in enumerate(file.facts.symbols) if encoded in symbol.detail]
-    if encoded in file.facts.detail:
-        hosts.insert(0, facts.FILE)
-    for table in dict.fromkeys(file.definition(host).table for host in hosts):
+    for table in dict.fromkeys(file.definition(host).table for host in file.hosts_of(name)):
         for ref in table.named(name):
             if isinstance(expression := table.expressions[ref], facts.Name | facts.Member):
                 yield Mention(table, ref, expression)
