@@ -17,8 +17,7 @@ from ctxd.index.snapshot import Snapshot
 from ctxd.index.store import DAMAGE, version_of
 from ctxd.resolve import Link
 
-FEW_FILES = 8  # resolving a name in these takes less time than checking a batch against the disk
-MOST_CHANGES = 32  # and so it does when more files than these have to be compared
+MOST_CHANGES = 32  # with more changed files than these, comparing them is not worth the time
 
 
 class StoredLinks:
@@ -26,13 +25,9 @@ class StoredLinks:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._asked = 0
         self._files: dict[str, FileLinks | None] = {}
 
     def links(self, name: str, paths: Sequence[str]) -> Mapping[str, list[Link]]:
-        self._asked += len(paths)
-        if self._asked <= FEW_FILES:
-            return {}
         return {path: found.of(name) for path, found in self.of_files(paths).items()}
 
     def of_files(self, paths: Sequence[str]) -> dict[str, FileLinks]:

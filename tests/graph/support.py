@@ -11,8 +11,8 @@ from ctxd.graph.worker import Worker
 from ctxd.index import jobs
 
 
-def eager_and_fine_grained(monkeypatch):
-    """Stored links serve even small questions, and no file hides behind another in its batch.
+def one_file_per_batch(monkeypatch):
+    """Each file gets a batch of its own, so that no lookup is noted thanks to a neighbour.
 
     The jobs run in this process, where the size of a batch can be set. Gives the files resolved.
     """
@@ -31,7 +31,6 @@ def eager_and_fine_grained(monkeypatch):
     monkeypatch.setattr("ctxd.graph.worker.deadline", lambda _: io.BytesIO())
     monkeypatch.setattr("ctxd.graph.worker.gc.collect", lambda: None)
     monkeypatch.setattr(writer, "BATCH_BYTES", 1)
-    monkeypatch.setattr(cache, "FEW_FILES", 0)
     return resolved
 
 

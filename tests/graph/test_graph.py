@@ -1,13 +1,13 @@
 import pytest
 
 from ctxd import graph
-from ctxd.graph import builder, cache, store
+from ctxd.graph import builder, store
 from ctxd.graph.popularity import popularity
 from ctxd.graph.walk import Walk
 from ctxd.index.overlays import Overlays
 from ctxd.project import Project
 from ctxd.workspace.watcher import Watcher
-from tests.graph.support import answers, eager_and_fine_grained, vouched
+from tests.graph.support import answers, one_file_per_batch, vouched
 
 CART = """\
 class Priced:
@@ -82,7 +82,7 @@ def test_a_walk_goes_both_ways(open_project):
 def test_an_edit_reaches_no_further_than_it_must(
     tree, open_project, monkeypatch, path, text, redone
 ):
-    resolved = eager_and_fine_grained(monkeypatch)
+    resolved = one_file_per_batch(monkeypatch)
     monkeypatch.setattr(Watcher, "watch", lambda self, folder: None)
     project, overlays = settle(open_project(SHOP)), Overlays()
     overlays.open(path, text)
@@ -95,7 +95,7 @@ def test_an_edit_reaches_no_further_than_it_must(
 
 
 def test_a_change_that_nobody_reported_is_seen(tree, open_project, monkeypatch):
-    eager_and_fine_grained(monkeypatch)
+    one_file_per_batch(monkeypatch)
     monkeypatch.setattr(Watcher, "watch", lambda self, folder: None)
     project = settle(open_project(SHOP))
     tree.write("cart.py", CART.replace("return Cart()", "return Gift()"))
@@ -106,7 +106,7 @@ def test_a_change_that_nobody_reported_is_seen(tree, open_project, monkeypatch):
 
 
 def test_the_graph_outlives_a_restart(tree, monkeypatch):
-    resolved = eager_and_fine_grained(monkeypatch)
+    resolved = one_file_per_batch(monkeypatch)
     for _ in range(2):
         with Project(tree.root) as project:
             if not resolved:
@@ -115,8 +115,7 @@ def test_the_graph_outlives_a_restart(tree, monkeypatch):
     assert sorted(resolved) == PATHS
 
 
-def test_a_damaged_graph_costs_no_answer_and_is_built_again(open_project, monkeypatch):
-    monkeypatch.setattr(cache, "FEW_FILES", 0)
+def test_a_damaged_graph_costs_no_answer_and_is_built_again(open_project):
     project = settle(open_project(SHOP))
     db = store.connect(project.cache_dir / store.FILE_NAME)
     db.execute("UPDATE links SET by_name = x'00'")

@@ -18,7 +18,7 @@ from ctxd.index.overlays import Overlays
 from ctxd.project import Project
 from ctxd.workspace.watcher import Watcher
 from tests.graph import programs
-from tests.graph.support import answers, eager_and_fine_grained, vouched
+from tests.graph.support import answers, one_file_per_batch, vouched
 from tests.index.support import dump, running, settings
 from tests.support import eventually
 
@@ -173,7 +173,7 @@ class Edits:
 @pytest.mark.parametrize("seed", SEEDS)
 def test_links_are_the_same_cold_or_warm(tree, tmp_path, monkeypatch, caplog, no_events, seed):
     monkeypatch.setattr(scan_schedule, "WATCHED", (3600.0, 1))
-    eager_and_fine_grained(monkeypatch)
+    one_file_per_batch(monkeypatch)
     edits, reused = Edits(seed, tree), 0
     with Project(tree.root) as project:
         for _ in range(25):
