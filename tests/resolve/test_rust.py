@@ -180,6 +180,16 @@ def test_deref_lends_neither_static_nor_hidden_methods(check_uses):
         "for item in &items[1..] { item.weigh(); }",
         "if let Parsed::Ok(item) = parsed { item.weigh(); }",
         "if let Parsed::Named { item } = parsed { item.weigh(); }",
+        "let mut all = Vec::new(); all.push(Item); for item in all { item.weigh(); }",
+        "let mut all = HashMap::new(); all.insert(1, Item); all[&1].weigh();",
+        "let mut best = None; best = Some(Item); best.unwrap().weigh();",
+        "let all: Vec<_> = items.iter().collect(); all[0].weigh();",
+        "for (_, item) in by_name.keys().zip(items) { item.weigh(); }",
+        "Items.filter(|_| true).for_each(|item| item.weigh());",
+        "let shared: Arc<Mutex<Item>>; shared.lock().weigh();",
+        "let shared: Arc<Mutex<Item>>; shared.lock().await.weigh();",
+        "let shared: RwLock<Vec<Item>>; shared.read().unwrap()[0].weigh();",
+        "let Json(item): Json<Item> = body(); item.weigh();",
         "let item; item = items[0]; item.weigh();",
     ],
 )
@@ -189,6 +199,8 @@ def test_values_come_out_of_containers(check_callers, body):
         #- lib.rs
         struct Item;
         impl Item {{ fn we$0igh(&self) {{}} }}
+        struct Items;
+        impl Iterator for Items {{ fn next(&mut self) -> Option<Item> {{ None }} }}
         enum Parsed<T> {{ Ok(T), Named {{ item: T }} }}
         fn user(items: Vec<Item>, by_name: HashMap<u8, Item>, parsed: Parsed<Item>) {{
             {body}

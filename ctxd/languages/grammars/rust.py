@@ -1,14 +1,19 @@
 """Rust's patterns, expressions and types."""
 
+import re
+
 import tree_sitter_rust
 from tree_sitter import Node
 
 from ctxd.languages.builder import first_line
 from ctxd.languages.facts import (
     UNKNOWN,
+    Call,
+    Either,
     Element,
     Expected,
     Index,
+    Member,
     Narrowed,
     Part,
     Ref,
@@ -21,6 +26,13 @@ from ctxd.languages.lowering import on, parts
 
 _WRAPPING_VARIANTS = {"Some", "Ok", "Ready"}
 _WRAPPERS = {"Option", "Result", "Poll"}
+# A container that is made empty, and so takes its type from what is put into it
+_EMPTY = re.compile(
+    rb"(None)|vec!\[\]|(Vec|VecDeque|(?:Hash|BTree)(?:Set|Map))"
+    rb"::(?:new|default|with_capacity)\([^()]*(?:\(\))?\)"
+)
+_PLACEHOLDER = re.compile(r"\b_\b")
+_PUTTING = ("push", "insert")
 _DEFAULT = b"Default::default()"
 _ARITHMETIC = {"+", "-", "*", "/", "|", "&"}
 
@@ -61,6 +73,7 @@ class Rust(RustMacros):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._matched = UNKNOWN
+        self._contents: dict[tuple[int, Ref], list[Either]] = {}  # of containers made empty
         self._call = UNKNOWN  # the one whose arguments are being read
         self._defaults: dict[int, Ref] = {}  # the type of each `Default::default()`, by its end
 
@@ -77,6 +90,8 @@ class Rust(RustMacros):
     @on("type_identifier crate super")
     def type_name(self, node: Node) -> Ref:
         name = self.text(node)
+        if name == "_":
+            return UNKNOWN
         return self.own_type(node) if name == "Self" else self.name(name, node)
 
     @on("primitive_type")
@@ -96,11 +111,27 @@ class Rust(RustMacros):
     @on("let_declaration let_condition")
     def let(self, node: Node) -> Ref:
         declared = self.typed(node)
-        given = self.visit_as(node.child_by_field_name("value"), declared)
+        value, written = node.child_by_field_name("value"), node.child_by_field_name("type")
+        given = self.visit_as(value, declared)
         self.field(node, "alternative")
+        if value and (empty := _EMPTY.fullmatch(self.source, value.start_byte, value.end_byte)):
+            given = self._empty("Option" if empty[1] else (empty[2] or b"Vec").decode())
+        if written and declared and _PLACEHOLDER.search(self.text(written)):
+            declared = self.either([declared, given])
         if pattern := node.child_by_field_name("pattern"):
             self.bind(pattern, declared or given)
         return UNKNOWN
+
+    def _empty(self, name: str) -> Ref:
+        contents = [Either([]) for _ in range(2 if name.endswith("Map") else 1)]
+        value = self.builtin(name, *map(self.emit, contents))
+        self._contents[self.detail.host, value] = contents
+        return value
+
+    def _fill(self, container: Ref, values: list[Ref]) -> None:
+        contents = self._contents.get((self.detail.host, container), ())
+        for content, value in zip(reversed(contents), reversed(values), strict=False):
+            content.options.append(value)
 
     def bind(self, pattern: Node, value: Ref) -> None:
         match pattern.type:
@@ -191,7 +222,12 @@ class Rust(RustMacros):
             and (expected := self._default_type(node))
         ):
             return self.call(self.named_member(self.emit(TypeOf(expected)), "default", node), None)
-        return self.call(self.visit(function), node.children[-1])
+        callee = self.visit(function)
+        value = self.call(callee, node.children[-1])
+        method, call = self.table[callee], self.table[value]
+        if type(method) is Member and type(call) is Call and method.name.startswith(_PUTTING):
+            self._fill(method.of, call.arguments)
+        return value
 
     def call(self, callee: Ref, arguments: Node | None) -> Ref:
         outer, self._call = self._call, len(self.table)
@@ -238,6 +274,8 @@ class Rust(RustMacros):
         value = self.visit_as(node.child_by_field_name("right"), target)
         if target >= size:
             self.written(target, value)
+        elif (self.detail.host, target) in self._contents:
+            self._fill(target, [self.emit(Unwrap(value))])
         elif not target and (name := self.text(node.children[0])) in self.locals:
             self.locals[name].value = value  # as after `let name;`
         return UNKNOWN

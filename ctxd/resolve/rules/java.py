@@ -1,7 +1,8 @@
 """Java."""
 
 from ctxd.languages import facts
-from ctxd.resolve.core.files import Table
+from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.links import Link
 from ctxd.resolve.core.values import Foreign, Object, Values, instances, union
 from ctxd.resolve.modules.packages import JavaModules
 from ctxd.resolve.rules.class_based import ClassBased
@@ -69,6 +70,13 @@ class Java(ClassBased):
     LIBRARY = JavaLibrary
     has_exact_arity = True
     has_methods_apart = True
+
+    def may_name(self, link: Link, target: Definition) -> bool:
+        function = target.function if target.is_callable else None
+        if function is None or link.arguments is None:
+            return True
+        wanted = function.required
+        return link.arguments >= wanted if function.variadic else link.arguments == wanted
 
     def positional(self, value: Object, position: int) -> Values:
         """A record's component."""

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.links import Link
 from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.values import (
     THIS,
@@ -23,10 +24,11 @@ from ctxd.resolve.core.values import (
 from ctxd.resolve.modules.rust import RustModules
 from ctxd.resolve.rules import rust_cfg
 from ctxd.resolve.rules.library import is_map, names
-from ctxd.resolve.rules.rust_library import RustLibrary
+from ctxd.resolve.rules.rust_library import GUARD, RustLibrary
 
 # Other names under which a library type's methods are found
 _SEEN_AS = {"String": "str", "PathBuf": "Path", "list": "Vec"}
+_OF_A_RESULT = names("unwrap expect unwrap_or_else map_err ok")
 _CLOSED = names("Option Result Vec VecDeque HashSet BTreeSet list tuple")  # lend no methods
 
 
@@ -44,7 +46,7 @@ class Rust(Rules):
     def member(self, table: Table, member: facts.Member, call: facts.Call | None) -> Values | None:
         if call and call.arguments and (found := self._of_trait(table, member, call.arguments[0])):
             return found
-        receivers = self.evaluator.values(table, member.of)
+        receivers = self.receivers(table, member)
         if call:
             return any_of(self._methods(of, member.name, table) for of in receivers)
         if type(pattern := table.expressions[member.of]) is facts.Narrowed:
@@ -56,9 +58,19 @@ class Rust(Rules):
         tuples = (v for v in receivers if isinstance(v, Foreign) and v.name == "tuple")
         return union(self.library.part(value, int(member.name)) for value in tuples) or None
 
+    def receivers(self, table: Table, member: facts.Member) -> Values:
+        found = self.evaluator.values(table, member.of)
+        if member.name in _OF_A_RESULT or not any(map(_is_guard, found)):
+            return found
+        return any_of(self.library.unwrap([of]) if _is_guard(of) else [of] for of in found)
+
     def _destructured(self, table: Table, pattern: facts.Narrowed, name: str) -> Values:
         """A field that a pattern binds, given the type arguments of the value that it matches."""
         values, members = self.evaluator.values, self.evaluator.members
+        named = {v.name for v in values(table, pattern.test) if isinstance(v, Foreign)}
+        for value in values(table, pattern.value) if named and name == "0" else ():
+            if isinstance(value, Foreign) and value.name in named:  # `Json(user): Json<User>`
+                return union(value.arguments[:1])
         matched = next((v for v in values(table, pattern.value) if isinstance(v, Object)), None)
         bindings = self.evaluator.hierarchy.bindings(matched) if matched else {}
         variants = (v for v in instances(values(table, pattern.test)) if isinstance(v, Object))
@@ -111,6 +123,13 @@ class Rust(Rules):
     def _is_in_scope(self, trait: Definition, table: Table) -> bool:
         name = facts.Name(trait.symbol.name, facts.UNWRITTEN, 0, table.host.index)
         return Declared([trait]) in self.evaluator.scopes.lookup(table.host, name, called=False)
+
+    def may_name(self, link: Link, target: Definition) -> bool:
+        function = target.function if target.is_callable else None
+        if function is None or link.arguments is None:
+            return True
+        extra = link.arguments - len(function.parameters)
+        return extra == 0 or (extra == 1 and bool(target.symbol.owner))  # `Type::method(value)`
 
     def may_name_more(self, table: Table, ref: facts.Ref, targets: list[Definition]) -> bool:
         if targets:
@@ -203,6 +222,10 @@ class Rust(Rules):
             for file in files.each(files.defining(symbol.name), definition.file)
             for other in file.named(symbol.name)
         )
+
+
+def _is_guard(value: Value) -> bool:
+    return isinstance(value, Foreign) and value.name == GUARD
 
 
 def _is_library_path(value: Value) -> bool:

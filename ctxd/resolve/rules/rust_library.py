@@ -1,9 +1,13 @@
 """Follows values through Rust's standard library."""
 
+from msgspec.structs import replace
+
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Table
 from ctxd.resolve.core.values import Foreign, Object, Values, instances, union
-from ctxd.resolve.rules.library import Containers, is_map, names
+from ctxd.resolve.rules.library import Containers, is_map, names, pairs
+
+GUARD = "LockResult"  # what `lock()` gives: in some libraries a result, in others the value itself
 
 _THE_RECEIVER = names(
     "clone to_owned as_ref as_mut get_mut get_ref borrow borrow_mut deref project"
@@ -15,7 +19,7 @@ class RustLibrary(Containers):
         "Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard "
         "ManuallyDrop Lazy LazyLock NonNull"
     )
-    WRAPPERS = names("Future Option Result Poll list")
+    WRAPPERS = names(f"Future Option Result Poll list {GUARD}")
     THE_ELEMENT = names(
         "unwrap expect unwrap_or unwrap_or_else unwrap_or_default unwrap_unchecked borrow "
         "borrow_mut into_inner or_insert or_insert_with or_default get_or_insert "
@@ -32,7 +36,7 @@ class RustLibrary(Containers):
         "ok ok_or ok_or_else or or_else context with_context entry take_while skip_while"
     )
     MAPPED = names("map")
-    FLAT_MAPPED = names("flat_map filter_map and_then")
+    FLAT_MAPPED = names("flat_map filter_map find_map and_then")
     VALUES = names("values values_mut into_values")
     PAIRS = names("iter iter_mut into_iter drain")
     A_COPY = names("from")
@@ -60,11 +64,33 @@ class RustLibrary(Containers):
             return instances([receiver])
         return [receiver] if method in _THE_RECEIVER else []
 
+    def callback(self, method: Foreign) -> Values:
+        return super().callback(self._as_adapter(method))
+
+    def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        return super().result(self._as_adapter(callee), table, call)
+
+    def _as_adapter(self, method: Foreign) -> Foreign:
+        """One of the project's iterators has the methods of any other."""
+        of, evaluator = method.of, self.evaluator
+        if not isinstance(of, Object) or of.is_type or method.name in _THE_RECEIVER:
+            return method
+        if all(base.name != "Iterator" for base in evaluator.hierarchy.foreign_ancestors(of)):
+            return method
+        return replace(method, of=Foreign("list", [of.definition.file.rules.elements(of)]))
+
     def on_container(
         self, container: Foreign, method: str, table: Table, call: facts.Call
     ) -> Values | None:
         if method == "take" and container.name == "Option":
             return [container]
+        if container.name.endswith(("Mutex", "Lock")) and method in ("lock", "read", "write"):
+            return [Foreign(GUARD, container.arguments[-1:])]
+        if method == "flatten":
+            inner = self.evaluator.members.elements(self.element(container), table.file.rules)
+            return [Foreign(container.name, [inner])]
+        if method == "zip":
+            return [pairs(self.element(container), self.elements(table, call))]
         if method in self.A_LOOKUP:
             return [Foreign("Option", [self.subscript(container)])]
         return super().on_container(container, method, table, call)
