@@ -19,6 +19,7 @@ UNWRITTEN = 0  # the line of a name that is only implied
 READ, WRITE, IMPORT, LOCAL = range(4)
 HOLE = "\0"  # stands in a literal's text for each value that is put into it
 CONSTRUCTOR = "<init>"
+SUBSCRIPT = "[]"  # the member that is called, where the type of a key chooses among overloads
 GUARD = "TypeGuard"  # the result of a function that tells whether its argument is of some type
 DEFAULT_EXPORT = "default"
 

@@ -185,11 +185,15 @@ def test_deref_lends_neither_static_nor_hidden_methods(check_uses):
         "let mut best = None; best = Some(Item); best.unwrap().weigh();",
         "let all: Vec<_> = items.iter().collect(); all[0].weigh();",
         "for (_, item) in by_name.keys().zip(items) { item.weigh(); }",
-        "Items.filter(|_| true).for_each(|item| item.weigh());",
+        "let all: Items; all.filter(|_| true).for_each(|item| item.weigh());",
         "let shared: Arc<Mutex<Item>>; shared.lock().weigh();",
         "let shared: Arc<Mutex<Item>>; shared.lock().await.weigh();",
         "let shared: RwLock<Vec<Item>>; shared.read().unwrap()[0].weigh();",
         "let Json(item): Json<Item> = body(); item.weigh();",
+        "let grid: Grid; grid[Line][0].weigh();",
+        "let grid = Grid::default(); grid.clone()[Spot].weigh();",
+        "let pair: Pair; pair.first.weigh();",
+        "let all: HashMap<u8, Item, Hasher>; all.get(&1)?.weigh();",
         "let item; item = items[0]; item.weigh();",
     ],
 )
@@ -199,6 +203,17 @@ def test_values_come_out_of_containers(check_callers, body):
         #- lib.rs
         struct Item;
         impl Item {{ fn we$0igh(&self) {{}} }}
+        struct Pair<T = Item> {{ first: T }}
+        struct Line; struct Spot;
+        #[derive(Clone, Default)] struct Grid;
+        impl Index<Line> for Grid {{
+            type Output = Vec<Item>;
+            fn index(&self, at: Line) -> &Self::Output {{}}
+        }}
+        impl Index<Spot> for Grid {{
+            type Output = Item;
+            fn index(&self, at: Spot) -> &Self::Output {{}}
+        }}
         struct Items;
         impl Iterator for Items {{ fn next(&mut self) -> Option<Item> {{ None }} }}
         enum Parsed<T> {{ Ok(T), Named {{ item: T }} }}

@@ -144,3 +144,18 @@ def test_of_twins_the_default_build_has_one(check_uses):
 def test_the_other_twin_keeps_its_references(ask, names):
     found = ask(TWINS % ("run", *names), Resolver.references)
     assert [(reference.path, reference.line) for reference in found] == [("src/lib.rs", 10)]
+
+
+@pytest.mark.parametrize(
+    ("condition", "expect"),
+    [
+        ("windows", True),
+        ("all(test, fuzzing)", True),
+        ("test", False),
+        ("not(test)", False),
+        ('any(windows, feature = "rare")', False),
+    ],
+)
+def test_what_needs_another_build(ask, condition, expect):
+    files = f"#- lib.rs\n#[cfg({condition})]\nmod inner {{\n fn r$0un() {{}}\n}}"
+    assert ask(files, lambda _, focus: focus.file.rules.needs_other_build(focus)) == expect

@@ -7,6 +7,7 @@ from ctxd.context.quoting import reference_entry
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
 from ctxd.model import Role
+from ctxd.resolve import Definition
 
 MOST_ROWS = 24  # further callers, a line each
 MOST_GUESSES = 10
@@ -50,7 +51,15 @@ def caller_entry(scene: Scene, caller: Caller, role: Role) -> Entry:
     else:
         verb = "constructs" if is_call and subject.is_type else _VERBS.get(caller.how, "refers to")
         reason = f"{verb} {what}"
+        if _needs_other_build(caller.definition) and not _needs_other_build(subject):
+            return reference_entry(
+                scene, caller, "related", f"{reason}, but not in a default build"
+            )
     return reference_entry(scene, caller, role if caller.link == "direct" else "related", reason)
+
+
+def _needs_other_build(definition: Definition | None) -> bool:
+    return definition is not None and definition.file.rules.needs_other_build(definition)
 
 
 def _is_worth_reading_whole(scene: Scene, caller: Caller) -> bool:

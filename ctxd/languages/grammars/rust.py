@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from ctxd.languages.builder import first_line
 from ctxd.languages.facts import (
+    SUBSCRIPT,
     UNKNOWN,
     Call,
     Either,
@@ -295,9 +296,11 @@ class Rust(RustMacros):
 
     @on("index_expression")
     def index(self, node: Node) -> Ref:
-        of = self.first(node)
-        is_slice = node.named_children[-1].type == "range_expression"
-        return of if is_slice else self.emit(Index(of, []))
+        """A call, as a type may implement `Index` for several kinds of key."""
+        of, *keys = self.each(node) or [UNKNOWN]
+        if not of or node.named_children[-1].type == "range_expression":
+            return of
+        return self.emit(Call(self.implied_member(of, SUBSCRIPT), keys))
 
     @on("type_cast_expression")
     def cast(self, node: Node) -> Ref:

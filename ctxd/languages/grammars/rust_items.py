@@ -182,8 +182,8 @@ class RustItems(RustAttributes):
         for parameter in parts(node.child_by_field_name("type_parameters")):
             if parameter.type in ("type_parameter", "const_parameter"):
                 name = self.text(parameter.child_by_field_name("name") or parameter)
-                bounds[name] = [self.typed(parameter, "bounds")]
-                self.field(parameter, "default_type")
+                # Where no argument is given, the default says as much as a bound.
+                bounds[name] = [self.typed(parameter, part) for part in ("bounds", "default_type")]
         for clause in node.named_children:
             for predicate in parts(clause) if clause.type == "where_clause" else ():
                 bounded = predicate.children[0]

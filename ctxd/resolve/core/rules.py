@@ -87,6 +87,10 @@ class Rules:
         """Whether a default build leaves a definition out."""
         return definition.detail.is_dormant
 
+    def needs_other_build(self, definition: Definition) -> bool:
+        """Whether only another platform or a special flag builds it, whatever the features."""
+        return False
+
     # Members
 
     def member(self, table: Table, member: facts.Member, call: facts.Call | None) -> Values | None:

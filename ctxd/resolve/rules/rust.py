@@ -51,6 +51,10 @@ class Rust(Rules):
             return any_of(self._methods(of, member.name, table) for of in receivers)
         if type(pattern := table.expressions[member.of]) is facts.Narrowed:
             return self._destructured(table, pattern, member.name)
+        if type(table.expressions[member.of]) is facts.TypeOf and (block := table.host.parent):
+            own = block.children(member.name) if block.symbol.kind == "extension" else []
+            if own and own[0].symbol.kind == "type":  # of all `Self::Output`s, this block's
+                return [Declared(own)]
         if len(receivers) == 1 and _is_library_path(of := receivers[0]):
             return [Foreign(member.name, is_type=True, of=of)]
         if not member.name.isdecimal():
@@ -81,24 +85,28 @@ class Rust(Rules):
         if isinstance(of, Foreign) and not of.is_opaque and (added := self._added(of, name, table)):
             return added
         of = self.bounded(of, table) if isinstance(of, Variable) else of
-        found = self.evaluator.members.lookup(of, name, called=True)
-        if not isinstance(of, Object) or not of.definition.is_type or not self._derefs(of):
+        members = self.evaluator.members
+        defined = "index" if name == facts.SUBSCRIPT and isinstance(of, Object) else name
+        found = members.lookup(of, defined, called=True)
+        if not isinstance(of, Object) or of.definition.symbol.kind not in ("class", "enum"):
             return found
-        # `Deref` lends only methods, and only those that the type lacks.
-        own = [
+        declared = [value for value in found if isinstance(value, Declared)]
+        own: Values = [
             replace(value, definitions=kept)
-            for value in found
-            if isinstance(value, Declared)
+            for value in declared
             if (kept := [d for d in value.definitions if self._belongs_to(d, of.definition)])
         ]
-        is_lent = not of.is_type and not (name == "clone" and _derives(of.definition, "Clone"))
-        return [*own] or (
-            found if is_lent else [Foreign(name, is_type=True, of=of, is_opaque=True)]
-        )
-
-    def _derefs(self, value: Object) -> bool:
-        ancestors = self.evaluator.hierarchy.ancestors(value.definition)
-        return any(isinstance(a, Object) and a.definition.children("Target") for a in ancestors)
+        if own:
+            return own
+        # `Deref` lends only methods, and only those that the type lacks.
+        if not of.is_type and not (name == "clone" and _derives(of.definition, "Clone")):
+            target = self.evaluator.read(members.lookup(of, "Target", called=False))
+            containers = (v for v in instances(target) if isinstance(v, Foreign) and v.arguments)
+            if declared:
+                return [*declared]
+            if lent := union(members.lookup(v, name, called=True) for v in containers):
+                return lent
+        return [Foreign(name, is_type=True, of=of, is_opaque=True)]
 
     def _belongs_to(self, method: Definition, holder: Definition) -> bool:
         owner = self.evaluator.hierarchy.owner(method)
@@ -205,10 +213,14 @@ class Rust(Rules):
     # Conditional compilation
 
     def holds(self, table: Table, condition: facts.Ref) -> bool:
-        return rust_cfg.holds(table, condition, self.modules)
+        return bool(rust_cfg.holds(table, condition, self.modules.features(table.file)))
 
     def is_dormant(self, definition: Definition) -> bool:
         return not all(self.holds(*cfg) for cfg in rust_cfg.conditions(definition, self.modules))
+
+    def needs_other_build(self, definition: Definition) -> bool:
+        conditions = rust_cfg.conditions(definition, self.modules)
+        return any(rust_cfg.holds(table, ref, None) is False for table, ref in conditions)
 
     def _has_twin(self, definition: Definition) -> bool:
         """Whether another build has a namesake in its place."""

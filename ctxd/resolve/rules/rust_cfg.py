@@ -37,15 +37,19 @@ def conditions(definition: Definition, modules: RustModules) -> Iterator[tuple[T
             yield from conditions(parent, modules)
 
 
-def holds(table: Table, ref: facts.Ref, modules: RustModules) -> bool:
+def holds(table: Table, ref: facts.Ref, features: set[str] | None) -> bool | None:
+    """Without `features`, they and `test` may be on or off, and None says that it depends."""
     call, name = table.expressions[ref], _name(table, ref)
     if type(call) is not facts.Call:
-        return name in _FLAGS
-    results = [holds(table, argument, modules) for argument in call.arguments]
+        return None if name == "test" and features is None else name in _FLAGS
+    results = [holds(table, argument, features) for argument in call.arguments]
     for key, given in (call.keywords or {}).items():
-        enabled = modules.features(table.file) if key == "feature" else _SETTINGS.get(key, ())
-        results += (text in enabled for text in _texts(table, given))
-    return any(results) if name == "any" else all(results) != (name == "not")
+        enabled = features if key == "feature" else _SETTINGS.get(key, set())
+        results += (None if enabled is None else text in enabled for text in _texts(table, given))
+    deciding = name == "any"  # the result of one part that settles the whole
+    if deciding not in results and None in results:
+        return None
+    return (any(results) if deciding else all(results)) != (name == "not")
 
 
 def _name(table: Table, ref: facts.Ref) -> str:

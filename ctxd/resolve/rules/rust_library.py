@@ -43,6 +43,10 @@ class RustLibrary(Containers):
     THE_ARGUMENT = names("new replace take clone new_unchecked pin")
     AROUND_THE_ARGUMENT = names("Some Ok Ready")
 
+    def apply(self, generic: Foreign, arguments: list[Values]) -> Values:
+        has_hasher = generic.name.endswith("Map") and len(arguments) == 3
+        return super().apply(generic, arguments[:2] if has_hasher else arguments)
+
     def element(self, container: Foreign) -> Values:
         if is_map(container):
             return [Foreign("tuple", container.arguments)]
@@ -86,6 +90,8 @@ class RustLibrary(Containers):
             return [container]
         if container.name.endswith(("Mutex", "Lock")) and method in ("lock", "read", "write"):
             return [Foreign(GUARD, container.arguments[-1:])]
+        if method == facts.SUBSCRIPT:
+            return self.subscript(container)
         if method == "flatten":
             inner = self.evaluator.members.elements(self.element(container), table.file.rules)
             return [Foreign(container.name, [inner])]
