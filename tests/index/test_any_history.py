@@ -14,6 +14,7 @@ import pytest
 
 from ctxd.graph.popularity import popularity
 from ctxd.index import scan_schedule
+from ctxd.index.indexer import Indexer
 from ctxd.index.overlays import Overlays
 from ctxd.project import Project
 from ctxd.workspace.watcher import Watcher
@@ -143,7 +144,7 @@ def test_the_index_equals_a_fresh_build(tree, tmp_path, monkeypatch, caplog, see
 
 
 class Edits:
-    """Changes to a program, saved or not. No event reports them: only `settle` takes them in."""
+    """Changes to a program, saved or not. No event reports them: only a scan takes them in."""
 
     def __init__(self, seed, tree):
         self.random = random.Random(seed)
@@ -173,6 +174,9 @@ class Edits:
 @pytest.mark.parametrize("seed", SEEDS)
 def test_links_are_the_same_cold_or_warm(tree, tmp_path, monkeypatch, caplog, no_events, seed):
     monkeypatch.setattr(scan_schedule, "WATCHED", (3600.0, 1))
+    # A snapshot reports the changes that it meets, and would have files come and go as it is read.
+    notice = Indexer.notice
+    monkeypatch.setattr(Indexer, "notice", lambda self, path: path or notice(self, path))
     one_file_per_batch(monkeypatch)
     edits, reused = Edits(seed, tree), 0
     with Project(tree.root) as project:
@@ -184,9 +188,8 @@ def test_links_are_the_same_cold_or_warm(tree, tmp_path, monkeypatch, caplog, no
                 project.wait_until_current()
             with project.snapshot(edits.overlays) as snapshot:
                 reused += len(vouched(snapshot, programs.PATHS))
-                assert answers(snapshot, programs.PATHS) == answers(
-                    snapshot, programs.PATHS, cold=True
-                )
+                warm = answers(snapshot, programs.PATHS)
+                assert warm == answers(snapshot, programs.PATHS, cold=True)
         project.wait_until_current()
         project.graph.wait()
         with project.snapshot(edits.overlays) as snapshot:
