@@ -1,11 +1,11 @@
-"""Links and lists of files as they are stored."""
+"""Links, counts and lists of files as they are stored."""
 
 from collections.abc import Iterable
 
 import zstandard
 from msgspec import Raw, msgpack
 
-from ctxd.resolve import Link
+from ctxd.resolve import Key, Link
 
 _decode_names = msgpack.Decoder(dict[str, Raw]).decode
 _decode_links = msgpack.Decoder(list[Link]).decode
@@ -37,3 +37,11 @@ def pack_paths(paths: Iterable[str]) -> bytes:
 
 def unpack_paths(packed: bytes) -> list[str]:
     return msgpack.decode(zstandard.decompress(packed), type=list[str])
+
+
+def pack_counts(counts: dict[Key, int]) -> bytes:
+    return zstandard.compress(msgpack.encode(counts))
+
+
+def unpack_counts(packed: bytes) -> dict[Key, int]:
+    return msgpack.decode(zstandard.decompress(packed), type=dict[Key, int])

@@ -7,8 +7,9 @@ text, lag a moment behind an edit, and grow during the first build. `Graph.wait`
 from contextlib import suppress
 
 import apsw
-import msgspec
 
+from ctxd.graph.packing import unpack_counts
+from ctxd.index import documents
 from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Key
 
@@ -20,9 +21,11 @@ def popularity(snapshot: Snapshot, prefix: str = "") -> dict[Key, int]:
 
     A prefix may be "folder/", or a definition's key. That of a file's top level takes in the file.
     """
-    query = "SELECT json_group_object(key, users) FROM popularity WHERE key BETWEEN ? AND ?"
-    with suppress(apsw.Error):
+    path, is_one_file, _ = prefix.partition("\n")
+    paths = path, path if is_one_file else path + _LAST_CHARACTER
+    with suppress(apsw.Error, *documents.DAMAGE):
         if db := snapshot.open_graph():
-            counts = db.execute(query, (prefix, prefix + _LAST_CHARACTER)).get
-            return msgspec.json.decode(counts, type=dict[Key, int])
+            rows = db.execute("SELECT users FROM popularity WHERE path BETWEEN ? AND ?", paths)
+            counts = (pair for (packed,) in rows for pair in unpack_counts(packed).items())
+            return {key: users for key, users in counts if key.startswith(prefix)}
     return {}

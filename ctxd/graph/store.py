@@ -37,7 +37,7 @@ CREATE TABLE batches(
     files_read BLOB,
     lookups BLOB
 );
-CREATE TABLE popularity(key TEXT PRIMARY KEY, users INTEGER) WITHOUT ROWID;
+CREATE TABLE popularity(path TEXT PRIMARY KEY, users BLOB);
 """
 
 

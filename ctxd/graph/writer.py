@@ -1,6 +1,6 @@
 """A worker's two jobs: following the index's changes, and resolving a batch of files."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import apsw
 
 from ctxd.graph import changes, lookups, resolver_over, store
 from ctxd.graph.jobs import Report, Resolve
-from ctxd.graph.packing import FileLinks, pack_links, pack_paths
+from ctxd.graph.packing import FileLinks, pack_counts, pack_links, pack_paths, unpack_counts
 from ctxd.index import names
 from ctxd.index.documents import unpack_facts
 from ctxd.index.store import version_of
@@ -154,9 +154,13 @@ def _stored_users(graph: apsw.Connection, ids: list[int]) -> Counter[Key]:
 
 def _count(graph: apsw.Connection, users: Counter[Key], instead_of: Counter[Key]) -> None:
     users.subtract(instead_of)
-    graph.executemany(
-        "INSERT INTO popularity VALUES (?1, ?2) ON CONFLICT DO UPDATE SET users = users + ?2",
-        [(key, more) for key, more in users.items() if more],
-    )
-    fewer = [(key,) for key, more in users.items() if more < 0]
-    graph.executemany("DELETE FROM popularity WHERE key = ? AND users = 0", fewer)
+    by_file: defaultdict[str, Counter[Key]] = defaultdict(Counter)
+    for key, more in users.items():
+        if more:
+            by_file[key.partition("\n")[0]][key] = more
+    for path, counts in by_file.items():
+        query = "DELETE FROM popularity WHERE path = ? RETURNING users"
+        if packed := graph.execute(query, (path,)).get:
+            counts.update(unpack_counts(packed))
+        if used := +counts:
+            graph.execute("INSERT INTO popularity VALUES (?, ?)", (path, pack_counts(used)))

@@ -94,6 +94,19 @@ def test_an_edit_reaches_no_further_than_it_must(
     assert set(resolved) == redone
 
 
+@pytest.mark.parametrize("before", ["pass", "summary"])
+def test_a_new_call_gives_a_parameter_its_type(tree, open_project, monkeypatch, before):
+    one_file_per_batch(monkeypatch)
+    caller = "from cart import Gift\nimport report\ndef one(): report.{}\ndef two(): {}\n"
+    tree.write("main.py", caller.format(before, "pass").replace("report.pass", "pass"))
+    project = settle(open_project(SHOP))
+    tree.write("main.py", caller.format("summary", "report.summary(Gift())"))
+    with settle(project).snapshot() as snapshot:
+        assert "report.py" in vouched(snapshot, PATHS)
+        edges = Walk(snapshot).outgoing("report.py\n/summary")
+    assert [edge.target for edge in edges] == ["cart.py\n/Gift/total"]
+
+
 def test_a_change_that_nobody_reported_is_seen(tree, open_project, monkeypatch):
     one_file_per_batch(monkeypatch)
     monkeypatch.setattr(Watcher, "watch", lambda self, folder: None)
