@@ -27,7 +27,7 @@ Kind = Literal[
 CALLABLE_KINDS: frozenset[Kind] = frozenset({"function", "method", "constructor"})
 TYPE_KINDS: frozenset[Kind] = frozenset({"class", "interface", "enum", "type"})
 
-Role = Literal["focus", "uses", "caller", "test", "related", "history", "match"]
+Role = Literal["focus", "uses", "caller", "test", "related", "history", "entry", "match"]
 ContextMode = Literal["auto", "full", "stream"]
 
 
@@ -118,6 +118,7 @@ class Metadata(Struct, rename="camel", omit_defaults=True):
     summary: str = ""  # the first sentence of its doc
     part: str = ""  # of a pack, such as "callers" or "trace"
     link: str = ""  # how a reference is known, unless it is resolved and direct
+    label: str = ""  # of an entry point, such as "GET /items/{id}"
 
 
 class Item(Struct):

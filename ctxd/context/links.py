@@ -29,6 +29,7 @@ class Caller(NamedTuple):
     link: Certainty = "direct"
     how: How = "call"
     via: Definition | None = None  # the overridden method that it names instead
+    why: str = ""  # of a framework's link
 
 
 class References(NamedTuple):
@@ -135,6 +136,7 @@ class Links:
                 r.link,
                 r.how,
                 resolver.definition(r.via) if r.via else None,
+                r.why,
             )
             for r in islice(_varied(list(references)), self._most)
         ]

@@ -12,6 +12,8 @@ LARGEST_PACK = 1_000_000  # characters
 
 Part = Literal[
     "uses",  # what the focus calls or names
+    "entries",  # the routes, commands and jobs that lead to it
+    "framework",  # the hooks, handlers, views and schemas that frameworks join to it
     "callers",
     "tests",
     "related",  # its class, overrides, implementations, guesses and similar code
@@ -38,7 +40,15 @@ class Recipe(Struct, frozen=True):
 
 
 DEFAULT_RECIPE = Recipe(
-    {"uses": 0.45, "callers": 0.25, "tests": 0.12, "related": 0.13, "history": 0.05}
+    {
+        "entries": 0.03,
+        "uses": 0.38,
+        "framework": 0.12,
+        "callers": 0.22,
+        "tests": 0.11,
+        "related": 0.1,
+        "history": 0.04,
+    }
 )
 
 

@@ -10,6 +10,7 @@ from ctxd.context.entries import Entry, Section
 from ctxd.context.focus import find_focus
 from ctxd.context.links import Links
 from ctxd.context.request import Depth, PackRequest, Part, Recipe
+from ctxd.frameworks import Application
 from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Definition
 from ctxd.workspace.globs import Globs
@@ -39,6 +40,10 @@ class Scene:
     def body(self) -> Body:
         """The focus's."""
         return Body(self.focus)
+
+    @property
+    def application(self) -> Application:
+        return graph.application(self.snapshot)
 
     def allows(self, path: str) -> bool:
         return self._paths is None or self._paths.matches(path)

@@ -7,24 +7,49 @@ and resolves the rest itself. So the graph changes how long an answer takes, nev
 `graph.walk` has the lookups by key, and `graph.popularity` the counts for ranking.
 """
 
+from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import Sources
 
 if TYPE_CHECKING:
-    from ctxd.resolve import LinkCache, Resolver
+    from ctxd.frameworks import Application
+    from ctxd.resolve import Definition, LinkCache, Reference, Resolver
 
 
 def resolver(snapshot: Snapshot) -> "Resolver":
     """The one way to make a request's resolver."""
     from ctxd.graph.cache import StoredLinks
 
-    return resolver_over(snapshot, StoredLinks(snapshot))
+    resolver = resolver_over(snapshot, StoredLinks(snapshot))
+    resolver.framework_references = partial(_framework_references, snapshot)
+    return resolver
+
+
+def application(snapshot: Snapshot) -> "Application":
+    """The entry points and edges that the project's frameworks make."""
+    from ctxd.graph import statements
+
+    return snapshot.once(statements.application)
+
+
+def _framework_references(snapshot: Snapshot, target: "Definition") -> Iterator["Reference"]:
+    from ctxd.resolve import Reference
+
+    for edge in application(snapshot).incoming(target.key):
+        if edge.path == edge.source.partition("\n")[0]:
+            name = target.symbol.name
+            yield Reference(
+                edge.path, edge.line, 0, name, -1, "framework", "call", why=edge.reverse
+            )
 
 
 def resolver_over(sources: Sources, cache: "LinkCache | None" = None) -> "Resolver":
     """Requests and workers both get theirs here, so that they resolve alike."""
-    from ctxd.resolve import Resolver  # not at the top: the daemon's start would wait for it
+    # Not at the top: the daemon's start would wait for them.
+    from ctxd import frameworks
+    from ctxd.resolve import Resolver
 
-    return Resolver(sources, cache)
+    return Resolver(sources, cache, frameworks.plugins)

@@ -50,6 +50,10 @@ class Document:
         self._lines: list[str] | None = None
         self._names: set[str] | None = None
 
+    def packed(self) -> "Document":
+        """A copy for keeping: without its text, and with nothing unpacked."""
+        return Document(self.digest, self.packed_names, self._packed_facts, b"", [], self.reading)
+
     @property
     def facts(self) -> Facts:
         if self._facts is None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 import apsw
 import msgspec
@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 
 _MISSING = "it does not exist"
 _MAX_ENCODING_NOTES = 3
+
+_Result = TypeVar("_Result")
 
 
 class Shared(NamedTuple):
@@ -71,6 +73,7 @@ class Snapshot:
         self.open_graph: Callable[[], apsw.Connection | None] = lambda: None
         self.report_graph_damage: Callable[[], None] = lambda: None
         self._cancelled = cancelled or Event()
+        self._computed: dict[object, object] = {}
         self._shared = shared
         self._catalog = catalog
         self._overlays = {p: text for p, text in overlays.items() if not scope.why_skipped(p)}
@@ -97,6 +100,12 @@ class Snapshot:
     @property
     def has_unreadable_overlays(self) -> bool:
         return not all(map(self.document, self._overlays))
+
+    def once(self, compute: Callable[["Snapshot"], _Result]) -> _Result:
+        """What a layer above works out about the whole project, for all of this request."""
+        if compute not in self._computed:
+            self._computed[compute] = compute(self)
+        return cast("_Result", self._computed[compute])
 
     def check_cancelled(self) -> None:
         """Raises once the request was cancelled or its client left. Cheap enough for any loop."""

@@ -159,6 +159,13 @@ class Builder:
     def instance(self, of: Ref) -> Ref:
         return of and self.emit(Instance(of))
 
+    def holding(self, declared: Ref, given: Ref) -> Ref:
+        """A variable's declared type, which notes what it is given; without one, that value."""
+        instance = self.table[declared]
+        if type(instance) is Instance and not instance.given:
+            instance.given = given
+        return declared or given
+
     def builtin(self, name: str, *arguments: Ref) -> Ref:
         return self.emit(Builtin(name, list(arguments)))
 

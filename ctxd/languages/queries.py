@@ -112,7 +112,7 @@ class QueryLowering(Lowering):
         declared, given = self.instance(self.part(found, "typed")), self.part(found, "value")
         if items := self.part(found, "items"):
             given = self.emit(Element(items))
-        return declared or given, bool(declared)
+        return self.holding(declared, given), bool(declared)
 
     # Rules that grammars choose in `RULES`
 

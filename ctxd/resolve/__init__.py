@@ -6,7 +6,7 @@ size is for the layers above.
 """
 
 from ctxd.languages.facts import Landmarks
-from ctxd.resolve.core.files import Definition, Key
+from ctxd.resolve.core.files import Definition, Key, span_key, span_of
 from ctxd.resolve.core.links import How, Link, LinkCache
 from ctxd.resolve.references import Certainty, Reference
 from ctxd.resolve.resolver import Caller, Callers, Resolver, Use
@@ -24,4 +24,6 @@ __all__ = [
     "Reference",
     "Resolver",
     "Use",
+    "span_key",
+    "span_of",
 ]

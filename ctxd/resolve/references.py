@@ -28,6 +28,7 @@ class Reference(NamedTuple):
     link: Certainty
     how: How
     via: Key = ""  # for a dispatch, the overridden method that it names instead
+    why: str = ""  # for a framework's link, what the target is to this code
 
 
 class ReferenceSearch:
@@ -113,6 +114,8 @@ class ReferenceSearch:
                 certainty = "name"
             else:
                 return None
+        elif link.receivers and self._bases.issuperset(link.receivers):
+            certainty = "dispatch"  # a base uses what only its subtypes define
         return Reference(
             path, link.line, link.column, link.name, link.holder, certainty, link.how, via
         )

@@ -1,17 +1,18 @@
 """The questions that the layers above ask about code."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec.structs import astuple
 
 from ctxd.languages import facts
-from ctxd.model import Sources, Symbol
+from ctxd.model import Sources
 from ctxd.resolve.core import links, mentions
 from ctxd.resolve.core.evaluator import Evaluator
-from ctxd.resolve.core.files import Definition, File, Key
+from ctxd.resolve.core.files import Definition, File, Key, nearest_first
 from ctxd.resolve.core.links import Link, LinkCache
 from ctxd.resolve.core.mentions import Mention
+from ctxd.resolve.core.plugins import Plugins
 from ctxd.resolve.core.values import Object
 from ctxd.resolve.guesses import guesses
 from ctxd.resolve.references import Reference, ReferenceSearch
@@ -42,12 +43,15 @@ class Callers(NamedTuple):
 
 
 class Resolver:
-    def __init__(self, sources: Sources, cache: LinkCache | None = None) -> None:
+    def __init__(
+        self, sources: Sources, cache: LinkCache | None = None, plugins: Plugins | None = None
+    ) -> None:
         self.sources = sources
+        self.framework_references: Callable[[Definition], Iterable[Reference]] = lambda _: ()
         self._cache = cache
-        self._evaluator = Evaluator(sources)
-        self._files = self._evaluator.files
-        self._overrides = self._evaluator.overrides
+        self.evaluator = Evaluator(sources, plugins)
+        self._files = self.evaluator.files
+        self._overrides = self.evaluator.overrides
         self._searches: dict[Definition, ReferenceSearch] = {}
         self._references: dict[Definition, list[Reference]] = {}
 
@@ -62,7 +66,7 @@ class Resolver:
 
     def release(self) -> None:
         """Free all that it holds, several times faster than the garbage collector would."""
-        self._evaluator.release()
+        self.evaluator.release()
 
     # Finding definitions
 
@@ -100,23 +104,23 @@ class Resolver:
         if column is not None and (
             pointed := [m for m in here if 0 <= column - m.written.column <= size]
         ):
-            return next(iter(pointed[0].targets(self._evaluator)), None)
+            return next(iter(pointed[0].targets(self.evaluator)), None)
         defined = [d for d in file.named(name) if d.symbol.line == line]
         imported = [m for m in spelled if m.written.line == facts.UNWRITTEN and not here]
-        used = [target for m in here or imported for target in m.targets(self._evaluator)]
+        used = [target for m in here or imported for target in m.targets(self.evaluator)]
         return next(iter(defined or used), None)
 
     def owner(self, member: Definition) -> Definition | None:
-        return self._evaluator.hierarchy.owner(member)
+        return self.evaluator.hierarchy.owner(member)
 
     def bases(self, kind: Definition) -> list[Definition]:
         """The project's types that a type inherits from, nearest first."""
-        ancestors = self._evaluator.hierarchy.ancestors(kind)
+        ancestors = self.evaluator.hierarchy.ancestors(kind)
         return [a.definition for a in ancestors if isinstance(a, Object) and a.definition.is_type]
 
     def members(self, holder: Definition) -> list[Definition]:
         """What is defined directly inside a definition."""
-        return list(self._evaluator.members.all_own(holder))
+        return list(self.evaluator.members.all_own(holder))
 
     # Following references
 
@@ -124,7 +128,7 @@ class Resolver:
         """What a definition, or some lines of it, refers to outside itself, each once."""
         found: dict[Definition, Use] = {}
         for mention in self._mentions(definition, first, last):
-            for target in mention.targets(self._evaluator):
+            for target in self._overrides.in_brief(mention.targets(self.evaluator)):
                 is_own = definition.index != facts.FILE and definition.contains(target)
                 if is_own or target.symbol.kind == "namespace":
                     continue
@@ -136,7 +140,7 @@ class Resolver:
     def guesses(self, definition: Definition) -> list[Use]:
         """For calls on values of unknown type, the methods that their names suggest."""
         found: dict[Definition, Use] = {}
-        for mention, method in guesses(self._evaluator, self._mentions(definition, 0, 0)):
+        for mention, method in guesses(self.evaluator, self._mentions(definition, 0, 0)):
             if not definition.contains(method):
                 written = mention.written
                 found.setdefault(method, Use(method, written.line, "call", written.column))
@@ -147,8 +151,24 @@ class Resolver:
         if target.index == facts.FILE or not target.symbol.detail:
             return []
         if target not in self._references:
-            self._references[target] = self._search(target).run()
+            self._references[target] = self._with_frameworks(target, self._search(target).run())
         return self._references[target]
+
+    def _with_frameworks(self, target: Definition, found: list[Reference]) -> list[Reference]:
+        """A line that names the target is listed as it does, unless that is only by name."""
+        resolved = {(r.path, r.line) for r in found if r.link != "name"}
+        linked = {
+            (r.path, r.line): r._replace(holder=file.holder(r.line))
+            for r in self.framework_references(target)
+            if (r.path, r.line) not in resolved and (file := self._files.get(r.path))
+        }
+        if not linked:
+            return found
+        merged = [*(r for r in found if (r.path, r.line) not in linked), *linked.values()]
+        order = {
+            path: n for n, path in enumerate(nearest_first({r.path for r in merged}, target.path))
+        }
+        return sorted(merged, key=lambda reference: (order[reference.path], reference))
 
     def may_run(self, override: Definition, link: Link) -> bool:
         """Whether a method may run in place of the one that a link names."""
@@ -158,7 +178,7 @@ class Resolver:
         if target not in self._searches:
             named = target.file.rules.principal(_first_body(target))
             is_setter = named.detail.is_property and not target.detail.is_property
-            search = ReferenceSearch(self._evaluator, self._links_of, named, writes_only=is_setter)
+            search = ReferenceSearch(self.evaluator, self._links_of, named, writes_only=is_setter)
             self._searches[target] = search
         return self._searches[target]
 
@@ -193,7 +213,7 @@ class Resolver:
         if file is None:
             return []
         found = mentions.every(file) if name is None else mentions.of_name(file, name)
-        return [link for mention in found if (link := links.link(self._evaluator, mention))]
+        return [link for mention in found if (link := links.link(self.evaluator, mention))]
 
     def _links_of(self, name: str, paths: Sequence[str]) -> Iterator[tuple[str, list[Link]]]:
         stored = self._cache.links(name, paths) if self._cache else {}
@@ -232,9 +252,7 @@ class Resolver:
             start -= 1
         while end + 1 < highest and lines[end].strip():
             end += 1
-        name = file.path.rpartition("/")[2]
-        block = Symbol(name, "block", start, start, end, start, detail=file.facts.detail)
-        return Definition(file, facts.FILE, block)
+        return file.block(start, end)
 
 
 def _used_as(user: Definition, mention: Mention, target: Definition) -> UsedAs:

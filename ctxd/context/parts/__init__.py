@@ -7,7 +7,18 @@ it below, and name it in `request.Part`. It is gathered for each recipe that giv
 from collections.abc import Callable
 
 from ctxd.context.entries import Section
-from ctxd.context.parts import callers, captures, diff, flow, history, related, testing, trace, uses
+from ctxd.context.parts import (
+    callers,
+    captures,
+    diff,
+    flow,
+    frameworks,
+    history,
+    related,
+    testing,
+    trace,
+    uses,
+)
 from ctxd.context.request import Part
 from ctxd.context.scene import Scene
 
@@ -18,7 +29,9 @@ GATHERERS: dict[Part, Callable[[Scene], Section]] = {
     "captures": captures.gather,
     "errors": flow.gather_errors,
     "branches": flow.gather_branches,
+    "entries": frameworks.gather_entries,
     "uses": uses.gather,
+    "framework": frameworks.gather_links,
     "callers": callers.gather,
     "tests": testing.gather_tests,
     "fixtures": testing.gather_fixtures,

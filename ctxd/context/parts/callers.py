@@ -47,7 +47,7 @@ def caller_entry(scene: Scene, caller: Caller, role: Role) -> Entry:
         base = caller.via.symbol.qualified_name if caller.via else "a base"
         reason = f"may call {what} through {base}"
     elif caller.link == "framework":
-        reason = f"reaches {what} through a framework"
+        reason = caller.why
     else:
         verb = "constructs" if is_call and subject.is_type else _VERBS.get(caller.how, "refers to")
         reason = f"{verb} {what}"
@@ -76,6 +76,7 @@ def _notes(scene: Scene, references: References) -> list[str]:
             if references.by_name
             else f"References to it: {references.resolved} resolved, and none by name alone."
         ]
-    if scene.focus.is_callable:
+    key, application = scene.focus.key, scene.application
+    if scene.focus.is_callable and not (application.entries_of(key) or application.incoming(key)):
         return ["No caller was found: it is an entry point, is called dynamically, or is unused."]
     return []

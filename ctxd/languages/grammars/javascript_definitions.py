@@ -176,7 +176,7 @@ class JavaScriptDefinitions(JavaScriptModules):
             self.decorate(node.children_by_field_name("decorator"))
             declared = self.typed(node)
             given = self.visit_as(value, declared)
-            self.detail.value = declared or given
+            self.detail.value = self.holding(declared, given)
         return self.emit(Defined(index))
 
     def _function_in(self, value: Node | None) -> Node | None:
@@ -212,7 +212,7 @@ class JavaScriptDefinitions(JavaScriptModules):
         else:
             declared = self.typed(node)
             given = self.visit_as(value, declared)
-            self.bind(pattern, declared or given, typed=bool(declared))
+            self.bind(pattern, self.holding(declared, given), typed=bool(declared))
             self._hoist(self.text(pattern), declared or given)
             if not is_local:
                 self._define_unpacked(kind, pattern, whole)

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from ctxd.languages.facts import (
     HOLE,
     UNKNOWN,
+    Builtin,
     Call,
     Index,
     Literal,
@@ -137,7 +138,9 @@ class Python(PythonVariables):
     @on("dictionary")
     def dictionary(self, node: Node) -> Ref:
         entries = [self.each(entry) for entry in parts(node)]
-        return self.builtin("dict", UNKNOWN, self.either(entry[-1] for entry in entries if entry))
+        if not entries or any(len(entry) != 2 for entry in entries):
+            return self.builtin("dict", UNKNOWN, self.either(e[-1] for e in entries if e))
+        return self.mapping([(key, value) for key, value in entries])
 
     @on("binary_operator")
     def binary(self, node: Node) -> Ref:
@@ -146,6 +149,11 @@ class Python(PythonVariables):
             case "|":
                 return self.either([left, right])
             case "+":
+                if any(
+                    type(side := self.table[ref]) is Builtin and side.name == "list"
+                    for ref in (left, right)
+                ):
+                    return self.either([left, right])
                 return self.joined("str", left, right, node)
             case "%":
                 return self._formatted(left, node)

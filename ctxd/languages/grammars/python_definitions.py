@@ -108,7 +108,7 @@ class PythonDefinitions(Lowering):
             function.variadic = True
             packed = ("dict", UNKNOWN) if name.startswith("**") else ("list",)
             return name, self.builtin(packed[0], *packed[1:], annotated), UNKNOWN
-        return name, annotated, default
+        return name, annotated and self.holding(annotated, default), default
 
     def inferred_result(self, node: Node) -> Ref:
         if self._yielded and node.type != "lambda":
@@ -144,7 +144,7 @@ class PythonDefinitions(Lowering):
     @on("import_from_statement")
     def import_names(self, node: Node) -> Ref:
         module = self.text(node.named_children[0])
-        self.mentions.add(module.rpartition(".")[2])
+        self.mentions.update(module.split("."))
         for name, alias, written in self._imported_names(node):
             self.detail.aliases.setdefault(
                 alias or name, self.imported(module, name, within=written)

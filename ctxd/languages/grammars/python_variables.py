@@ -42,6 +42,7 @@ class PythonVariables(PythonDefinitions):
                     self.detail.value = self.emit(Part(self.field(node, "right"), position))
             return UNKNOWN
         annotated, value = self._annotated(node), self.field(node, "right")
+        self.holding(annotated, value)
         if annotated and target.type == "identifier":
             self.declare(self.text(target), annotated, typed=True)
         else:
@@ -64,7 +65,7 @@ class PythonVariables(PythonDefinitions):
             bounds = [a for a in parts(right.children[1]) if self.text(a).startswith("bound")]
             bound = [self.instance(self.annotation(a.children[-1])) for a in bounds]
             return self.emit(TypeParameter(symbol.name, bound))
-        return annotated or value
+        return self.holding(annotated, value)
 
     def _annotated(self, node: Node) -> Ref:
         annotation = node.child_by_field_name("type")

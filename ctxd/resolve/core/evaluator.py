@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from ctxd.resolve.core.inference import Inference
 from ctxd.resolve.core.members import Members
 from ctxd.resolve.core.memo import Memo, Results
 from ctxd.resolve.core.overrides import Overrides
+from ctxd.resolve.core.plugins import Plugin, Plugins
 from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.scopes import Scopes
 from ctxd.resolve.core.values import (
@@ -39,7 +40,7 @@ from ctxd.resolve.core.values import (
 
 
 class Evaluator:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, plugins: Plugins | None = None) -> None:
         self.files = Files(sources, self.rules_of)
         self.memo = Memo(sources.check_cancelled, self.files.stop)
         self.scopes = Scopes(self)
@@ -50,6 +51,13 @@ class Evaluator:
         self.inference = Inference(self)
         self._rules: dict[str, Rules] = {"": Rules(self)}
         self._held: Results = {}
+        self._make_plugins = plugins
+        self._plugins: dict[str, Sequence[Plugin]] = {}
+
+    def plugins(self, family: str) -> Sequence[Plugin]:
+        if family not in self._plugins:
+            self._plugins[family] = self._make_plugins(self, family) if self._make_plugins else ()
+        return self._plugins[family]
 
     def release(self) -> None:
         for file in self.files.opened():
@@ -127,14 +135,30 @@ class Evaluator:
         if (special := rules.member(table, member, call)) is not None:
             return special
         found = [
-            self.members.lookup(
+            self._member_of(
                 rules.bounded(of, table) if type(of) is Variable else of,
                 member.name,
+                table,
                 called=call is not None,
             )
             for of in rules.receivers(table, member)
         ]
         return found[0] if len(found) == 1 else any_of(found)
+
+    def _member_of(self, of: Value, name: str, table: Table, *, called: bool) -> Values:
+        found = self.members.lookup(of, name, called)
+        if not found or type(found[0]) is not Declared:
+            for plugin in self.plugins(table.file.family):
+                if stated := plugin.member(of, name):
+                    return stated
+        return found
+
+    def _call(self, table: Table, call: facts.Call, ref: Ref) -> Values:
+        name = getattr(table.expressions[table.head(call.callee)], "name", "")
+        for plugin in self.plugins(table.file.family):
+            if name in plugin.CALLS and (stated := plugin.result(table, ref)):
+                return stated
+        return self.calls.result(table, call)
 
     def _index(self, table: Table, index: facts.Index, ref: Ref) -> Values:
         def keys() -> list[Values]:
@@ -240,7 +264,7 @@ _RULES: dict[type, Callable[[Evaluator, Table, Any, Ref], Values]] = {
     facts.Builtin: Evaluator._builtin,
     facts.Instance: Evaluator._instance,
     facts.TypeParameter: Evaluator._type_parameter,
-    facts.Call: lambda e, table, call, _: e.calls.result(table, call),
+    facts.Call: Evaluator._call,
     facts.Expected: lambda e, table, expected, _: e.calls.expected(table, expected),
     facts.ParameterOf: lambda e, table, x, _: e.calls.given(table, x),
     facts.Parameter: lambda e, table, x, ref: e.inference.passed(table, x, ref),

@@ -163,12 +163,17 @@ class Table:
 
     def construction_of(self, type_name: facts.Ref) -> facts.Call | None:
         """The call of a type, which may be given its type arguments first."""
-        if call := self.call_of(type_name):
-            return call
+        ref = self.call_ref(type_name)
+        return self.call_of(ref - 1) if ref else None
+
+    def call_ref(self, callee: facts.Ref) -> facts.Ref:
+        if self.call_of(callee):
+            return callee + 1
         if self._applied is None:
             numbered = enumerate(self.expressions)
             self._applied = {x.of: ref for ref, x in numbered if type(x) is facts.Index}
-        return self.call_of(self._applied[type_name]) if type_name in self._applied else None
+        applied = self._applied.get(callee)
+        return applied + 1 if applied and self.call_of(applied) else facts.UNKNOWN
 
 
 class File:
@@ -240,6 +245,14 @@ class File:
                 return
             yield self.definition(index)
 
+    def block(self, first: int, last: int) -> Definition:
+        """Some lines, in the guise of a definition."""
+        name = self.path.rpartition("/")[2]
+        symbol = Symbol(name, "block", first, first, last, first, detail=self.facts.detail)
+        found = Definition(self, facts.FILE, symbol)
+        found._key = span_key(self.path, first, last)
+        return found
+
     def holder(self, line: int) -> int:
         """The outermost function that holds a line; failing that, the innermost symbol."""
         return self._holders[line] if line < len(self._holders) else facts.FILE
@@ -295,6 +308,8 @@ class Files:
             return None
         if key == file.top.key:
             return file.top
+        if span := span_of(key):
+            return file.block(*span[1:])
         likely = (file.definition(i) for i, s in enumerate(file.facts.symbols) if s.name in key)
         return next((definition for definition in likely if definition.key == key), None)
 
@@ -313,6 +328,17 @@ class Files:
         if name not in self._defining:
             self._defining[name] = self.sources.defining(name)
         return self._defining[name]
+
+
+def span_key(path: str, first: int, last: int) -> Key:
+    """Names some lines that have no name, such as those of a lambda. It lasts while they stay."""
+    return f"{path}\n@{first}-{last}"
+
+
+def span_of(key: Key) -> tuple[str, int, int] | None:
+    path, mark, lines = key.partition("\n@")
+    first, _, last = lines.partition("-")
+    return (path, int(first), int(last)) if mark else None
 
 
 def _positions(names: list[str], name: str) -> list[int]:

@@ -61,6 +61,11 @@ class Hierarchy:
             inherited += self._inherited(extension.definition, self.bindings(extension))
         return [*extensions, *_keeping_last(inherited)]
 
+    def lineage(self, definition: Definition) -> list[Definition]:
+        """A type, and then the declared types that it inherits from."""
+        ancestors = self.ancestors(definition)
+        return [definition, *(a.definition for a in ancestors if isinstance(a, Object))]
+
     def inherits(self, definition: Definition, base: Definition) -> bool:
         return definition is base or any(
             isinstance(ancestor, Object) and ancestor.definition is base

@@ -41,8 +41,13 @@ class Inference:
         function = definition.function if definition.is_callable else None
         if function is None or ref not in function.parameters:  # a lambda's
             return partly(default)
+        name = function.names[function.parameters.index(ref)]
+        for plugin in self._evaluator.plugins(table.file.family):
+            if stated := plugin.parameter(definition, name):
+                return stated
         with self._evaluator.memo.hop() as in_reach:
-            given = union(self._arguments(definition, function, ref)) if in_reach else []
+            arguments = self.arguments(definition, ref) if in_reach else ()
+            given = union(self._evaluator.values(*argument) for argument in arguments)
         return partly(union([default, settled(given)]))
 
     def assigned(self, holder: Definition, name: str) -> Values:
@@ -89,13 +94,14 @@ class Inference:
                 if any(inherits(receiver.definition, holder) for receiver in receivers):
                     yield values(table, written.assigned)
 
-    def _arguments(
-        self, definition: Definition, function: facts.Function, parameter: facts.Ref
-    ) -> Iterator[Values]:
-        for table, call in self._calls(definition):
-            for ref, argument in pairs(function, call):
-                if ref == parameter:
-                    yield self._evaluator.values(table, argument)
+    def arguments(
+        self, called: Definition, parameter: facts.Ref
+    ) -> Iterator[tuple[Table, facts.Ref]]:
+        """What the nearest calls of a function give to one of its parameters."""
+        function = called.function
+        assert function
+        for table, call in self._calls(called):
+            yield from ((table, given) for ref, given in pairs(function, call) if ref == parameter)
 
     def _calls(self, definition: Definition) -> Iterator[tuple[Table, facts.Call]]:
         evaluator, names = self._evaluator, [definition.symbol.name]

@@ -73,6 +73,11 @@ def of_name(file: File, name: str) -> Iterator[Mention]:
                 yield Mention(table, ref, expression)
 
 
+def of_names(file: File, names: frozenset[str]) -> Iterator[Mention]:
+    """For more than a few names, one pass over the file is quicker than a search for each."""
+    return (mention for mention in every(file) if mention.written.name in names)
+
+
 def every(file: File) -> Iterator[Mention]:
     """In the same order as `of_name` gives them."""
     for table in dict.fromkeys(d.table for d in [file.top, *file.inside(file.top)]):

@@ -10,6 +10,8 @@ from ctxd.resolve.core.values import Object
 if TYPE_CHECKING:
     from ctxd.resolve.core.evaluator import Evaluator
 
+FEW_METHODS = 3
+
 
 class Overrides:
     def __init__(self, evaluator: Evaluator) -> None:
@@ -41,6 +43,16 @@ class Overrides:
         if method.file.rules.has_structural_types and owner.symbol.kind != "interface":
             return []
         return [other for other in self._namesakes(method) if self.implements(other, method)]
+
+    def in_brief(self, methods: list[Definition]) -> list[Definition]:
+        """Many overrides of one method are that method, as a declared type would have it."""
+        if len(methods) <= FEW_METHODS:
+            return methods
+        shared = [methods[0], *self.overridden(methods[0])]
+        for method in methods[1:]:
+            lineage = {method, *self.overridden(method)}
+            shared = [base for base in shared if base in lineage]
+        return shared[:1] or methods
 
     def implements(self, method: Definition, base: Definition) -> bool:
         """Whether a call of `base` may run `method` instead."""

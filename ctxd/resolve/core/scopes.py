@@ -80,7 +80,10 @@ class Scopes:
         )
         if not found and name in top.detail.aliases:
             return []  # imported from the project, yet not to be found there
-        return found or [Foreign(name, is_type=True)]
+        stated = (
+            plugin.unbound(top.file, name) for plugin in self._evaluator.plugins(top.file.family)
+        )
+        return found or next(filter(None, stated), [Foreign(name, is_type=True)])
 
     def _declared(self, scope: Definition, name: str) -> Values:
         detail = scope.detail

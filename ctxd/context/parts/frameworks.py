@@ -1,0 +1,102 @@
+"""What frameworks join to the focus: its routes, and the hooks, handlers and views that it runs."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from ctxd.context.entries import Entry, Section, at_most, essential
+from ctxd.context.focus import stretch
+from ctxd.context.markdown import code_span
+from ctxd.context.quoting import definition_entry, site_entry
+from ctxd.context.scene import Scene
+from ctxd.context.shapes import Size
+from ctxd.frameworks import Edge, EntryPoint
+from ctxd.resolve import Definition, Key
+
+MOST_ENTRIES = 4
+HOOKS_FOLLOWED = 2  # a hook's own hooks run for the focus too
+
+
+def gather_entries(scene: Scene) -> Section:
+    application = scene.application
+    found = [entry for key in _keys(scene) for entry in application.entries_of(key)]
+    entries = [entry_point(scene, point) for point in found]
+    return scene.section("entries", "Entry points", essential(entries, MOST_ENTRIES), MOST_ENTRIES)
+
+
+def entry_point(scene: Scene, point: EntryPoint, way: str = "is handled by it") -> Entry:
+    """Quotes the line that declares it."""
+    entry = _line_entry(scene, point.path, point.line, point.label)
+    doubt = "" if point.is_whole else ", perhaps behind a prefix"
+    entry.role, entry.caption = "entry", f"{point.kind} that {way}{doubt}"
+    entry.metadata.why = f"{point.label} {way}{doubt}"
+    entry.metadata.kind, entry.metadata.label = point.kind, point.label
+    entry.title, entry.stands_alone = point.label, True
+    return entry
+
+
+def gather_links(scene: Scene) -> Section:
+    entries = [entry for edge in _edges(scene) for entry in _edge_entries(scene, edge)]
+    section = scene.section("framework", "Through frameworks", entries, at_least=8)
+    essential(section.entries, 4)
+    return section
+
+
+def _keys(scene: Scene) -> list[Key]:
+    """The focus, and the handlers without a name that it has."""
+    subject = scene.links.subject or scene.focus
+    symbol = scene.focus.symbol
+    lambdas = scene.application.lambdas(subject.path, symbol.line, symbol.end_line)
+    return [subject.key, *lambdas]
+
+
+def _edges(scene: Scene) -> Iterator[Edge]:
+    outgoing, symbol = scene.application.outgoing, scene.focus.symbol
+    own = [edge for key in _keys(scene) for edge in outgoing(key)]
+    lines = range(symbol.start_line, symbol.end_line + 1)
+    # What a nested function or a block of top-level code does is stated of what holds it.
+    file = scene.focus.file
+    holder = file.definition(file.holder(symbol.line))
+    own += [e for e in outgoing(holder.key) if e.path == file.path and e.line in lines]
+    yield from sorted(own, key=lambda edge: edge.kind == "hook")
+    for use in scene.links.uses:
+        for edge in outgoing(use.definition.key):
+            if edge.kind in ("injection", "schema") or use.definition.is_type:
+                name = code_span(use.definition.symbol.qualified_name)
+                yield replace(edge, why=f"for {name}: {edge.why}")
+    for _ in range(HOOKS_FOLLOWED):
+        own = [e for edge in own if edge.kind == "hook" for e in outgoing(edge.target)]
+        yield from (edge for edge in own if edge.kind == "hook")
+
+
+def _edge_entries(scene: Scene, edge: Edge) -> Iterator[Entry]:
+    target = scene.resolver.definition(edge.target)
+    if target is None or not _is_new(scene, target):
+        return
+    why = f"{edge.why}, by convention" if edge.by_convention else edge.why
+    is_here = edge.path == scene.focus.path and _covers(scene.focus, edge.line)
+    entries = [definition_entry(scene, target, "related", why, edge.line if is_here else 0)]
+    if (
+        edge.kind == "hook"
+        and not is_here
+        and not (edge.path == target.path and _covers(target, edge.line))
+    ):
+        declared = _line_entry(scene, edge.path, edge.line, target.symbol.name)
+        declared.caption = "where it is attached"
+        entries.append(at_most(Size.OUTLINE, declared))
+    for entry in entries:
+        entry.metadata.link = "framework"
+        yield entry
+
+
+def _is_new(scene: Scene, target: Definition) -> bool:
+    return scene.is_new(target) and all(target.key != shown.key for shown in scene.shown)
+
+
+def _covers(definition: Definition, line: int) -> bool:
+    return definition.symbol.start_line <= line <= definition.symbol.end_line
+
+
+def _line_entry(scene: Scene, path: str, line: int, name: str) -> Entry:
+    file_top = scene.resolver.enclosing(path, line)[0].file.top
+    return site_entry(scene, stretch(file_top, name, line, line), "related", "declared", line)

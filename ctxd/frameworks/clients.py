@@ -1,0 +1,80 @@
+"""Code that asks for a URL. Clients look much alike in every language, and so do their tests."""
+
+import re
+from collections.abc import Iterator
+
+from ctxd.frameworks import urls
+from ctxd.frameworks.code import Code
+from ctxd.frameworks.framework import Framework, names
+from ctxd.frameworks.statements import Request
+from ctxd.languages.facts import HOLE
+from ctxd.resolve.core.files import File
+
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+
+_ENDINGS = (
+    "",
+    "Json",
+    "Async",
+    "AsJsonAsync",
+    "FromJsonAsync",
+    "StringAsync",
+    "ForObject",
+    "ForEntity",
+)
+_BY_NAME = {"del": "DELETE", "PostForm": "POST"} | {
+    spelled + ending: method
+    for method in METHODS
+    for spelled in (method.lower(), method.title())
+    for ending in _ENDINGS
+}
+# These take the method as an argument or an option.
+_GENERAL = names(
+    "fetch $fetch useFetch ofetch axios ajax request __request visit goto open call json generic "
+    "NewRequest NewRequestWithContext HttpRequestMessage exchange"
+)
+_ROUTE_BY_NAME = names("reverse reverse_lazy url_for url_path_for route")
+_URL_KEYS = ("url", "path", "uri")
+_PLACEHOLDER = re.compile(r"\{\w*\}")
+
+
+class HttpClients(Framework):
+    NAME = "HTTP clients"
+    WORDS = frozenset(_BY_NAME) | _GENERAL
+
+    def read(self, file: File) -> Iterator[Request]:
+        for call in self.calls(file, self.WORDS):
+            if call.table.roles.get(call.head.ref) != "decorator":
+                yield from self._requests(call)
+
+    def _requests(self, call: Code) -> Iterator[Request]:
+        method = _BY_NAME.get(call.name, "")
+        if method:
+            url = call.argument(0, *_URL_KEYS)
+            candidates = [url, *map(url.field, _URL_KEYS[:1])] if url.fields else [url]
+        else:
+            given = call.arguments[:3]
+            options = [call, *given]
+            candidates = [*given, *(option.field(_URL_KEYS[0]) for option in options)]
+            written = [*given, *(option.field("method") for option in options)]
+            method = next((m for code in written if (m := _method(code))), "")
+        for url in candidates:
+            yield from self._asked(call, method, url)
+            # A helper that is given the URL asks for it on behalf of each of its callers.
+            for passed in url.source.passed:
+                yield from self._asked(passed, method, passed)
+
+    def _asked(self, site: Code, method: str, url: Code) -> Iterator[Request]:
+        place = site.path, site.line, site.holder, method
+        for source in url.sources:
+            if source.call and source.name in _ROUTE_BY_NAME and (name := source.argument(0).text):
+                yield Request(*place, name=name)
+        for text in url.texts:
+            if urls.parse(text):
+                yield Request(*place, url=_PLACEHOLDER.sub(HOLE, text))
+
+
+def _method(code: Code) -> str:
+    """From `"post"`, `http.MethodPost` or `HttpMethod.POST`."""
+    spelled = (code.text or code.name).upper().removeprefix("METHOD")
+    return spelled if spelled in METHODS else ""

@@ -1,0 +1,304 @@
+"""Expressions as a framework reads them.
+
+Each question has an answer for any expression. Where there is none, it is an empty `Code`, text
+or list, so that a chain of questions needs no test between its steps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from ctxd.languages import facts
+from ctxd.languages.facts import HOLE, UNKNOWN, Ref
+from ctxd.resolve import Definition, Key, span_key
+from ctxd.resolve.core.evaluator import Evaluator
+from ctxd.resolve.core.files import Table
+from ctxd.resolve.core.mentions import Mention
+from ctxd.resolve.core.values import Declared, Fields, Object, Values
+
+MOST_STEPS = 8  # from a name to the expression that it stands for
+MOST_TEXTS = 8  # that one expression may have
+
+
+class Code:
+    __slots__ = ("evaluator", "expression", "ref", "table")
+
+    def __init__(self, evaluator: Evaluator, table: Table, ref: Ref) -> None:
+        self.evaluator, self.table, self.ref = evaluator, table, ref
+        self.expression = table.expressions[ref]
+
+    def __bool__(self) -> bool:
+        return self.ref != UNKNOWN
+
+    def __repr__(self) -> str:
+        return f"<{self.expression} in {self.path}>"
+
+    def at(self, ref: Ref) -> Code:
+        """Another expression of the same table."""
+        return Code(self.evaluator, self.table, ref)
+
+    # As it is written
+
+    @property
+    def path(self) -> str:
+        return self.table.file.path
+
+    @property
+    def head(self) -> Code:
+        """Without its arguments, of values or of types: `a.b` of `new a.b<T>(c)`."""
+        expression = self.expression
+        if isinstance(expression, facts.Instance | facts.Index | facts.Unwrap):
+            return self.at(expression.of).head
+        return self.at(expression.callee).head if isinstance(expression, facts.Call) else self
+
+    @property
+    def name(self) -> str:
+        """The last name of its head."""
+        head = self.head.expression
+        return head.name if isinstance(head, facts.Name | facts.Member) else ""
+
+    @property
+    def line(self) -> int:
+        head = self.head.expression
+        if isinstance(head, facts.Name | facts.Member | facts.Literal):
+            return head.line
+        return head.lines[0] if isinstance(head, facts.Function) else self.table.host.symbol.line
+
+    @property
+    def holder(self) -> Key:
+        """The outermost function that it stands in; failing that, the symbol or the file."""
+        file = self.table.file
+        return file.definition(file.holder(self.line)).key
+
+    @property
+    def receiver(self) -> Code:
+        """`a` of `a.b` or `a.b(c)`."""
+        head = self.head.expression
+        return self.at(head.of if isinstance(head, facts.Member) else UNKNOWN)
+
+    @property
+    def origin(self) -> str:
+        """The dotted name of its head, starting from the module that it is imported from."""
+        match head := self.head.expression:
+            case facts.Import():
+                return head.module
+            case facts.Member():
+                return f"{self.at(head.of).origin}.{head.name}"
+            case facts.Name():
+                is_in_import = head.line == facts.UNWRITTEN or head.usage == facts.IMPORT
+                for scope in (
+                    () if is_in_import else self.table.file.definition(head.scope).outward()
+                ):
+                    if alias := scope.detail.aliases.get(head.name):
+                        return Code(self.evaluator, scope.table, alias).origin
+                return head.name
+        return ""
+
+    @property
+    def call(self) -> facts.Call | None:
+        expression = self.expression
+        if isinstance(expression, facts.Instance | facts.Unwrap):
+            return self.at(expression.of).call
+        return expression if isinstance(expression, facts.Call) else None
+
+    @property
+    def arguments(self) -> list[Code]:
+        return [self.at(ref) for ref in self.call.arguments] if self.call else []
+
+    def argument(self, position: int | None, *keywords: str) -> Code:
+        """The argument of one of some keywords, or else that at a position."""
+        call = self.call
+        named = (call.keywords or {}) if call else {}
+        given = call.arguments[position:][:1] if call and position is not None else []
+        return self.at(next((named[k] for k in keywords if k in named), [*given, UNKNOWN][0]))
+
+    @property
+    def type_arguments(self) -> list[Code]:
+        """`T` and `U` of `a<T, U>` or `a<T, U>(b)`."""
+        expression = self.expression
+        if isinstance(expression, facts.Index):
+            return [self.at(key) for key in expression.keys]
+        if isinstance(expression, facts.Instance | facts.Unwrap):
+            return self.at(expression.of).type_arguments
+        return (
+            self.at(expression.callee).type_arguments if isinstance(expression, facts.Call) else []
+        )
+
+    # What it stands for
+
+    @property
+    def values(self) -> Values:
+        return self.evaluator.values(self.table, self.ref)
+
+    @property
+    def definitions(self) -> list[Definition]:
+        """What its head names."""
+        head = self.head
+        if isinstance(head.expression, facts.Name | facts.Member):
+            return Mention(head.table, head.ref, head.expression).targets(self.evaluator)
+        found = self.evaluator.referents(head.table, head.ref)
+        return [value.definitions[0] for value in found if isinstance(value, Declared)]
+
+    @property
+    def definition(self) -> Definition | None:
+        """None unless its head names just one."""
+        found = self.definitions
+        return found[0] if len(found) == 1 else None
+
+    @property
+    def kind(self) -> Definition | None:
+        """The project's type, or module, that it is or is an instance of."""
+        found = [value.definition for value in self.values if isinstance(value, Object)]
+        return found[0] if found else None
+
+    @property
+    def function(self) -> Key:
+        """The function that it is: a definition, or the lines of a lambda."""
+        for source in self.sources:
+            if isinstance(expression := source.expression, facts.Function):
+                return span_key(source.path, *expression.lines)
+            if not source.call and (found := source.definition) and found.is_callable:
+                return found.key
+        return ""
+
+    @property
+    def sources(self) -> list[Code]:
+        """The expressions that give it its value, through variables, fields and choices."""
+        return list(self._sources(MOST_STEPS))
+
+    @property
+    def source(self) -> Code:
+        """Empty unless there is just one."""
+        found = self.sources
+        return found[0] if len(found) == 1 else self.at(UNKNOWN)
+
+    def _sources(self, steps: int) -> Iterator[Code]:
+        earlier = [code for code in self._earlier() if code] if steps else []
+        for code in earlier:
+            yield from code._sources(steps - 1)
+        if self and not earlier:
+            yield self
+
+    def _earlier(self) -> Iterator[Code]:
+        evaluator, expression = self.evaluator, self.expression
+        if isinstance(expression, facts.Either):
+            yield from map(self.at, expression.options)
+        elif isinstance(expression, facts.Instance):
+            yield self.at(expression.given)
+        elif isinstance(expression, facts.Narrowed):
+            yield self.at(expression.value)
+        elif isinstance(expression, facts.Name | facts.Member | facts.Defined):
+            if isinstance(expression, facts.Member) and (assigned := list(self._assigned())):
+                yield from assigned
+                return
+            for held in self.definitions:
+                if held.symbol.kind in ("constant", "variable", "field"):
+                    yield Code(evaluator, held.table, held.detail.value)
+            for value in self.receiver.values:
+                if isinstance(value, Fields):
+                    yield Code(evaluator, value.table, value.record.fields.get(self.name, UNKNOWN))
+
+    def _assigned(self) -> Iterator[Code]:
+        """What methods assign to a field of their own type."""
+        for value in self.receiver.values:
+            if isinstance(value, Object) and value.definition.is_type:
+                for holder in self.evaluator.hierarchy.lineage(value.definition):
+                    if given := holder.detail.fields.get(self.name):
+                        for host, ref in given:
+                            yield Code(self.evaluator, holder.file.definition(host).table, ref)
+                        return
+
+    @property
+    def identity(self) -> str:
+        """The same for all expressions that stand for one object, such as a router."""
+        source = self.source
+        return f"{source.table.host.key}#{source.ref}" if source else ""
+
+    @property
+    def passed(self) -> list[Code]:
+        """For a parameter, the arguments that the nearest callers give it."""
+        file, host = self.table.file, self.table.host
+        for definition in (host, *(file.inside(host) if host.is_callable else ())):
+            function = definition.function if definition.is_callable else None
+            if function and self.ref in function.parameters:
+                given = self.evaluator.inference.arguments(definition, self.ref)
+                return [Code(self.evaluator, table, ref) for table, ref in given]
+        return []
+
+    @property
+    def returned(self) -> Code:
+        """For a call of one of the project's functions, what that returns."""
+        called = self.definition if self.call else None
+        if called is None or (function := called.function) is None:
+            return self.at(UNKNOWN)
+        return Code(self.evaluator, called.table, function.returns)
+
+    @property
+    def items(self) -> list[Code]:
+        """The elements of a list or a tuple. Anything else is its own only item."""
+        return [item for source in self.sources for item in source.listed]
+
+    @property
+    def listed(self) -> list[Code]:
+        """The same, but each as it is written: a name is not followed to its value."""
+        expression = self.expression
+        if isinstance(expression, facts.Builtin) and expression.name in ("list", "tuple"):
+            return [item for ref in expression.arguments for item in self._options(ref)]
+        return [self] if self else []
+
+    def _options(self, ref: Ref) -> list[Code]:
+        expression = self.table.expressions[ref]
+        if isinstance(expression, facts.Either):
+            return [item for option in expression.options for item in self._options(option)]
+        if isinstance(expression, facts.Element):  # a spread
+            return self.at(expression.of).items
+        return [self.at(ref)] if ref else []
+
+    @property
+    def fields(self) -> dict[str, Code]:
+        """The entries of an object, a dictionary or a struct, or a call's keyword arguments."""
+        found: dict[str, Code] = {}
+        for source in self.sources:
+            found = {name: source.at(ref) for name, ref in source._entries().items()} | found
+        return found
+
+    def field(self, name: str) -> Code:
+        return self.fields.get(name, self.at(UNKNOWN))
+
+    def _entries(self) -> dict[str, Ref]:
+        match expression := self.expression:
+            case facts.Record() | facts.Instance() if expression.fields:
+                return expression.fields
+            case facts.Builtin(name="dict", arguments=[keys, values]):
+                sides = self.table.expressions[keys], self.table.expressions[values]
+                if isinstance(sides[0], facts.Either) and isinstance(sides[1], facts.Either):
+                    entries = zip(sides[0].options, sides[1].options, strict=False)
+                    return {self.at(key).text: value for key, value in entries}
+        return (self.call.keywords or {}) if self.call else {}
+
+    @property
+    def texts(self) -> list[str]:
+        """The strings that it may be, with a HOLE for each part that is not known."""
+        return list(dict.fromkeys(islice(self._texts(MOST_STEPS // 2), MOST_TEXTS)))
+
+    @property
+    def text(self) -> str:
+        """The first of them, as a variable's first value is its default; "" if there is none."""
+        return next(self._texts(MOST_STEPS // 2), "")
+
+    @property
+    def is_true(self) -> bool:
+        return self.text == "true"
+
+    def _texts(self, depth: int) -> Iterator[str]:
+        for source in self.sources:
+            if isinstance(literal := source.expression, facts.Literal):
+                first, *rest = literal.text.split(HOLE)
+                fillings = [
+                    list(islice(source.at(hole)._texts(depth - 1), MOST_TEXTS) if depth else ())
+                    or [HOLE]
+                    for hole in literal.holes or ()
+                ]
+                for filled in islice(product(*fillings), MOST_TEXTS):
+                    yield first + "".join(a + b for a, b in zip(filled, rest, strict=False))

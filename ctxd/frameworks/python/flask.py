@@ -1,0 +1,78 @@
+"""Flask's routes, blueprints and hooks."""
+
+from collections.abc import Iterator
+
+from ctxd.frameworks import urls
+from ctxd.frameworks.clients import METHODS
+from ctxd.frameworks.code import Code
+from ctxd.frameworks.framework import names
+from ctxd.frameworks.routers import RouterFramework
+from ctxd.frameworks.statements import ROOT, AnyStatement, Hook, Mount, Route
+from ctxd.resolve import Definition
+from ctxd.resolve.core.files import File
+
+_VERBS = {method.lower(): (method,) for method in METHODS}
+_ROUTES = frozenset(_VERBS) | {"route"}
+_HOOKS = names("before_request after_request teardown_request before_app_request after_app_request")
+
+
+class Flask(RouterFramework):
+    NAME = "Flask"
+    MARKS = names("Flask Blueprint Quart")
+    WORDS = _ROUTES | _HOOKS | names("register_blueprint add_url_rule")
+    APPLICATIONS = names("Flask Quart")
+    ROUTERS = names("Blueprint")
+
+    def read(self, file: File) -> Iterator[AnyStatement]:
+        for function, call in self.decorated(file, _ROUTES):
+            yield from self._route(call, function, _methods(call), function.symbol.name)
+        for function, hook in self.decorated(file, _HOOKS):
+            if router := self.router(hook.receiver, []):
+                why = f"runs {hook.name.partition('_')[0].replace('teardown', 'after')} it"
+                yield Hook(
+                    file.path, hook.line, ROOT if "app" in hook.name else router, function.key, why
+                )
+        for call in self.calls(file, {"register_blueprint"}):
+            yield from self._registered(call)
+        for call in self.calls(file, {"add_url_rule"}):
+            yield from self._rule(call)
+
+    def _registered(self, call: Code) -> Iterator[AnyStatement]:
+        """A prefix that is given here replaces the blueprint's own."""
+        blueprint = call.argument(0, "blueprint")
+        made = blueprint.source
+        prefix = call.argument(None, "url_prefix") or made.argument(None, "url_prefix")
+        stated: list[AnyStatement] = []
+        if child := self.router(blueprint, stated):
+            outer = self.router(call.receiver, stated)  # a factory's parameter is the application
+            name = f"{made.argument(0, 'name').text}."
+            yield from stated
+            yield Mount(
+                call.path, call.line, outer, self.whole(child), urls.pattern(prefix.text), name
+            )
+
+    def _rule(self, call: Code) -> Iterator[AnyStatement]:
+        view, name = call.argument(2, "view_func").source, call.argument(1, "endpoint").text
+        if view.name == "as_view" and (kind := view.receiver.kind):
+            for method in METHODS:
+                if handler := self.find(kind, method.lower()):
+                    yield from self._route(call, handler, (method,), view.argument(0).text)
+        elif function := view.definition:
+            yield from self._route(call, function, _methods(call), name or function.symbol.name)
+
+    def _route(
+        self, call: Code, handler: Definition, methods: tuple[str, ...], name: str
+    ) -> Iterator[AnyStatement]:
+        stated: list[AnyStatement] = []
+        written = call.argument(0, "rule").texts
+        if written and (router := self.router(call.receiver, stated)):
+            name = call.argument(None, "endpoint").text or name
+            yield from stated
+            yield Route(
+                call.path, call.line, router, methods, urls.pattern(written[0]), handler.key, name
+            )
+
+
+def _methods(call: Code) -> tuple[str, ...]:
+    given = tuple(item.text.upper() for item in call.argument(None, "methods").items)
+    return _VERBS.get(call.name, given or ("GET",))

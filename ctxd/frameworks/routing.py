@@ -1,0 +1,157 @@
+"""Whole routes, from routers and their mounts, and the route that a request asks for."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from ctxd.frameworks import urls
+from ctxd.frameworks.statements import ROOT, Hook, Mount, Request, Route, Router
+from ctxd.languages.catalog import CODE, language_of
+from ctxd.languages.facts import HOLE
+from ctxd.languages.paths import is_test
+
+MOST_WAYS = 32  # through which one router is mounted
+
+
+class Endpoint(NamedTuple):
+    route: Route
+    mounts: tuple[Mount, ...]  # innermost first
+    pattern: str
+    name: str
+
+    @property
+    def label(self) -> str:
+        return f"{'|'.join(self.route.methods)} {urls.shown(self.pattern)}".lstrip()
+
+    @property
+    def steps(self) -> list[Route | Mount]:
+        return [self.route, *self.mounts]
+
+    @property
+    def is_whole(self) -> bool:
+        """False if its outermost router may be mounted somewhere that was not found."""
+        return self.steps[-1].router == ROOT
+
+    @property
+    def is_for_tests(self) -> bool:
+        return any(is_test(step.path) for step in self.steps)
+
+
+class Routing:
+    def __init__(self, routes: list[Route], mounts: list[Mount], hooks: list[Hook]) -> None:
+        self._mounts: dict[Router, list[Mount]] = defaultdict(list)
+        for mount in mounts:
+            self._mounts[mount.child].append(mount)
+        self._hooks: dict[Router, list[Hook]] = defaultdict(list)
+        for hook in hooks:
+            self._hooks[hook.router].append(hook)
+        self.endpoints = [endpoint for route in routes for endpoint in self._endpoints(route)]
+        self._by_name: dict[str, list[Endpoint]] = defaultdict(list)
+        self._by_word: dict[str, list[tuple[tuple[str, ...], Endpoint]]] = defaultdict(list)
+        for endpoint in self.endpoints:
+            self._by_name[endpoint.name].append(endpoint)
+            segments = urls.segments(endpoint.pattern)
+            word = next((segment for segment in reversed(segments) if "{" not in segment), "")
+            self._by_word[word].append((segments, endpoint))
+
+    def _endpoints(self, route: Route) -> Iterator[Endpoint]:
+        waiting: list[tuple[Mount, ...]] = [()]
+        found = 0
+        while waiting and found < MOST_WAYS:
+            way = waiting.pop(0)
+            router = way[-1].router if way else route.router
+            outer = [mount for mount in self._mounts.get(router, ()) if mount not in way]
+            if router != ROOT and outer:
+                waiting += [(*way, mount) for mount in outer[:MOST_WAYS]]
+                continue
+            pattern, name = route.pattern, route.name
+            for mount in way:
+                pattern, name = urls.joined(mount.prefix, pattern), name and mount.namespace + name
+            found += 1
+            yield Endpoint(route, way, "/" + pattern.lstrip("/"), name)
+
+    def hooks(self, endpoint: Endpoint) -> list[Hook]:
+        """Outermost first, as they run."""
+        return [
+            hook
+            for step in reversed(endpoint.steps)
+            for hook in self._hooks.get(step.router, ())
+            if not (hook.only_below and hook.path == step.path and hook.line > step.line)
+            if hook.router != ROOT or self._is_in_program(hook, step.path)
+        ]
+
+    def _is_in_program(self, hook: Hook, path: str) -> bool:
+        """Of several programs in one tree, a route belongs to the one that is nearest."""
+        rivals = [h.path for h in self._hooks[ROOT] if _family(h.path) == _family(path)]
+        nearest = max((_nearness(rival, path) for rival in rivals), default=-1)
+        return hook.path in rivals and _nearness(hook.path, path) == nearest
+
+    def answering(self, request: Request) -> list[Endpoint]:
+        """What a request reaches. Where it could be one of several, it is none."""
+        if request.name:
+            found = _nearest(_taking(self._by_name.get(request.name, []), request), request.path)
+            return found if len({e.route.router for e in found}) == 1 else []
+        url = urls.parse(request.url)
+        found = _nearest(self._best(url, request), request.path) if url else []
+        # A router tries its routes in order, but those of other files have no known order.
+        files = {frozenset(step.path for step in endpoint.steps) for endpoint in found}
+        if len(files) != 1 and len({endpoint.route.handler for endpoint in found}) != 1:
+            return []
+        first = min(map(_order, found))
+        return [endpoint for endpoint in found if _order(endpoint) == first]
+
+    def _best(self, url: urls.Url, request: Request) -> list[Endpoint]:
+        scored: dict[tuple[bool, int, bool], list[Endpoint]] = defaultdict(list)
+        asked = url.segments
+        for word in {"", *(segment.rstrip(HOLE) for segment in asked)}:
+            for route, endpoint in self._by_word.get(word, ()):
+                if not _taking([endpoint], request):
+                    continue
+                takes_rest = bool(route) and route[-1].endswith("*}")
+                fixed = urls.fit(route, asked)
+                if fixed or (fixed == 0 and url.is_whole and not takes_rest):
+                    scored[fixed > 0, fixed, True].append(endpoint)
+                elif fixed := _fit_of_ends(route, asked, endpoint.is_whole):
+                    scored[True, fixed, False].append(endpoint)
+        return scored[max(scored)] if scored else []
+
+
+def _fit_of_ends(route: tuple[str, ...], asked: tuple[str, ...], is_whole: bool) -> int | None:
+    """A client may add a base to its URLs, and a route may lie behind a prefix that is unknown."""
+    extra = len(route) - len(asked)
+    if extra > 0 and asked and not any("{" in segment for segment in route[:extra]):
+        return urls.fit(route[extra:], asked) if "{" not in route[extra] else None
+    return urls.fit(route, asked[-extra:]) if extra < 0 and route and not is_whole else None
+
+
+def _order(endpoint: Endpoint) -> list[int]:
+    return [step.line for step in reversed(endpoint.steps)]
+
+
+def _taking(endpoints: Sequence[Endpoint], request: Request) -> list[Endpoint]:
+    """Those that take a request's method. What only tests mount, only tests can ask for."""
+    return [
+        endpoint
+        for endpoint in endpoints
+        if not request.method or request.method in (endpoint.route.methods or (request.method,))
+        if is_test(request.path) or not endpoint.is_for_tests
+    ]
+
+
+def _nearest(endpoints: list[Endpoint], path: str) -> list[Endpoint]:
+    def nearness(endpoint: Endpoint) -> int:
+        return max(_nearness(step.path, path) for step in endpoint.steps)
+
+    best = max(map(nearness, endpoints), default=0)
+    return [endpoint for endpoint in endpoints if nearness(endpoint) == best]
+
+
+def _nearness(one: str, other: str) -> int:
+    steps = zip(one.split("/"), other.split("/"), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], steps))
+
+
+def _family(path: str) -> str:
+    language = CODE.get(language_of(path))
+    return language.family if language else ""

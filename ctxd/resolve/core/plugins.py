@@ -1,0 +1,42 @@
+"""How a framework states types that no declaration gives. The core knows none of them by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from ctxd.languages.facts import Ref
+from ctxd.resolve.core.files import Definition, File, Table
+from ctxd.resolve.core.values import Value, Values
+
+if TYPE_CHECKING:
+    from ctxd.resolve.core.evaluator import Evaluator
+
+
+class Plugin:
+    """Each question has no answer by default. They are asked often, so test the name first."""
+
+    CALLS: ClassVar[frozenset[str]] = frozenset()  # the names whose calls `result` is asked about
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+
+    def result(self, table: Table, call: Ref) -> Values:
+        """What a call gives. It is asked before the callee's own declaration."""
+        return []
+
+    def member(self, of: Value, name: str) -> Values:
+        """A member that the project does not declare."""
+        return []
+
+    def unbound(self, file: File, name: str) -> Values:
+        """A bare name that the file neither defines nor imports."""
+        return []
+
+    def parameter(self, function: Definition, name: str) -> Values:
+        """What a parameter with no declared type is given."""
+        return []
+
+
+Plugins = Callable[["Evaluator", str], Sequence[Plugin]]
+"""Makes the plug-ins for a family of languages."""

@@ -1,0 +1,172 @@
+SITE = """
+    #- site/settings.py
+    ROOT_URLCONF = "site.urls"
+    MIDDLEWARE = ["django.middleware.common.CommonMiddleware", "site.timing.Timing"]
+    #- site/timing.py
+    class Timing:
+        def __call__(self, request): ...
+    #- site/urls.py
+    from django.urls import include, path
+    urlpatterns = [path("shop/", include("shop.urls")), path("blog/", include("blog.urls"))]
+    #- shop/urls.py
+    from django.urls import include, path, re_path
+    from shop import views
+    app_name = "shop"
+    one = [path("", views.detail, name="detail"), path("pay/", views.Pay.as_view())]
+    urlpatterns = [path("<int:pk>/", include(one))]
+    urlpatterns += [re_path(r"^(?P<slug>[-\\w]+)/$", views.by_slug)]
+    #- shop/views.py
+    from django.views import View
+    from django.views.decorators.http import require_GET
+    @require_GET
+    def detail(request, pk): ...
+    def by_slug(request, slug): ...
+    class Pay(View):
+        def post(self, request, pk): ...
+    #- blog/urls.py
+    from django.urls import path
+    from blog.views import post
+    urlpatterns = [path("<int:pk>/", post, name="detail")]
+    #- blog/views.py
+    def post(request, pk): ...
+"""
+
+MODELS = """
+    #- shop/models.py
+    from django.db import models
+    class OrderSet(models.QuerySet):
+        def paid(self): return self.filter(paid=True)
+    class Customer(models.Model):
+        def greet(self): ...
+        def ship(self): "a decoy"
+    class Order(models.Model):
+        objects = OrderSet.as_manager()
+        customer = models.ForeignKey("shop.Customer", related_name="orders")
+        def ship(self): ...
+        def bill(self): ...
+        def void(self): ...
+"""
+
+
+def test_a_route_has_its_whole_path(check_entries):
+    check_entries(
+        SITE,
+        """
+        GET /shop/{pk}/ -> detail
+        POST /shop/{pk}/pay/ -> Pay.post
+        /shop/{slug}/ -> by_slug
+        /blog/{pk}/ -> post
+        """,
+    )
+
+
+def test_tests_reach_views_by_url_and_by_name(check_edges):
+    check_edges(
+        SITE
+        + """
+    #- tests/test_views.py
+    from django.urls import reverse
+    class Tests:
+        def setUp(self): self.url = "/shop/%s/pay/" % 7
+        def test_pay(self): self.client.post(self.url)
+        def test_number(self): self.client.get("/shop/7/?page=2")
+        def test_slug(self): self.client.get("/shop/red-hat/")
+        def test_name(self): self.client.get(reverse("shop:detail", args=[7]))
+        def test_wrong_method(self): self.client.get(self.url)
+        def test_other_site(self): self.client.get("https://other.org/blog/7/")
+        """,
+        "request",
+        "Tests.test_pay>Pay.post Tests.test_number>detail Tests.test_slug>by_slug "
+        "Tests.test_name>detail",
+    )
+
+
+def test_middleware_runs_for_every_route(check_edges):
+    views = ("detail", "by_slug", "Pay.post", "post")
+    check_edges(SITE, "hook", " ".join(f"{view}>Timing.__call__" for view in views))
+
+
+def test_types_flow_through_managers_and_relations(check_calls):
+    check_calls(
+        MODELS
+        + """
+    #- shop/views.py
+    from django.shortcuts import get_object_or_404
+    from shop.models import Customer, Order
+    def vi$0ew():
+        Order.objects.filter(pk=1).paid().first().ship()
+        get_object_or_404(Order, pk=1).customer.greet()
+        for order in Customer.objects.get().orders.all(): order.bill()
+        Order.objects.get_or_create()[0].void()
+        """,
+        "OrderSet.paid Order.ship Customer.greet Order.bill Order.void",
+    )
+
+
+def test_signals_and_commands_reach_their_handlers(check_edges):
+    check_edges(
+        MODELS
+        + """
+    #- shop/signals.py
+    from django.db.models.signals import post_save
+    from django.dispatch import Signal, receiver
+    from shop.models import Customer, Order
+    paid, unused = Signal(), None
+    refunded = Signal()
+    @receiver(post_save, sender=Order)
+    def on_order(): ...
+    @receiver(post_save, sender=Customer)
+    def on_customer(): ...
+    def on_refund(): ...
+    refunded.connect(on_refund)
+    def place(order: Order): order.save()
+    def refund(): refunded.send(None)
+    #- shop/management/commands/sweep.py
+    from django.core.management import BaseCommand, call_command
+    class Command(BaseCommand):
+        def handle(self): ...
+    def nightly(): call_command("sweep")
+        """,
+        "event",
+        "place>on_order refund>on_refund nightly>Command.handle",
+    )
+
+
+REST = """
+    #- api/views.py
+    from rest_framework import serializers, viewsets
+    from rest_framework.decorators import action
+    class IsOwner:
+        def has_permission(self, request, view): ...
+    class OrderSerializer(serializers.Serializer):
+        def validate_total(self, value): ...
+    class Orders(viewsets.ViewSet):
+        permission_classes = [IsOwner]
+        serializer_class = OrderSerializer
+        def list(self, request): ...
+        @action(detail=True, methods=["post"])
+        def mark_paid(self, request, pk): ...
+    #- api/urls.py
+    from django.urls import include, path
+    from rest_framework.routers import DefaultRouter
+    from api.views import Orders
+    router = DefaultRouter()
+    router.register("orders", Orders, basename="order")
+    urlpatterns = [path("api/", include(router.urls))]
+"""
+
+
+def test_a_view_set_has_the_routes_of_its_actions(check_entries):
+    check_entries(
+        REST,
+        """
+        GET /api/orders/ -> Orders.list
+        POST /api/orders/{pk}/mark_paid/ -> Orders.mark_paid
+        """,
+    )
+
+
+def test_a_view_runs_its_policies_and_its_serializer(check_edges):
+    run = ("IsOwner.has_permission", "OrderSerializer", "OrderSerializer.validate_total")
+    sources = ("Orders", "Orders.list", "Orders.mark_paid")
+    check_edges(REST, "hook", " ".join(f"{s}>{target}" for s in sources for target in run))

@@ -1,0 +1,203 @@
+FASTAPI = """
+    #- app/config.py
+    class Settings:
+        API: str = "/api/v1"
+    settings = Settings()
+    #- app/deps.py
+    from typing import Annotated
+    from fastapi import Depends
+    def database(): yield 1
+    def user(db=Depends(database)): ...
+    def admin(): ...
+    User = Annotated[object, Depends(user)]
+    #- app/items.py
+    from fastapi import APIRouter
+    from app.deps import User
+    router = APIRouter(prefix="/items")
+    @router.get("/{id}")
+    def item(id: int, who: User): ...
+    #- app/users.py
+    from fastapi import APIRouter
+    router = APIRouter()
+    @router.get("/{id}")
+    def profile(id: int): ...
+    @router.get("/me")
+    def me(): ...
+    #- app/main.py
+    from fastapi import Depends, FastAPI
+    from app import deps, items, users
+    from app.config import settings
+    app = FastAPI()
+    app.include_router(items.router, prefix=settings.API)
+    only_admins = [Depends(deps.admin)]
+    app.include_router(users.router, prefix=f"{settings.API}/users", dependencies=only_admins)
+"""
+
+
+def test_fastapi_joins_prefixes(check_entries):
+    check_entries(
+        FASTAPI,
+        """
+        GET /api/v1/items/{id} -> item
+        GET /api/v1/users/{id} -> profile
+        GET /api/v1/users/me -> me
+        """,
+    )
+
+
+def test_fastapi_runs_dependencies(check_edges):
+    check_edges(FASTAPI, "hook", "item>user user>database profile>admin me>admin")
+
+
+def test_a_client_in_another_language_reaches_a_route(check_edges):
+    check_edges(
+        FASTAPI
+        + """
+    #- web/api.ts
+    export function getItem(id) { return fetch(`/api/v1/items/${id}`) }
+    export function getMe() { return client.get("/users/me") }
+    export function dropItem(id) { return fetch(`/api/v1/items/${id}`, { method: "DELETE" }) }
+    export function unclear(kind, id) { return fetch(`/api/v1/${kind}/${id}`) }
+        """,
+        "request",
+        "getItem>item getMe>me",
+    )
+
+
+def test_flask_joins_blueprints(check_entries):
+    check_entries(
+        """
+        #- app/auth.py
+        from flask import Blueprint
+        bp = Blueprint("auth", __name__, url_prefix="/auth")
+        @bp.route("/login", methods=("GET", "POST"))
+        def login(): ...
+        #- app/blog.py
+        from flask import Blueprint
+        bp = Blueprint("blog", __name__, url_prefix="/unused")
+        @bp.post("/<int:id>/delete")
+        def delete(id): ...
+        #- app/__init__.py
+        from flask import Flask
+        def create_app():
+            app = Flask(__name__)
+            from . import auth, blog
+            app.register_blueprint(auth.bp)
+            app.register_blueprint(blog.bp, url_prefix="/posts")
+        """,
+        """
+        GET|POST /auth/login -> login
+        POST /posts/{id}/delete -> delete
+        """,
+    )
+
+
+def test_celery_runs_what_is_queued(check_edges):
+    check_edges(
+        """
+        #- shop/tasks.py
+        from celery import shared_task
+        @shared_task
+        def mail(): ...
+        def plain(): ...
+        def order(): mail.delay(), plain.delay()
+        def remote(app): app.send_task("shop.tasks.mail")
+        """,
+        "event",
+        "order>mail remote>mail",
+    )
+
+
+def test_a_runner_invokes_one_command(check_edges):
+    check_edges(
+        """
+        #- tool.py
+        import click
+        @click.group()
+        def cli(): ...
+        @cli.command()
+        def add_user(): ...
+        @cli.command(name="rm")
+        def remove(): ...
+        #- test_tool.py
+        import tool
+        def test_add(runner): runner.invoke(tool.cli, ["add-user", "--force"])
+        def test_remove(runner): runner.invoke(tool.cli, "rm x")
+        """,
+        "event",
+        "test_add>add_user test_remove>remove",
+    )
+
+
+def test_types_flow_through_sqlalchemy(check_calls):
+    check_calls(
+        """
+        #- db.py
+        from sqlalchemy import select
+        from sqlalchemy.orm import relationship
+        class Team(Base):
+            __tablename__ = "teams"
+            users = relationship("User")
+            def rename(self): ...
+        class User(Base):
+            __tablename__ = "users"
+            team_id = Column()
+            team = relationship(Team)
+            def greet(self): ...
+            def ban(self): ...
+            def rename(self): "a decoy"
+        def ma$0in(session):
+            session.query(User).filter().first().greet()
+            session.execute(select(User).where()).scalars().one().team.rename()
+            for user in session.get(Team, 1).users: user.ban()
+        """,
+        "User.greet User.ban Team.rename",
+    )
+
+
+FIXTURES = """
+    #- shop.py
+    class Cart:
+        def total(self): ...
+    class Bill:
+        def total(self): ...
+    #- tests/conftest.py
+    import pytest
+    from shop import Bill, Cart
+    @pytest.fixture(autouse=True)
+    def clock(): ...
+    @pytest.fixture
+    def thing(): return Bill()
+    #- tests/carts/conftest.py
+    import pytest
+    from shop import Cart
+    @pytest.fixture
+    def empty(): yield Cart()
+    @pytest.fixture
+    def thing(empty): return empty
+    #- tests/carts/test_cart.py
+    def test_to$0tal(thing): thing.total()
+"""
+
+
+def test_a_test_gets_the_type_of_the_nearest_fixture(check_calls):
+    check_calls(FIXTURES, "Cart.total")
+
+
+def test_a_test_runs_its_fixtures(check_edges):
+    check_edges(FIXTURES, "hook", "test_total>thing thing>empty test_total>clock")
+
+
+def test_pydantic_runs_validators(check_edges):
+    check_edges(
+        """
+        #- m.py
+        from pydantic import BaseModel, field_validator
+        class Item(BaseModel):
+            @field_validator("title")
+            def not_blank(cls, value): ...
+            def other(self): ...
+        """,
+        "hook",
+        "Item>Item.not_blank",
+    )
