@@ -22,6 +22,9 @@ CONSTRUCTOR = "<init>"
 SUBSCRIPT = "[]"  # the member that is called, where the type of a key chooses among overloads
 GUARD = "TypeGuard"  # the result of a function that tells whether its argument is of some type
 DEFAULT_EXPORT = "default"
+RECEIVER = -1  # the position of `this` among a callback's parameters
+# Among the mentions of a file that declares extensions. Unsaved text is searched for it as it is.
+EXTENDS = "."
 
 
 class Expression(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -38,6 +41,8 @@ class Name(Expression, tag=1):
     column: int
     scope: int  # the innermost symbol around it
     usage: int = READ
+    arity: int | None = None  # where only a type can stand, how many arguments it is given
+    receivers: Ref = UNKNOWN  # what it may be a member of, before the types around it
 
 
 class Member(Expression, tag=2):
@@ -47,6 +52,7 @@ class Member(Expression, tag=2):
     column: int
     usage: int = READ
     assigned: Ref = UNKNOWN  # the value that a write gives it
+    arity: int | None = None  # as for a name
 
 
 class Call(Expression, tag=3):
@@ -56,6 +62,7 @@ class Call(Expression, tag=3):
     arguments: list[Ref]
     counted: bool = True  # false if there may be more arguments, as with a spread
     keywords: dict[str, Ref] | None = None
+    types: list[Ref] | None = None  # its type arguments, if they are written
 
 
 class Index(Expression, tag=4):
@@ -131,6 +138,8 @@ class Function(Expression, tag=16):
     names: list[str] = []  # of the parameters; "*" before one ends those that go by position
     decorators: dict[int, list[Ref]] | None = None  # of the parameters, by position
     lines: tuple[int, int] = (UNWRITTEN, UNWRITTEN)  # first and last, as a lambda has no symbol
+    receiver: Ref = UNKNOWN  # what an extension is called on
+    generics: list[str] | None = None  # the names of its type parameters
 
 
 class Record(Expression, tag=17):
@@ -147,6 +156,7 @@ class Expected(Expression, tag=19):
 
     call: Ref
     position: int
+    keyword: str = ""
 
 
 class ParameterOf(Expression, tag=20):
@@ -265,6 +275,7 @@ class Detail(Struct, omit_defaults=True, gc=False):
     is_property: bool = False
     is_static: bool = False  # a member of the type itself, which may have a namesake that is not
     is_signature: bool = False  # has no body
+    is_partial: bool = False  # a type that other declarations add to
 
 
 encode = msgpack.Encoder().encode

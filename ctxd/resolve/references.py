@@ -44,11 +44,13 @@ class ReferenceSearch:
         self._is_constructor = target.symbol.kind == "constructor" and self._owner is not None
         # A constructor is reached through its type's name, or that of a type which inherits it.
         named = self._owner if self._owner and self._is_constructor else target
-        self._named = {named.key}
+        self._named = {d.key for d in [named, *self._rules.other_parts(named)]}
+        self._keys = {d.key for d in [target, *self._rules.other_parts(target)]}
         self._own_names = {named.symbol.name, target.symbol.name}
         self._waiting: deque[tuple[str, tuple[str, ...]]] = deque()
         self._searched: set[tuple[str, str]] = set()
-        self._seek(named.symbol.name, named.path)
+        for name in [named.symbol.name, *self._rules.other_names(target)]:
+            self._seek(name, named.path)
         for name in filter(named.is_exported_as, named.file.top.detail.exports):
             self._seek(name, named.path)
 
@@ -105,7 +107,7 @@ class ReferenceSearch:
             return None
         certainty: Certainty = "direct"
         via = ""
-        if self._target.key not in link.targets:
+        if self._keys.isdisjoint(link.targets):
             if link.name not in self._own_names:
                 return None
             if (overridden := self.dispatched_from(link)) is not None:

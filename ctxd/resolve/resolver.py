@@ -116,7 +116,9 @@ class Resolver:
     def bases(self, kind: Definition) -> list[Definition]:
         """The project's types that a type inherits from, nearest first."""
         ancestors = self.evaluator.hierarchy.ancestors(kind)
-        return [a.definition for a in ancestors if isinstance(a, Object) and a.definition.is_type]
+        found = [a.definition for a in ancestors if isinstance(a, Object) and a.definition.is_type]
+        parts = kind.file.rules.other_parts(kind)
+        return [base for base in found if base not in parts]
 
     def members(self, holder: Definition) -> list[Definition]:
         """What is defined directly inside a definition."""
@@ -267,7 +269,7 @@ def _used_as(user: Definition, mention: Mention, target: Definition) -> UsedAs:
 
 def _is_qualified_by(definition: Definition, qualifiers: list[str]) -> bool:
     """Whether the names of a definition's folders, module and owners hold these, in order."""
-    around = [d.symbol.name for d in definition.outward()][:0:-1]
+    around = ".".join([d.symbol.name for d in definition.outward()][:0:-1]).split(".")
     names = iter([*definition.path.rpartition(".")[0].split("/"), *around, definition.symbol.owner])
     return all(qualifier in names for qualifier in qualifiers)
 

@@ -83,7 +83,10 @@ class Calls:
             if isinstance(callee, Foreign):
                 found.append(table.file.rules.library.callback(callee))
             elif (closure := self.signature(callee, table, call)) and closure.function.parameters:
-                parameter = closure.function.parameters[: expected.position + 1][-1]
+                names, position = closure.function.names, expected.position
+                if expected.keyword and expected.keyword in names:
+                    position = names.index(expected.keyword)
+                parameter = closure.function.parameters[: position + 1][-1]
                 inferred = self._matcher.infer(closure, table, call, callbacks=False)
                 declared = self._matcher.declared(closure, parameter)
                 found.append(substitute(declared, inferred | closure.bindings))
@@ -96,7 +99,9 @@ class Calls:
             if isinstance(callback, Foreign):
                 found.append(table.file.rules.library.callback_parameter(callback, position))
             elif closure := self.signature(callback, None, _UNCOUNTED):
-                for ref in closure.function.parameters[position : position + 1]:
+                function = closure.function
+                refs = function.parameters[position : position + 1]
+                for ref in [function.receiver] if position == facts.RECEIVER else refs:
                     found.append(substitute(self._matcher.declared(closure, ref), closure.bindings))
         return union(found)
 
@@ -161,7 +166,7 @@ class Calls:
         if (passed_through := self._passed_through(closure, table, call)) is not None:
             return passed_through
         declared = self._evaluator.values(closure.table, closure.function.returns)
-        is_given = call.arguments or call.keywords
+        is_given = call.arguments or call.keywords or call.types
         needs_inference = is_given and self._matcher.has_variables(declared)
         return self._returned(
             closure, self._matcher.infer(closure, table, call) if needs_inference else {}
@@ -215,7 +220,7 @@ class Calls:
         if len(candidates) == 1 and not is_strict:
             return candidates[0]
         closures = {d: closure for d in candidates if (closure := self._closure(d, {}))}
-        fitting = [d for d, closure in closures.items() if _takes(closure.function, call)]
+        fitting = [d for d, closure in closures.items() if takes(closure.function, call)]
         if not fitting:
             return None if closures and is_strict else candidates[0]
         if len(fitting) == 1 or table is None:
@@ -231,7 +236,7 @@ class Calls:
         )
 
 
-def _takes(function: facts.Function, call: facts.Call) -> bool:
+def takes(function: facts.Function, call: facts.Call) -> bool:
     count = len(call.arguments) + len(call.keywords or ())
     return not call.counted or (
         function.required <= count and (function.variadic or count <= len(function.parameters))

@@ -125,6 +125,8 @@ class Evaluator:
     def _name(self, table: Table, name: facts.Name, ref: Ref) -> Values:
         if name.usage == facts.LOCAL:
             return []
+        if (special := table.file.rules.name(table, name, ref)) is not None:
+            return special
         called = table.call_of(ref) is not None
         scope = table.file.definition(name.scope)
         found = table.file.rules.lookup(scope, name, called)

@@ -134,7 +134,8 @@ def _receivers(evaluator: Evaluator, mention: Mention) -> Values | None:
         return rules.receivers(table, written)
     assert type(written) is facts.Name
     if rules.has_implicit_this:
-        return evaluator.hierarchy.this(table.file.definition(written.scope))
+        this = evaluator.hierarchy.this(table.file.definition(written.scope))
+        return evaluator.values(table, written.receivers) + this
     return None
 
 

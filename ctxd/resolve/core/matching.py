@@ -52,12 +52,19 @@ class Matcher:
         self, closure: Closure, table: Table, call: facts.Call, callbacks: bool = True
     ) -> Bindings:
         """The types that the arguments give to a function's type variables."""
-        found: Bindings = {}
+        written = zip(closure.function.generics or (), call.types or (), strict=False)
+        found = {name: instances(self._evaluator.values(table, ref)) for name, ref in written}
         for parameter, argument in pairs(closure.function, call):
             if callbacks or type(table.expressions[argument]) is not facts.Function:
                 declared = self.declared(closure, parameter)
                 if self.has_variables(declared):
                     self._unify(declared, self._evaluator.values(table, argument), table, found)
+        return found
+
+    def bind(self, declared: Values, given: Values, table: Table) -> Bindings:
+        """The types that one value gives to the variables in its declared type."""
+        found: Bindings = {}
+        self._unify(declared, given, table, found)
         return found
 
     def has_variables(self, values: Values) -> bool:
@@ -100,6 +107,8 @@ class Matcher:
     def _fit(self, declared: Value, given: Value, library: Library) -> int:
         hierarchy = self._evaluator.hierarchy
         match declared, given:
+            case _, Foreign(is_opaque=True):
+                return POSSIBLE
             case Closure(), Closure() | Declared():
                 return SUBTYPE
             case Closure(), Object() | Foreign() | Fields():

@@ -48,6 +48,14 @@ class Rules:
         """What a bare name means where it is written."""
         return self.evaluator.scopes.lookup(scope, name, called)
 
+    def name(self, table: Table, name: facts.Name, ref: facts.Ref) -> Values | None:
+        """What a bare name refers to, where the usual lookup would be wrong."""
+        return None
+
+    def other_names(self, definition: Definition) -> list[str]:
+        """The names, besides its own, under which code can reach a definition."""
+        return []
+
     def in_type(
         self, holder: Definition, innermost: Definition, name: facts.Name, called: bool
     ) -> Values:

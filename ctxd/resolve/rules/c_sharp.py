@@ -1,7 +1,224 @@
 """C#."""
 
-from ctxd.resolve.rules.class_based import ClassBased
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from ctxd.languages import facts
+from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.values import Declared, Foreign, Object, Value, Values, instances, union
+from ctxd.resolve.modules.namespaces import DotNetModules, outward, package_of
+from ctxd.resolve.rules.extensible import Extensible, Written
+from ctxd.resolve.rules.extensions import is_extension
+from ctxd.resolve.rules.library import Containers, is_map, names
+
+_KEYWORDS = {"String": "string", "Int32": "int", "Int64": "long", "Boolean": "bool"}
 
 
-class CSharp(ClassBased):
-    pass
+class DotNetLibrary(Containers):
+    TRANSPARENT = names("Expression Nullable")
+    WRAPPERS = names("Task ValueTask")
+    THE_ELEMENT = names("Value Result Current Object GetValueOrDefault GetResult GetOrAdd")
+    A_LOOKUP = names(
+        "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Find Pop Peek "
+        "Dequeue MinBy MaxBy"
+    )
+    THE_SAME = names(
+        "Where OrderBy OrderByDescending ThenBy ThenByDescending Skip Take Distinct DistinctBy "
+        "Concat Union Except Append Reverse ToList ToArray ToHashSet AsEnumerable AsQueryable "
+        "AsNoTracking Include AsSpan GetEnumerator GetAwaiter ConfigureAwait"
+    )
+    MAPPED = names("Select ConvertAll")
+    FLAT_MAPPED = names("SelectMany")
+    VALUES = names("Values")
+    KEYS = names("Keys")
+    EVERYDAY = names("Add Remove Contains Equals ToString Count Any All Dispose Write Read")
+    # Given a type, these return a value of it.
+    MAKERS = ("Get", "Create", "Resolve", "Deserialize", "Read", "Parse", "For", "Of", "IsType")
+
+    def element(self, container: Foreign) -> Values:
+        if is_map(container):
+            return [Foreign("KeyValuePair", container.arguments)]
+        return (
+            container.arguments[-1] if container.name == "IGrouping" else super().element(container)
+        )
+
+    def given(self, container: Foreign, method: str) -> list[Values]:
+        return [self.element(container)]
+
+    def callback(self, method: Foreign) -> Values:
+        if method.name.startswith("Try") and isinstance(method.of, Foreign):  # for `out var`
+            return self.subscript(method.of)
+        return super().callback(method)
+
+    def takes_function(self, declared: str, parameters: int) -> bool:
+        return declared in ("Func", "Action", "Predicate")
+
+    def fits(self, declared: str, given: str) -> bool:
+        is_sequence = declared.endswith(("Enumerable", "Collection", "List", "Span"))
+        holds_many = given.endswith(
+            ("list", "List", "Set", "Collection", "Dictionary", "Queryable")
+        )
+        return (
+            (is_sequence and holds_many) or declared == f"I{given}" or super().fits(declared, given)
+        )
+
+    def is_everyday(self, method: str) -> bool:
+        return method in self.EVERYDAY or super().is_everyday(method)
+
+    def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        name = callee.name.removesuffix("Async")
+        if call.types and callee.of is not None:
+            given = instances(self.evaluator.values(table, call.types[0]))
+            if name in ("OfType", "Cast", "Set", "GetServices", "Empty", "GetCustomAttributes"):
+                return [Foreign("list", [given])]
+            if name.startswith(self.MAKERS):
+                return given
+        if name == "Invoke" and callee.of is not None:
+            return self.evaluator.calls.results([callee.of], table)
+        # `await` leaves what is not a task as it is, so `FirstAsync` can pass for `First`.
+        return super().result(replace(callee, name=name) if callee.of else callee, table, call)
+
+    def property(self, container: Foreign, name: str) -> Values:
+        if container.name in self.TUPLES and name in ("Key", "Value", "Item1", "Item2"):
+            return self.part(container, name in ("Value", "Item2"))
+        if is_map(container) and name in ("Keys", "Values"):
+            return [Foreign("list", [container.arguments[name == "Values"]])]
+        return union(container.arguments[:1]) if name in self.THE_ELEMENT else []
+
+
+class CSharp(Extensible):
+    MODULES = DotNetModules
+    LIBRARY = DotNetLibrary
+    FINAL_TYPES = names(
+        "string bool char byte short int uint long ulong float double decimal Guid DateTime "
+        "TimeSpan IntPtr list"
+    )
+    INDEX_METHOD = "this"
+    modules: DotNetModules
+    library: DotNetLibrary
+
+    def name(self, table: Table, name: facts.Name, ref: facts.Ref) -> Values:
+        found = super().name(table, name, ref)
+        match found:
+            case [Foreign(of=None) as outer] if outer.name in _KEYWORDS:
+                return [replace(outer, name=_KEYWORDS[outer.name])]
+            case [Declared([member])] if name.arity is None and not member.is_type:
+                return self._type_of_same_name(table, ref, found, member) or found
+        return found
+
+    def _type_of_same_name(
+        self, table: Table, ref: facts.Ref, found: Values, member: Definition
+    ) -> Values:
+        """In `Color.Red`, `Color` is the type even where a property of that type has its name."""
+        match table.expressions[ref + 1 : ref + 2]:
+            case [facts.Member(of, name)] if of == ref:
+                for held in self.evaluator.read(found):
+                    if (
+                        isinstance(held, Object)
+                        and held.definition.symbol.name == member.symbol.name
+                    ):
+                        named = self.evaluator.members.definitions(held, name)
+                        if named and (named[0].detail.is_static or named[0].is_type):
+                            return [Declared([held.definition])]
+        return []
+
+    def meanings(
+        self, innermost: Definition, written: Written, receivers: Values, call: facts.Call | None
+    ) -> Iterator[Values]:
+        yield from super().meanings(innermost, written, receivers, call)
+        name, origin = written.name, innermost.file
+        files, namespaces = self.modules.global_usings(origin)
+        for top in (file.top for file in files):
+            if name in top.detail.exports:
+                yield self.evaluator.referents(top.table, top.detail.exports[name])
+            elif self.evaluator.files.defining(name):
+                yield from self.imported(top, top.detail.reexports, written)
+        for namespace in namespaces:
+            if found := self.modules.declared(namespace, name, origin):
+                yield [Declared(found)]
+
+    def visible_extensions(self, scope: Definition, written: Written) -> Iterable[Definition]:
+        found = self.extensions.named(written.name, scope.file)
+        if not found:
+            return []
+        files, namespaces = self.modules.global_usings(scope.file)
+        imports = [(s.table, ref) for s in scope.outward() for ref in s.detail.wildcards]
+        imports += [(file.top.table, ref) for file in files for ref in file.top.detail.reexports]
+        around = list(outward(package_of(scope)))
+        used = [self.dotted(table, ref) for table, ref in imports]
+        visible = {*around, *namespaces, *(f"{a}.{u}".strip(".") for a in around for u in used)}
+        return [
+            d
+            for d in found
+            if package_of(d) in visible or f"{package_of(d)}.{d.symbol.owner}" in visible
+        ]
+
+    def meant(
+        self, namesakes: list[Definition], table: Table, written: Written, call: facts.Call | None
+    ) -> list[Definition]:
+        """Types of one name differ by how many type parameters they have."""
+        arity = written.arity or 0
+        if call and written.arity is None:
+            namesakes = [d for d in namesakes if not d.is_type]
+            # Called by its own name, an extension is given its receiver first.
+            rest = replace(call, arguments=call.arguments[1:])
+            if static := [d for d in namesakes if is_extension(d) and self.takes(d, table, rest)]:
+                plain = [d for d in namesakes if not is_extension(d)]
+                first = self.evaluator.values(table, call.arguments[0]) if call.arguments else []
+                match self.extensions.choose(static, next(iter(first), None), table):
+                    case [Declared(chosen)]:
+                        return [
+                            self.evaluator.calls.target(Declared(chosen), table, rest) or chosen[0]
+                        ]
+                return super().meant(plain, table, written, call) or static[:1]
+        namesakes = [
+            d
+            for d in namesakes
+            if (not d.is_type or len(d.detail.generics) == arity)
+            and not (d.symbol.owner and d.detail.is_private)
+        ]
+        if written.arity:
+            generic = [d for d in namesakes if d.is_callable and d.detail.generics]
+            if generic and not call and not any(d.is_type for d in namesakes):
+                return generic  # a method that is passed on
+        return [self._main_part(d) for d in super().meant(namesakes, table, written, call)]
+
+    def outside(self, receiver: Value, name: str, call: facts.Call | None) -> Values:
+        if call is None and isinstance(receiver, Object) and name == "Value":
+            return [receiver]  # of a nullable struct
+        found = super().outside(receiver, name, call)
+        match found:
+            case [Foreign(of=Foreign(is_type=False) as container)] if call is None:
+                return (
+                    self.library.property(container, name) if container.arguments else []
+                ) or found
+        return found
+
+    # Partial types
+
+    def other_parts(self, definition: Definition) -> list[Definition]:
+        holder, name = definition.parent, definition.symbol.name
+        if not definition.is_type or not definition.detail.is_partial or holder is None:
+            return []
+        if holder.is_type:
+            found = [d for part in (holder, *self.other_parts(holder)) for d in part.children(name)]
+        else:
+            found = self.modules.declared(package_of(definition), name, definition.file)
+        project, arity = self.modules.project_of, len(definition.detail.generics)
+        return [
+            d
+            for d in found
+            if d is not definition
+            and d.detail.is_partial
+            and len(d.detail.generics) == arity
+            and project(d.path) == project(definition.path)
+        ]
+
+    def _main_part(self, definition: Definition) -> Definition:
+        """The part in a file named after the type, where there is one."""
+        if not definition.is_type:
+            return definition
+        ending = f"/{definition.symbol.name}.cs"
+        found = [definition, *self.other_parts(definition)]
+        return next((part for part in found if f"/{part.path}".endswith(ending)), definition)

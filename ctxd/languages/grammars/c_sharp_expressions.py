@@ -1,0 +1,472 @@
+"""C#: types, statements, expressions and patterns."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ctxd.languages.facts import (
+    UNKNOWN,
+    Call,
+    Element,
+    Function,
+    Index,
+    Instance,
+    Name,
+    Part,
+    Ref,
+    Unwrap,
+)
+from ctxd.languages.grammars.extensible import (
+    Argument,
+    ExtensibleLowering,
+    child,
+    children,
+    following,
+)
+from ctxd.languages.lowering import on, parts
+
+_COMPARISONS = {"==", "!=", "<", ">", "<=", ">=", "&&", "||"}
+_SUFFIXES = {"ul": "ulong", "lu": "ulong", "l": "long", "u": "uint", "f": "float", "m": "decimal"}
+
+
+class CSharpExpressions(ExtensibleLowering):
+    STRING, BOOLEAN = "string", "bool"
+    CALLBACKS = frozenset(
+        {
+            "lambda_expression",
+            "implicit_object_creation_expression",
+            "declaration_expression",
+            "arrow_expression_clause",
+            "conditional_expression",
+            "switch_expression",
+            "collection_expression",
+            "initializer_expression",
+        }
+    )
+    LITERALS = {"char": "character_literal"}
+    RULES = {
+        "variable": "identifier",
+        "scoped_statements": "block",
+        "statements": "switch_section",
+        "scoped": "for_statement using_statement fixed_statement catch_clause",
+        "returning": "return_statement",
+        "this": "this",
+        "base": "base",
+        "last": "parenthesized_expression collection_element expression_element argument "
+        "implicit_array_creation_expression ref_expression checked_expression",
+        "string": "string_literal verbatim_string_literal raw_string_literal "
+        "interpolated_string_expression",
+        "truth": "boolean_literal",
+        "stepping": "prefix_unary_expression postfix_unary_expression",
+        "written_type": "nullable_type array_type pointer_type ref_type scoped_type tuple_type "
+        "qualified_name alias_qualified_name generic_name predefined_type",
+        "skip": "implicit_type goto_statement",
+    }
+
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._tested = UNKNOWN  # what stands before `?.`, or is matched with a pattern
+
+    # Types
+
+    def written_type(self, node: Node | None) -> Ref:
+        if node is None or node.type == "implicit_type":
+            return UNKNOWN
+        match node.type:
+            case "identifier" | "generic_name":
+                return self.named_type(*self._split(node))
+            case "predefined_type":
+                return self.builtin(self.text(node))
+            case "qualified_name":
+                of = self.written_type(node.children[0])
+                return self.named_type(*self._split(node.children[-1]), of)
+            case "alias_qualified_name":
+                return self.named_type(*self._split(node.children[-1]), self.imported(""))
+            case "array_type":
+                self.field(node, "rank")
+                return self.builtin("list", self.typed(node))
+            case "tuple_type":
+                values = {part: self.typed(part) for part in parts(node)}
+                return self._tuple([(p.child_by_field_name("name"), v) for p, v in values.items()])
+            case "nullable_type" | "pointer_type" | "ref_type" | "scoped_type":
+                return self.written_type(node.child_by_field_name("type"))
+        return self.walk(node)
+
+    def typed(self, node: Node, field: str = "type") -> Ref:
+        return self.instance(self.written_type(node.child_by_field_name(field)))
+
+    def _split(self, name: Node) -> tuple[Node, list[Ref]]:
+        """A name, and its type arguments."""
+        if name.type != "generic_name":
+            return name, []
+        listed = name.children[-1]
+        unbound = [UNKNOWN] * (listed.child_count - 1)  # as in `typeof(Map<,>)`
+        return name.children[0], [self.written_type(part) for part in parts(listed)] or unbound
+
+    def _tuple(self, elements: list[tuple[Node | None, Ref]]) -> Ref:
+        named = {self.text(name): value for name, value in elements if name}
+        whole = self.builtin("tuple", *(value for _, value in elements))
+        return self.either([whole, self.record(named)]) if named else whole
+
+    # Variables
+
+    @on("variable_declaration")
+    def local_declaration(self, node: Node) -> Ref:
+        declared = self.typed(node)
+        for declarator in parts(node)[1:]:
+            value = self.initialised(declared, following(declarator, "="))
+            self._bind(declarator.children[0] if declarator.children else None, value)
+        return UNKNOWN
+
+    @on("declaration_expression catch_declaration")
+    def declaration(self, node: Node, given: Ref = UNKNOWN) -> Ref:
+        given = self.take_expected() or given
+        value = self.typed(node) or given
+        self._bind(node.child_by_field_name("name") or self._designation(node), value)
+        return value
+
+    def _designation(self, node: Node) -> Node | None:
+        return child(node, "parenthesized_variable_designation")
+
+    def _bind(self, target: Node | None, value: Ref) -> None:
+        match target.type if target else "":
+            case "identifier" if target:
+                self.declare(self.text(target), value, typed=True)
+            case "declaration_expression" if target:
+                self.declaration(target, value)
+            case "parenthesized_variable_designation" | "tuple_pattern" | "tuple_expression":
+                for position, part in enumerate(parts(target)):
+                    inner = part.children[-1] if part.type == "argument" else part
+                    if inner is not part and inner.type != "declaration_expression":
+                        self.write(inner)
+                    else:
+                        self._bind(inner, value and self.emit(Part(value, position)))
+
+    @on("assignment_expression")
+    def assignment(self, node: Node) -> Ref:
+        left, right = node.children[0], node.children[-1]
+        if left.type in ("declaration_expression", "tuple_expression"):
+            self._bind(left, self.visit(right))
+        elif right.type in self.CALLBACKS:
+            self.visit_as(right, self.write(left))
+        else:
+            return self.assigning(node)
+        return UNKNOWN
+
+    @on("foreach_statement")
+    def loop(self, node: Node) -> Ref:
+        element = self.emit(Element(self.field(node, "right")))
+        with self.own_locals():
+            self._bind(node.child_by_field_name("left"), self.typed(node) or element)
+            return self.field(node, "body")
+
+    @on("labeled_statement")
+    def after_label(self, node: Node) -> Ref:
+        return self.visit(node.children[-1])
+
+    # Functions
+
+    @on("lambda_expression anonymous_method_expression")
+    def closure(self, node: Node) -> Ref:
+        expected = self.take_expected()
+        with self.signature(node) as function:
+            self.parameters(node, function, expected)
+            self.declared_result = self.typed(node)
+            self.returned.append(self.visit(node.children[-1]))
+        return self.emit(function)
+
+    def parameters(self, node: Node, function: Function, expected: Ref) -> None:
+        listed = node.child_by_field_name("parameters") or child(node, "parameter_list")
+        if listed is None:
+            return
+        is_bare = listed.type == "implicit_parameter"
+        for position, part in enumerate([listed] if is_bare else parts(listed)):
+            if not is_bare and part.type != "parameter":
+                continue
+            name = self.text(part.child_by_field_name("name") or part)
+            value = self.typed(part) or self.callback_parameter(expected, position)
+            if position == 0 and "this" in self.modifiers(part):
+                function.receiver = value
+                self.declare(name, value, typed=True)
+                continue
+            self.visit(default := following(part, "="))
+            self.parameter(function, name, value, optional=default is not None)
+            if found := self.annotations(part):
+                last = len(function.parameters) - 1
+                function.decorators = (function.decorators or {}) | {last: found}
+        if rest := listed.child_by_field_name("name"):  # after `params`
+            array = self.typed(listed)  # a call may also give it whole
+            self.rest_parameter(
+                function, self.text(rest), self.either([self.emit(Element(array)), array])
+            )
+            self.declare(self.text(rest), array, typed=True)
+
+    def modifiers(self, node: Node) -> set[str]:
+        return {self.text(word) for word in children(node, "modifier")}
+
+    def annotations(self, node: Node) -> list[Ref]:
+        lists = children(node, "attribute_list")
+        return [self.visit(found) for part in lists for found in children(part, "attribute")]
+
+    @on("attribute")
+    def annotation(self, node: Node) -> Ref:
+        name, listed = node.children[0], child(node, "attribute_argument_list")
+        last = name.child_by_field_name("name") or name
+        short = last.children[0] if last.type == "generic_name" else last
+        self.mentions.add(full := f"{self.text(short)}Attribute")
+        row, column = short.start_point
+        arity = len(parts(last.children[-1])) if last.type == "generic_name" else 0
+        declared = self.emit(Name(full, row + 1, column, self.scope, arity=arity))
+        arguments = self.arguments(listed)
+        self.emit(Call(declared, [UNKNOWN] * sum(not key for key, _ in arguments)))
+        value = self.written_type(name)
+        value = self.call_with(value, arguments) if listed else value
+        for keyword, _ in arguments:
+            if keyword:
+                self.written(self.member(declared, keyword))
+        return value
+
+    @on("arrow_expression_clause")
+    def arrow(self, node: Node) -> Ref:
+        return self.visit_as(node.children[-1], self.take_expected())
+
+    # Calls and members
+
+    def arguments(self, listed: Node | None) -> list[Argument]:
+        found = children(listed, "argument", "attribute_argument")
+        return [(a.child_by_field_name("name"), (parts(a) or [a])[-1]) for a in found]
+
+    @on("invocation_expression")
+    def invocation(self, node: Node) -> Ref:
+        function = node.children[0]
+        types: list[Ref] = []
+        if function.type in ("member_access_expression", "member_binding_expression"):
+            of = self._receiver(function)
+            name, types = self._split(function.children[-1])
+            callee = self.member(of, name)
+        elif function.type == "generic_name":
+            name, types = self._split(function)
+            callee = self.type_name(name)
+        elif function.type == "identifier" and self.text(function) == "nameof":
+            self.walk(node.children[-1])
+            named = self.text(node.children[-1]).strip("()").rpartition(".")[2]
+            return self.literal(self.STRING, named, node)
+        else:
+            callee = self.visit(function)
+        return self.call_with(callee, self.arguments(node.children[-1]), types)
+
+    def _receiver(self, access: Node) -> Ref:
+        is_bound = access.type == "member_binding_expression"
+        return self._tested if is_bound else self.visit(access.children[0])
+
+    @on("member_access_expression member_binding_expression")
+    def access(self, node: Node) -> Ref:
+        of = self._receiver(node)
+        name, types = self._split(node.children[-1])
+        return self.named_type(name, types, of) if types else self.member(of, name)
+
+    @on("conditional_access_expression")
+    def conditional_access(self, node: Node) -> Ref:
+        return self._against(self.visit(node.children[0]), node.children[-1])
+
+    def _against(self, tested: Ref, node: Node | None) -> Ref:
+        outer, self._tested = self._tested, tested
+        value, self._tested = self.visit(node), outer
+        return value
+
+    @on("element_access_expression element_binding_expression")
+    def element_access(self, node: Node) -> Ref:
+        if node.type == "element_binding_expression":
+            of, keys = self._tested, node
+        else:
+            of, keys = self.visit(node.children[0]), node.children[-1]
+        self.walk(keys)
+        return of and self.emit(Index(of, []))
+
+    @on("object_creation_expression")
+    def new(self, node: Node) -> Ref:
+        return self._construct(self.written_type(node.child_by_field_name("type")), node)
+
+    @on("implicit_object_creation_expression")
+    def implicit_new(self, node: Node) -> Ref:
+        made = self.take_expected()
+        return self._construct(self.constructor(made, node), node, made)
+
+    def _construct(self, callee: Ref, node: Node, made: Ref = UNKNOWN) -> Ref:
+        arguments = self.arguments(child(node, "argument_list"))
+        called = self.call_with(callee, arguments)
+        made = made or called
+        for keyword, _ in arguments:
+            if keyword and self.text(keyword)[:1].isupper():  # a record's property
+                self.written(self.member(made, keyword))
+        given = self.visit_as(child(node, "initializer_expression"), made)
+        fields = getattr(self.table[given], "fields", None)
+        return self.emit(Instance(made, fields)) if fields else made
+
+    @on("initializer_expression collection_expression")
+    def initializer(self, node: Node) -> Ref:
+        made = self.take_expected()
+        element = made and self.emit(Element(made))
+        fields, values = {}, []
+        for entry in parts(node):
+            while entry.type in ("collection_element", "expression_element"):
+                entry = entry.children[0]
+            if entry.type != "assignment_expression":
+                values.append(self.visit_as(entry, element))
+            elif entry.children[0].type == "identifier":
+                fields[self.text(entry.children[0])] = self._set(made, entry)
+            else:
+                self.walk(entry)
+        return self.record(fields) if fields else self.builtin("list", self.either(values))
+
+    def _set(self, made: Ref, entry: Node) -> Ref:
+        target = self.member(made, entry.children[0])
+        value = self.visit_as(entry.children[-1], target)
+        self.written(target, value)
+        return value
+
+    @on("with_expression")
+    def copy(self, node: Node) -> Ref:
+        original, *entries = parts(node)
+        value = self.visit(original)
+        for entry in entries:
+            self._set(value, entry) if entry.type == "with_initializer" else self.visit(entry)
+        return value
+
+    @on("anonymous_object_creation_expression")
+    def anonymous_object(self, node: Node) -> Ref:
+        fields, name = {}, ""
+        for part in parts(node):
+            if (after := part.next_sibling) and after.type == "=":
+                name = self.text(part)
+            else:
+                fields[name or self.text(part).rpartition(".")[2]], name = self.visit(part), ""
+        return self.record(fields)
+
+    @on("array_creation_expression stackalloc_expression")
+    def new_array(self, node: Node) -> Ref:
+        declared = self.typed(node)
+        given = self.visit_as(child(node, "initializer_expression"), declared)
+        is_text = "string" in self.text(node.child_by_field_name("type") or node)
+        return (is_text and given) or declared
+
+    # Values
+
+    def string_pieces(self, node: Node) -> Iterator[str | Ref]:
+        for piece in node.named_children:
+            if piece.type == "interpolation":
+                yield self.either(self.each(piece))
+            elif piece.type.endswith(("content", "sequence")):
+                yield self.text(piece)
+
+    @on("integer_literal real_literal")
+    def number(self, node: Node) -> Ref:
+        text = self.text(node).lower()
+        suffix = text.lstrip("0123456789_.+-xabcdef" if text[:2] == "0x" else "0123456789_.+-eb")
+        return self.builtin(_SUFFIXES.get(suffix, "double" if "real" in node.type else "int"))
+
+    @on("tuple_expression")
+    def tuple_expression(self, node: Node) -> Ref:
+        return self._tuple([(name, self.visit(value)) for name, value in self.arguments(node)])
+
+    @on("cast_expression default_expression")
+    def cast(self, node: Node) -> Ref:
+        value = self.typed(node)
+        self.visit_as(node.child_by_field_name("value"), value)
+        return value
+
+    @on("as_expression is_expression")
+    def type_test(self, node: Node) -> Ref:
+        self.field(node, "left")
+        if node.type == "as_expression":
+            return self.typed(node, "right")
+        self.field(node, "right")  # a type, or a constant
+        return self.builtin("bool")
+
+    @on("typeof_expression")
+    def type_of(self, node: Node) -> Ref:
+        return self.builtin("Type", self.typed(node))
+
+    @on("await_expression")
+    def awaited(self, node: Node) -> Ref:
+        return self.emit(Unwrap(self.last(node)))
+
+    @on("conditional_expression")
+    def conditional(self, node: Node) -> Ref:
+        expected = self.take_expected()
+        condition, *branches = parts(node)
+        self.visit(condition)
+        return self.either([self.visit_as(branch, expected) for branch in branches])
+
+    @on("binary_expression")
+    def binary(self, node: Node) -> Ref:
+        left = self.field(node, "left")
+        operator = (node.child_by_field_name("operator") or node).type
+        right = self.visit_as(node.child_by_field_name("right"), left)
+        if operator in _COMPARISONS:
+            return self.builtin("bool")
+        if operator == "??":
+            return left or right
+        return (operator == "+" and self.joined(self.STRING, left, right, node)) or left
+
+    @on("query_expression")
+    def query(self, node: Node) -> Ref:
+        selected = UNKNOWN
+        with self.own_locals():
+            for clause in parts(node):
+                name = clause.child_by_field_name("name")
+                if name and clause.type in ("from_clause", "join_clause"):
+                    source = following(clause, "in")
+                    element = self.emit(Element(self.visit(source)))
+                    self._bind(name, self.typed(clause) or element)
+                    while source and (source := source.next_named_sibling):
+                        self.visit(source)
+                elif name:
+                    self._bind(name, self.visit(following(clause, "=")))
+                elif clause.type == "identifier":  # after `into`
+                    self._bind(clause, UNKNOWN)
+                else:
+                    selected = self.last(clause)
+        return self.builtin("list", selected)
+
+    # Patterns
+
+    @on("is_pattern_expression")
+    def pattern_test(self, node: Node) -> Ref:
+        self._against(self.visit(node.children[0]), node.children[-1])
+        return self.builtin("bool")
+
+    @on("switch_statement")
+    def switch(self, node: Node) -> Ref:
+        return self._against(self.field(node, "value"), node.child_by_field_name("body"))
+
+    @on("switch_expression")
+    def switch_expression(self, node: Node) -> Ref:
+        expected = self.take_expected()
+        subject, *arms = parts(node)
+        tested, values = self.visit(subject), []
+        for arm in arms:
+            self.mark(self.landmarks.branches, arm)
+            *conditions, result = parts(arm) or [arm]
+            with self.own_locals():
+                for condition in conditions:
+                    self._against(tested, condition)
+                values.append(self.visit_as(result, expected))
+        return self.either(values)
+
+    @on("declaration_pattern recursive_pattern list_pattern")
+    def pattern(self, node: Node) -> Ref:
+        value = self.declaration(node, self._tested)
+        for part in parts(node):
+            if part.type.endswith("_pattern"):
+                self._against(self.emit(Element(value)), part)
+            for position, entry in enumerate(parts(part) if part.type.endswith("_clause") else ()):
+                *path, inner = parts(entry) or [entry]
+                held = self._path(value, path[0]) if path else self.emit(Part(value, position))
+                self._against(held, inner)
+        return UNKNOWN
+
+    def _path(self, of: Ref, path: Node) -> Ref:
+        if path.type != "member_access_expression":
+            return self.member(of, path)
+        return self.member(self._path(of, path.children[0]), path.children[-1])
