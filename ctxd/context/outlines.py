@@ -8,6 +8,7 @@ from ctxd.context.focus import contains
 from ctxd.context.quotes import Span
 from ctxd.context.scene import Scene
 from ctxd.index.terms import words
+from ctxd.languages.docs import summary
 from ctxd.model import Symbol
 from ctxd.resolve import Definition
 
@@ -44,7 +45,7 @@ def outline(
     methods = [m for m in members if m.is_callable and m not in constructors]
 
     spans = shapes.signature(kind.symbol)
-    spans += shapes.gist(lines, kind.symbol) if shapes.summary(lines, kind.symbol) else []
+    spans += shapes.gist(lines, kind.symbol) if summary(lines, kind.symbol) else []
     spans += [span for field in fields for span in _field(field.symbol)]
     if not with_methods:
         return spans

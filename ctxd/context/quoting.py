@@ -12,6 +12,7 @@ from ctxd.context.outlines import needs_outline, outline
 from ctxd.context.quotes import Quote, Span, excerpt, whole
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
+from ctxd.languages.docs import summary
 from ctxd.model import Metadata, Role
 from ctxd.resolve import Definition
 
@@ -106,4 +107,4 @@ def shaped_entry(
     )
     title = "" if symbol.kind == "block" else symbol.qualified_name
     caption = f"{reason} on line {line}" if line else reason
-    return Entry(role, metadata, title, caption, quote, lambda: shapes.summary(lines(), symbol))
+    return Entry(role, metadata, title, caption, quote, lambda: summary(lines(), symbol))

@@ -4,15 +4,11 @@ Invariants: every shape holds the line of the definition's name. A function is s
 its exits or from its start, since a few of them would read as what it always does.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
-from msgspec import structs
-
 from ctxd.context.body import Body
 from ctxd.context.quotes import Span
-from ctxd.languages.docs import doc_text
 from ctxd.model import Symbol
 from ctxd.resolve import Definition
 
@@ -24,7 +20,6 @@ LINES_AFTER_SITE = 5
 CONSTRUCTORS = frozenset({"__init__", "constructor", "new", "initialize", "init", "__construct"})
 
 _DOC_MARKS = " \t/*#!-\"'"
-_SENTENCE_END = re.compile(r"(?<=[^\s.][.!?])(?<!e\.g\.)(?<!i\.e\.)\s|(?<=[。！？])|\n\s*\n|\n\s*@")
 
 
 class Size(IntEnum):
@@ -142,13 +137,3 @@ def gist(lines: Sequence[str], symbol: Symbol) -> list[Span]:
         if number > start + 1 and lines[number - 1].endswith("."):
             break
     return [(start, last)] if lines[end - 1].strip(_DOC_MARKS) else [(start, last), (end, end)]
-
-
-def summary(lines: Sequence[str], symbol: Symbol) -> str:
-    """The first sentence of its doc."""
-    if not symbol.doc_start:
-        return ""
-    opening = structs.replace(symbol, doc_end=min(symbol.doc_end, symbol.doc_start + 4))
-    sentence = _SENTENCE_END.split(doc_text(lines, opening)[:300], maxsplit=1)[0]
-    says_nothing = sentence.startswith(("# ", "@"))  # a heading, or a tag such as the author's
-    return "" if says_nothing else " ".join(sentence.split())

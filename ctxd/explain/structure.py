@@ -11,7 +11,7 @@ from ctxd.context.markdown import code_span, fenced, listed_lines, prose
 from ctxd.context.outlines import is_accessor, is_public
 from ctxd.context.quotes import excerpt, numbered
 from ctxd.context.skeleton import skeleton
-from ctxd.languages.docs import doc_text
+from ctxd.languages.docs import doc_text, summary
 from ctxd.model import CALLABLE_KINDS, Item, Metadata, Pack, Role, Sources
 from ctxd.resolve import Definition, Resolver
 
@@ -96,7 +96,7 @@ class Account:
         members = self._resolver.members(self._focus) if self._focus.is_type else []
         methods = [member for member in members if member.is_callable and is_public(member)]
         for method in sorted(methods, key=is_accessor):
-            gist = shapes.summary(self._sources.lines(method.path), method.symbol)
+            gist = summary(self._sources.lines(method.path), method.symbol)
             yield _row(method.symbol.name, method.path, method.symbol.line, prose(gist))
 
     def _linked(self, role: Role) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The graph by `Definition.key`, for questions that take many hops."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ctxd.graph import resolver_over
@@ -63,10 +64,15 @@ class Walk:
                     )
         return edges
 
+    def links(self, paths: Sequence[str]) -> Iterator[tuple[str, list[Link]]]:
+        """All links of many files, in no order. None is kept."""
+        stored = self._stored.of_files(paths)
+        for path in paths:
+            yield path, stored[path].every() if path in stored else self.resolver.links(path)
+
     def _links_in(self, path: str) -> list[Link]:
         if path not in self._links:
-            stored = self._stored.of_files([path])
-            found = stored[path].every() if stored else self.resolver.links(path)
+            [(_, found)] = self.links([path])
             self._links[path] = sorted(found, key=lambda link: (link.line, link.column, link.name))
         return self._links[path]
 
