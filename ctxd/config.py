@@ -88,6 +88,7 @@ class ProjectConfig(Section, frozen=True):
     max_file_bytes: Annotated[
         int, Meta(ge=1, le=8 * 1024 * 1024, description="Larger files are skipped, and listed.")
     ] = 1024 * 1024
+    libraries: Annotated[bool, Meta(description="Read the installed packages.")] = True
     snippets: Snippets = Snippets()
     ranking: Ranking = Ranking()
     redact: ProjectRedact = ProjectRedact()
@@ -115,6 +116,11 @@ class UserScope(Section, frozen=True):
     unignore: Lines = ()
 
 
+class Installed(Section, frozen=True):
+    python: str = ""  # an environment, or its interpreter
+    folders: Lines = ()  # outside the project, to which its links and editable installs may lead
+
+
 class Explain(Section, frozen=True):
     language: str = ""
     suggest_modes: bool = False
@@ -134,6 +140,8 @@ class UserConfig(Section, frozen=True):
     model: Model | None = None
     redact: UserRedact = UserRedact()
     scope: UserScope = UserScope()
+    libraries: bool = True
+    installed: Installed = Installed()
     explain: Explain = Explain()
     modes: Tables = field(default_factory=dict)
     hooks: Tables = field(default_factory=dict)

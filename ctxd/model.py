@@ -27,7 +27,7 @@ Kind = Literal[
 CALLABLE_KINDS: frozenset[Kind] = frozenset({"function", "method", "constructor"})
 TYPE_KINDS: frozenset[Kind] = frozenset({"class", "interface", "enum", "type"})
 
-Role = Literal["focus", "uses", "caller", "test", "related", "history", "entry", "match"]
+Role = Literal["focus", "uses", "caller", "test", "related", "history", "entry", "library", "match"]
 ContextMode = Literal["auto", "full", "stream"]
 
 
@@ -59,8 +59,32 @@ class Facts(Struct, array_like=True, gc=False):
     detail: bytes = b""  # imports and top-level code, for the resolver
 
 
+def is_library(path: str) -> bool:
+    """Whether a path is an installed package's. `Sources` reads those too, but never lists them."""
+    return path.startswith("/")
+
+
+class Installed(Protocol):
+    """Where the installed packages are."""
+
+    def stores(self, ecosystem: str, near: str) -> Sequence[str]:
+        """The folders in which a file's imports are looked for, in order."""
+
+    def names(self, folder: str) -> Sequence[str]:
+        """The files and folders directly inside one."""
+
+    def manifest(self, path: str) -> str:
+        """Not redacted, so never to be quoted. Empty if there is none."""
+
+    def followed(self, path: str) -> str | None:
+        """Where a path's links lead: into a library, or the project. None if nowhere allowed."""
+
+
 class Sources(Protocol):
     """The project as one request sees it: redacted, current, and with its connection's edits."""
+
+    @property
+    def libraries(self) -> Installed: ...
 
     def facts(self, path: str) -> Facts | None:
         """None if the file is not in scope."""
@@ -119,6 +143,9 @@ class Metadata(Struct, rename="camel", omit_defaults=True):
     part: str = ""  # of a pack, such as "callers" or "trace"
     link: str = ""  # how a reference is known, unless it is resolved and direct
     label: str = ""  # of an entry point, such as "GET /items/{id}"
+    package: str = ""  # of a library's definition, whose path starts at the installed packages
+    version: str = ""
+    uri: str = ""  # for an editor alone: it may hold the user's home folder
 
 
 class Item(Struct):

@@ -13,6 +13,8 @@ def ctxd_home(tmp_path_factory, monkeypatch):
     """The user's settings go in `ctxd_home / "config.toml"`."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("CTXD_HOME", str(home))
+    for variable in ("VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT"):
+        monkeypatch.delenv(variable, raising=False)  # the tests' own packages are no project's
     yield home
     for endpoint in home.rglob("daemon.json"):
         stop_daemon_at(endpoint.parent)

@@ -47,23 +47,27 @@ def block(entry: Entry, size: Size) -> Block:
     """A line or two make a row in a list, which costs far less than a heading and a fence."""
     quote, about = entry.quote(size), entry.metadata
     caption = _one_line(entry.caption)
-    may_be_row = entry.type in ("code", "commit") and not entry.stands_alone
+    may_be_row = entry.type in ("code", "library", "commit") and not entry.stands_alone
     if not may_be_row or not (code := _inline(quote, about.start_line)):
         return Block(size, quote, headed(entry, quote))
     if entry.type == "commit":
         return Block(size, quote, f"- {code_span(entry.title)} {code} ({caption})\n")
     owner = f", in {code_span(about.owner)}" if about.owner else ""
     row = f"  - {_extent(about)}{owner}: {code}{caption and f' ({caption})'}\n"
-    return Block(size, quote, row, f"- {code_span(about.path)}\n")
+    return Block(size, quote, row, f"- {code_span(about.path)}{_release(about)}\n")
 
 
 def headed(entry: Entry, quote: Quote) -> str:
     about = entry.metadata
-    place = f"{about.path}:{_extent(about)}" if entry.type in ("code", "diff") else ""
+    place = f"{about.path}:{_extent(about)}" if entry.type in ("code", "library", "diff") else ""
     title = " in ".join(code_span(name) for name in (entry.title, place) if name)
     caption = f": {_one_line(entry.caption)}" if entry.caption else ""
     opening = "#" if entry.role == "focus" else "\n###"
-    return f"{opening} {title}{caption}\n{fenced(quote.text, about.language)}\n"
+    return f"{opening} {title}{_release(about)}{caption}\n{fenced(quote.text, about.language)}\n"
+
+
+def _release(about: Metadata) -> str:
+    return f" ({code_span(f'{about.package} {about.version}'.strip())})" if about.package else ""
 
 
 def _extent(about: Metadata) -> str:

@@ -13,7 +13,7 @@ from ctxd.context.quotes import Quote, Span, excerpt, whole
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
 from ctxd.languages.docs import summary
-from ctxd.model import Metadata, Role
+from ctxd.model import Metadata, Role, is_library
 from ctxd.resolve import Definition
 
 
@@ -93,6 +93,8 @@ def shaped_entry(
         return excerpt(lines(), bounds, shape(lines(), size))
 
     path, line = site
+    if line and is_library(path):
+        path = scene.snapshot.libraries.origin(path).path
     metadata = Metadata(
         definition.path,
         definition.language,
@@ -107,4 +109,9 @@ def shaped_entry(
     )
     title = "" if symbol.kind == "block" else symbol.qualified_name
     caption = f"{reason} on line {line}" if line else reason
-    return Entry(role, metadata, title, caption, quote, lambda: summary(lines(), symbol))
+    entry = Entry(role, metadata, title, caption, quote, lambda: summary(lines(), symbol))
+    if definition.file.is_library:
+        origin = scene.snapshot.libraries.origin(definition.path)
+        metadata.path, metadata.package, metadata.version, metadata.uri = origin[:4]
+        entry.type, entry.role = "library", "focus" if role == "focus" else "library"
+    return entry

@@ -14,6 +14,7 @@ Part = Literal[
     "uses",  # what the focus calls or names
     "entries",  # the routes, commands and jobs that lead to it
     "framework",  # the hooks, handlers, views and schemas that frameworks join to it
+    "libraries",  # what it names in installed packages
     "callers",
     "tests",
     "related",  # its class, overrides, implementations, guesses and similar code
@@ -42,11 +43,12 @@ class Recipe(Struct, frozen=True):
 DEFAULT_RECIPE = Recipe(
     {
         "entries": 0.03,
-        "uses": 0.38,
-        "framework": 0.12,
+        "uses": 0.34,
+        "framework": 0.1,
         "callers": 0.22,
         "tests": 0.11,
         "related": 0.1,
+        "libraries": 0.06,
         "history": 0.04,
     }
 )

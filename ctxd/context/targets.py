@@ -40,7 +40,7 @@ def find_target(snapshot: Snapshot, text: str) -> Target:
         if not found:
             raise _not_found(in_file[2], path, defined_in(resolver, path))
         return _only(exact or found, in_file[2])
-    if found := resolver.find(text):
+    if found := resolver.find(text) or resolver.find_in_libraries(text)[:1]:
         return _only(found, text)
     if "/" in text or "\\" in text or snapshot.named(text):
         path = _file(snapshot, text)

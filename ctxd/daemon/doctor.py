@@ -37,6 +37,7 @@ def examine(request: Request) -> Iterator[Check]:
         yield _scope(project)
         yield from project.index.check()
         yield from _search(request)
+        yield _libraries(request)
     yield _access(project)
     yield _notes(project)
     if project.has_settings:
@@ -81,6 +82,20 @@ def _search(request: Request) -> list[Check]:
             return search_checks.run(snapshot, request.project.settings)
     except CtxdError as error:
         return [_failed("search", error)]
+
+
+def _libraries(request: Request) -> Check:
+    try:
+        with request.snapshot() as snapshot:
+            is_on, found = snapshot.libraries.is_on, list(snapshot.libraries.describe(snapshot))
+    except CtxdError as error:
+        return _failed("libraries", error)
+    if not is_on:
+        return Check("libraries", True, "They are not read, as `libraries = false` asks.")
+    if found:
+        return Check("libraries", True, " ".join(found))
+    remedy = "Install the project's dependencies, or set `installed.python` in your config.toml."
+    return Check("libraries", True, "No installed packages were found.", remedy)
 
 
 def _access(project: Project) -> Check:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ctxd.daemon.session import Session
 from ctxd.index.snapshot import Snapshot
-from ctxd.model import Metadata, Symbol
+from ctxd.model import Metadata, Symbol, is_library
 from ctxd.wire.frames import MAX_MESSAGE_BYTES
 from ctxd.wire.navigation import Located
 from ctxd.wire.positions import Position, Range, split_lines, to_character, to_column
@@ -24,7 +24,10 @@ class Locator:
         end = self._position(last, symbol.end_line, len(last))
         extent = Range(Position(symbol.start_line - 1, 0), end)
         name = self.name(path, symbol.line, symbol.name)
-        uri = self._session.uri_of(path)
+        if is_library(path):
+            path, _, _, uri, _ = self._snapshot.libraries.origin(path)
+        else:
+            uri = self._session.uri_of(path)
         return Located(symbol.name, symbol.kind, symbol.owner, path, uri, extent, name)
 
     def name(self, path: str, line: int, name: str, column: int = 0) -> Range:
@@ -53,7 +56,7 @@ class Locator:
         """The text as the editor shows it. It is not redacted, so it is only ever measured."""
         if (opened := self._session.overlays.text(path)) is not None:
             return split_lines(opened)
-        if self._snapshot.redactions(path):
+        if self._snapshot.redactions(path) and not is_library(path):
             with suppress(OSError, files.Skip):
                 data = files.read(self._snapshot.scope.root, path, MAX_MESSAGE_BYTES)
                 return split_lines(text.read(data)[0])

@@ -133,7 +133,10 @@ class Code:
 
     @property
     def definitions(self) -> list[Definition]:
-        """What its head names."""
+        """What its head names in the project. A library's things are known by `origin`."""
+        return [definition for definition in self._named() if not definition.file.is_library]
+
+    def _named(self) -> list[Definition]:
         head = self.head
         if isinstance(head.expression, facts.Name | facts.Member):
             return Mention(head.table, head.ref, head.expression).targets(self.evaluator)
@@ -150,7 +153,7 @@ class Code:
     def kind(self) -> Definition | None:
         """The project's type, or module, that it is or is an instance of."""
         found = [value.definition for value in self.values if isinstance(value, Object)]
-        return found[0] if found else None
+        return next((kind for kind in found if not kind.file.is_library), None)
 
     @property
     def function(self) -> Key:

@@ -83,7 +83,7 @@ class Framework(Plugin):
     def find(self, kind: Definition, name: str) -> Definition | None:
         """A member of a type or a module, its own or inherited, that the project defines."""
         found = self.evaluator.members.definitions(Object(kind), name)
-        return next(iter(found), None)
+        return next((member for member in found if not member.file.is_library), None)
 
     def types_named(self, name: str, near: File) -> list[Definition]:
         """The project's types of a name, nearest first."""

@@ -19,7 +19,7 @@ from msgspec import Struct
 
 from ctxd.errors import CtxdError
 from ctxd.graph import store
-from ctxd.graph.jobs import Plan, Report, Resolve
+from ctxd.graph.jobs import Order, Plan, Report, Resolve
 from ctxd.index import jobs
 from ctxd.index.index import Index
 from ctxd.index.overlays import Overlays
@@ -118,6 +118,7 @@ class Graph:
 
             snapshot.open_graph = cache(open_graph)
             snapshot.report_graph_damage = self._report_damage
+            snapshot.report_new_libraries = self._start_over
             try:
                 yield snapshot
             finally:
@@ -133,6 +134,11 @@ class Graph:
 
     def _report_damage(self) -> None:
         self._is_damaged = True
+        self._wake()
+
+    def _start_over(self) -> None:
+        """Nothing watches the libraries, so a request is the first to see that they changed."""
+        self._built = None
         self._wake()
 
     def _wake(self) -> None:
@@ -246,7 +252,8 @@ class Graph:
             worker.is_idle = not self._is_awaited
             worker.start()
         try:
-            report = msgspec.msgpack.decode(jobs.receive(worker.send(job)), type=Report)
+            order = Order(job, *self._index.library_settings)
+            report = msgspec.msgpack.decode(jobs.receive(worker.send(order)), type=Report)
         except (EOFError, OSError, NoWorker) as error:
             worker.stop()
             if self._closed or (worker.is_idle and self._is_awaited):

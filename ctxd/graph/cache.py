@@ -87,9 +87,12 @@ class _Batches:
 
     def _check(self, batch: int) -> bool:
         self._snapshot.check_cancelled()
-        query = "SELECT is_whole, files_read FROM batches WHERE id = ?"
-        is_whole, packed = self._db.execute(query, (batch,)).get
+        query = "SELECT is_whole, files_read, libraries FROM batches WHERE id = ?"
+        is_whole, packed, evidence = self._db.execute(query, (batch,)).get
         if not is_whole or self._is_affected(batch):
+            return False
+        if not self._snapshot.libraries.holds(evidence):
+            self._snapshot.report_new_libraries()
             return False
         unchecked = set(unpack_paths(packed)) - self._checked
         changed = self._snapshot.changed_on_disk(unchecked)

@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+from ctxd.index.jobs import Policy
+from ctxd.libraries import Setup
+
 
 class Plan(Struct, tag=True):
     """Take in what the index has changed, and say what has to be resolved."""
@@ -11,6 +14,12 @@ class Resolve(Struct, tag=True):
     revision: int  # of the index; the work is dropped if that has moved on
     paths: list[str]
     give_up: bool = False  # leave these files to the requests that need them
+
+
+class Order(Struct):
+    job: Plan | Resolve
+    libraries: Setup
+    policy: Policy
 
 
 class Report(Struct):

@@ -44,6 +44,7 @@ class Recorder:
 
     def __init__(self, sources: Sources) -> None:
         self.files: set[str] = set()  # whose content was asked for
+        self.libraries = sources.libraries  # which keep their own evidence
         self._sources = sources
         self._asked: set[tuple[Subject, str]] = set()
 

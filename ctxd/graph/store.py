@@ -35,7 +35,8 @@ CREATE TABLE batches(
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     is_whole INTEGER,  -- if not, requests resolve its files themselves, and so learn why
     files_read BLOB,
-    lookups BLOB
+    lookups BLOB,
+    libraries BLOB  -- see `Libraries.evidence`
 );
 CREATE TABLE popularity(path TEXT PRIMARY KEY, users BLOB);
 """
@@ -98,4 +99,6 @@ def create(file: Path, origin: bytes) -> None:
 
 @cache
 def _edition() -> bytes:
-    return digest_of(msgspec.msgpack.encode(store.edition_of("graph", "frameworks", "resolve")))
+    return digest_of(
+        msgspec.msgpack.encode(store.edition_of("graph", "frameworks", "libraries", "resolve"))
+    )

@@ -7,6 +7,7 @@ from ctxd.graph import resolver_over
 from ctxd.graph.cache import StoredLinks
 from ctxd.index.snapshot import Snapshot
 from ctxd.languages.facts import FILE
+from ctxd.model import is_library
 from ctxd.resolve import Certainty, Definition, How, Key, Link
 
 
@@ -56,7 +57,8 @@ class Walk:
             if source.index == FILE or symbol.start_line <= link.line <= symbol.end_line:
                 holder = self._holder(path, link.holder)
                 for target in link.targets:
-                    edges.append(Edge(holder, target, path, link.line, "direct", link.how))
+                    if not is_library(target):
+                        edges.append(Edge(holder, target, path, link.line, "direct", link.how))
                     edges += (
                         Edge(holder, override, path, link.line, "dispatch", link.how)
                         for override in self._dispatched(link, target)

@@ -10,15 +10,18 @@ import apsw
 import msgspec
 
 from ctxd.graph import store, writer
-from ctxd.graph.jobs import Plan, Report, Resolve
+from ctxd.graph.jobs import Order, Plan, Report
 from ctxd.index import jobs
 from ctxd.index import store as index_store
+from ctxd.index.library_documents import LibraryDocuments
+from ctxd.index.process import WorkerProcess
 from ctxd.index.serving import deadline, serve
 from ctxd.index.stored import StoredSources
+from ctxd.libraries import Libraries
 
 CPU_SECONDS_PER_BATCH = 60.0
 
-_decode = msgspec.msgpack.Decoder(Plan | Resolve).decode
+_decode = msgspec.msgpack.Decoder(Order).decode
 
 
 class Worker:
@@ -26,6 +29,7 @@ class Worker:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._parser = WorkerProcess()  # for libraries' files
         self._sources: tuple[index_store.Version, StoredSources] | None = None
 
     def answer(self, message: bytes, out: IO[bytes]) -> None:
@@ -38,21 +42,28 @@ class Worker:
         except apsw.Error as error:
             is_damaged = isinstance(error, (*index_store.DAMAGE, apsw.SQLError))
             report = Report(failure=str(error), is_damaged=is_damaged)
+        self._parser.stop()
         jobs.send(out, report)
         gc.collect()
 
-    def _run(self, job: Plan | Resolve, graph: apsw.Connection, index: apsw.Connection) -> Report:
+    def _run(self, order: Order, graph: apsw.Connection, index: apsw.Connection) -> Report:
+        job, libraries = order.job, Libraries(order.libraries)
         if isinstance(job, Plan):
-            return writer.plan(graph, index)
+            return writer.plan(graph, index, libraries)
         version = index_store.version_of(index)
         if version.revision != job.revision:
             return Report(is_outdated=True)
         if self._sources is None or self._sources[0] != version:
-            self._sources = version, StoredSources(index)
+            documents = LibraryDocuments(order.policy, self._parse)
+            self._sources = version, StoredSources(index, libraries, documents)
         sources = self._sources[1]
-        sources.db = index
+        sources.db, sources.libraries = index, libraries
         with deadline(CPU_SECONDS_PER_BATCH):
             return writer.resolve(graph, index, sources, job)
+
+    def _parse(self, job: jobs.Job) -> jobs.Outcome:
+        [outcome] = self._parser.run([job])
+        return outcome
 
     def _open_index(self) -> apsw.Connection:
         file = self._folder / index_store.FILE_NAME

@@ -12,8 +12,10 @@ from ctxd.graph.packing import FileLinks, pack_counts, pack_links, pack_paths, u
 from ctxd.index import names
 from ctxd.index.documents import unpack_facts
 from ctxd.index.store import version_of
+from ctxd.index.stored import StoredSources
 from ctxd.languages.catalog import CODE
-from ctxd.model import Sources
+from ctxd.libraries import Libraries
+from ctxd.model import is_library
 from ctxd.resolve import Key, Link
 
 BATCH_BYTES = 384 * 1024  # of compressed facts; larger batches repeat less, and take more memory
@@ -27,13 +29,15 @@ class _Resolved(NamedTuple):
     users: Counter[Key]
 
 
-def plan(graph: apsw.Connection, index: apsw.Connection) -> Report:
+def plan(graph: apsw.Connection, index: apsw.Connection, libraries: Libraries) -> Report:
     with graph, index:
         then, now = store.mirrored(graph), version_of(index)
         if then.origin != now.origin:
             return Report(is_outdated=True)
         changed = store.changed_since(then, graph, index)
-        _drop_batches(graph, _stale(graph, index, changed))
+        made = graph.execute("SELECT id, libraries FROM batches")
+        upgraded = [batch for batch, evidence in made if not libraries.holds(evidence)]
+        _drop_batches(graph, _stale(graph, index, changed) + upgraded)
         for path in changed:
             _mirror(graph, index, path)
         graph.execute(
@@ -103,7 +107,7 @@ def _batches(sizes: dict[str, int]) -> Iterator[list[str]]:
 
 
 def resolve(
-    graph: apsw.Connection, index: apsw.Connection, sources: Sources, job: Resolve
+    graph: apsw.Connection, index: apsw.Connection, sources: StoredSources, job: Resolve
 ) -> Report:
     recorder = lookups.Recorder(sources)
     resolver = resolver_over(recorder)
@@ -113,13 +117,14 @@ def resolve(
             links = resolver.links(path)
             resolved[path] = _Resolved(changes.fingerprint(known), pack_links(links), _users(links))
     made = lookups.pack(recorder.lookups(resolver.parts_read()))
-    batch = not (job.give_up or resolver.stops), pack_paths(recorder.files), made
+    read = pack_paths(path for path in recorder.files if not is_library(path))
+    batch = not (job.give_up or resolver.stops), read, made, sources.libraries.evidence()
     resolver.release()
     with graph:
         then = store.mirrored(graph)
         if not version_of(index) == then[:2] == (then.origin, job.revision):
             return Report(is_outdated=True)
-        graph.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?)", batch)
+        graph.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?)", batch)
         _put(graph, graph.last_insert_rowid(), job.paths, resolved)
     return Report()
 
@@ -141,7 +146,7 @@ def _put(
 def _users(links: Iterable[Link]) -> Counter[Key]:
     """For each target, how many of a file's definitions refer to it."""
     pairs = {(key, link.holder) for link in links if link.how != "import" for key in link.targets}
-    return Counter(key for key, _ in pairs)
+    return Counter(key for key, _ in pairs if not is_library(key))
 
 
 def _stored_users(graph: apsw.Connection, ids: list[int]) -> Counter[Key]:

@@ -17,10 +17,12 @@ from ctxd.index import documents, store
 from ctxd.index.catalog import Catalog
 from ctxd.index.indexer import Indexer, IndexUnavailable, policy_of
 from ctxd.index.jobs import Policy
+from ctxd.index.library_documents import LibraryDocuments
 from ctxd.index.overlays import Overlays
 from ctxd.index.reconciler import Reconciler
 from ctxd.index.reports import Check, Progress, Redacted, Skipped, State, Status
 from ctxd.index.snapshot import Shared, Snapshot
+from ctxd.libraries import Setup
 from ctxd.workspace.scope import Scope
 from ctxd.workspace.walk import walk, why_empty
 
@@ -54,11 +56,7 @@ class Index:
     def reconfigure(self, settings: Settings) -> None:
         """Takes effect for the very next snapshot. Bad settings raise, and change nothing."""
         old = self._indexer.scope
-        if (settings.project, settings.user.scope, settings.user.redact) == (
-            old.settings.project,
-            old.settings.user.scope,
-            old.settings.user.redact,
-        ):
+        if _bearing_on_files(settings) == _bearing_on_files(old.settings):
             return
         scope = Scope(Path(old.root), settings)
         with self._indexer.changed:
@@ -93,6 +91,11 @@ class Index:
     def version(self) -> store.Version:
         work = self._work()
         return work.store.version if work else store.Version(b"", 0)
+
+    @property
+    def library_settings(self) -> tuple[Setup, Policy]:
+        """What another process needs to read the libraries as a snapshot does."""
+        return Setup.of(self._indexer.scope), self._shared.policy
 
     def on_settled(self, listener: Callable[[], object]) -> None:
         """It runs on the indexer's thread, maybe without a change, and must not block."""
@@ -252,7 +255,8 @@ class Index:
         if policy.patterns or policy.allow:
             policy.redactor()  # refuses a bad pattern here, rather than in every worker
         indexer = self._indexer
-        return Shared(policy, documents.DocumentCache(), indexer.pool.ask, indexer.notice)
+        cache, ask = documents.DocumentCache(), indexer.pool.ask
+        return Shared(policy, cache, ask, indexer.notice, LibraryDocuments(policy, ask))
 
     def _announce(self, progress: Progress) -> None:
         for listener in tuple(self._listeners):
@@ -260,6 +264,11 @@ class Index:
                 listener(progress)
             except Exception:
                 _log.exception("A progress listener failed")
+
+
+def _bearing_on_files(settings: Settings) -> tuple[object, ...]:
+    user = settings.user
+    return settings.project, user.scope, user.redact, user.libraries, user.installed
 
 
 def _listed(reasons: dict[str, str]) -> Iterator[Skipped]:

@@ -26,9 +26,11 @@ from ctxd.index.documents import (
     unpack_text,
 )
 from ctxd.index.jobs import Job, Outcome, Policy
+from ctxd.index.library_documents import LibraryDocuments
 from ctxd.index.overlays import Overlay
 from ctxd.index.store import stored_digest
-from ctxd.model import Facts, Redaction
+from ctxd.libraries import Libraries, Setup
+from ctxd.model import Facts, Redaction, is_library
 from ctxd.workspace import files
 from ctxd.workspace.scope import Scope
 
@@ -48,6 +50,7 @@ class Shared(NamedTuple):
     cache: DocumentCache
     ask: Callable[[Job], Outcome]
     notice: Callable[[str], None]
+    libraries: LibraryDocuments
 
 
 class Snapshot:
@@ -72,6 +75,7 @@ class Snapshot:
         # The graph, which is built on the index, lends itself to a snapshot through these.
         self.open_graph: Callable[[], apsw.Connection | None] = lambda: None
         self.report_graph_damage: Callable[[], None] = lambda: None
+        self.report_new_libraries: Callable[[], None] = lambda: None
         self._cancelled = cancelled or Event()
         self._computed: dict[object, object] = {}
         self._shared = shared
@@ -82,6 +86,10 @@ class Snapshot:
     @cached_property
     def root(self) -> Path:
         return Path(self.scope.root)
+
+    @cached_property
+    def libraries(self) -> Libraries:
+        return Libraries(Setup.of(self.scope))
 
     @property
     def redactor(self) -> "Redactor":
@@ -160,6 +168,8 @@ class Snapshot:
         raise refusal(path, found)
 
     def has(self, path: str) -> bool:
+        if is_library(path):
+            return self.libraries.source(path) is not None
         return self._catalog.has(path) or path in self._overlays
 
     def named(self, file_name: str) -> Sequence[str]:
@@ -209,7 +219,10 @@ class Snapshot:
 
     def _load(self, path: str) -> Document | str:
         if path not in self._loaded:
-            self._loaded[path] = self.scope.why_skipped(path) or self._load_in_scope(path)
+            if is_library(path) and (source := self.libraries.source(path)):
+                self._loaded[path] = self._shared.libraries.load(path, source)
+            else:
+                self._loaded[path] = self.scope.why_skipped(path) or self._load_in_scope(path)
         return self._loaded[path]
 
     def _load_in_scope(self, path: str) -> Document | str:

@@ -56,7 +56,7 @@ class Store:
     def __init__(self, folder: Path, policy: Policy) -> None:
         self.file = private_dir(folder) / FILE_NAME
         self.policy = policy
-        edition = digest_of(msgspec.msgpack.encode([_code_edition(), policy]))
+        edition = digest_of(msgspec.msgpack.encode([code_edition(), policy]))
         self._db = _open_existing(self.file, edition) or _create(self.file, edition)
         self._inode = self.file.stat().st_ino
         self._has_new_content = False
@@ -290,12 +290,12 @@ def _size(file: Path | str) -> int:
 
 
 @cache
-def _code_edition() -> list[object]:
+def code_edition() -> list[object]:
     """The code that shapes the index can change under one version number, as in a git install."""
     return edition_of("index", "languages", "redact", "workspace")
 
 
 def edition_of(*packages: str) -> list[object]:
     parts = (Path(ctxd.__file__).parent / package for package in packages)
-    sources = sorted(f for part in parts for f in part.rglob("*.*") if f.suffix in (".py", ".scm"))
+    sources = sorted(f for part in parts for f in part.rglob("*.*") if f.suffix != ".pyc")
     return [ctxd.__version__, *((s.st_size, s.st_mtime) for s in map(Path.stat, sources))]

@@ -1,4 +1,4 @@
-"""The project as the database holds it, for a worker that has no view of the disk."""
+"""The project as the database holds it, for a worker that reads only libraries from the disk."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,8 +7,10 @@ import apsw
 
 from ctxd.index import names
 from ctxd.index.catalog import Catalog
-from ctxd.index.documents import unpack_facts, unpack_lines
-from ctxd.model import Facts
+from ctxd.index.documents import Document, unpack_facts, unpack_lines
+from ctxd.index.library_documents import LibraryDocuments
+from ctxd.libraries import Libraries
+from ctxd.model import Facts, is_library
 
 KEPT_FILES = 512
 KEPT_QUERIES = 2048
@@ -21,8 +23,12 @@ class StoredSources:
     uses it checks afterwards that the revision is still the same.
     """
 
-    def __init__(self, db: apsw.Connection) -> None:
+    def __init__(
+        self, db: apsw.Connection, libraries: Libraries, documents: LibraryDocuments
+    ) -> None:
         self.db = db
+        self.libraries = libraries
+        self._documents = documents
         self._catalog = Catalog()
         for (path,) in db.execute("SELECT path FROM files ORDER BY path"):
             self._catalog.add(path)
@@ -30,6 +36,10 @@ class StoredSources:
         self._files_with = lru_cache(KEPT_QUERIES)(self._find_files)
 
     def facts(self, path: str) -> Facts | None:
+        if is_library(path):
+            source = self.libraries.source(path)
+            found = source and self._documents.load(path, source)
+            return found.facts if isinstance(found, Document) else None
         return self._facts(path)
 
     def lines(self, path: str) -> Sequence[str]:
@@ -37,7 +47,7 @@ class StoredSources:
         return unpack_lines(packed) if packed else ()
 
     def has(self, path: str) -> bool:
-        return self._catalog.has(path)
+        return bool(self.libraries.source(path)) if is_library(path) else self._catalog.has(path)
 
     def named(self, file_name: str) -> Sequence[str]:
         return self._catalog.named(file_name)

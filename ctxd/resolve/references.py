@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from ctxd.languages import facts
 from ctxd.languages.catalog import may_be_in_family
+from ctxd.model import is_library
 from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import Definition, Key, nearest_first
 from ctxd.resolve.core.links import How, Link
@@ -81,11 +82,13 @@ class ReferenceSearch:
     def _mentioning(self, word: str, home: str) -> tuple[str, ...]:
         target, modules = self._target, self._rules.modules
         if self._rules.is_confined(target):
-            return (target.path,)
+            return () if target.file.is_library else (target.path,)
         return tuple(
             path
             for path in dict.fromkeys([home, *self._evaluator.files.sources.mentioning(word)])
-            if may_be_in_family(path, target.file.family) and modules.may_use(path, target)
+            if not is_library(path)
+            and may_be_in_family(path, target.file.family)
+            and modules.may_use(path, target)
         )
 
     def _follow(self, path: str, link: Link) -> None:

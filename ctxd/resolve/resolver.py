@@ -7,6 +7,7 @@ from msgspec.structs import astuple
 
 from ctxd.languages import facts
 from ctxd.model import Sources
+from ctxd.resolve import libraries
 from ctxd.resolve.core import links, mentions
 from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import Definition, File, Key, nearest_first
@@ -118,7 +119,7 @@ class Resolver:
         ancestors = self.evaluator.hierarchy.ancestors(kind)
         found = [a.definition for a in ancestors if isinstance(a, Object) and a.definition.is_type]
         parts = kind.file.rules.other_parts(kind)
-        return [base for base in found if base not in parts]
+        return [base for base in found if base not in parts and not base.file.is_library]
 
     def members(self, holder: Definition) -> list[Definition]:
         """What is defined directly inside a definition."""
@@ -127,7 +128,13 @@ class Resolver:
     # Following references
 
     def uses(self, definition: Definition, first: int = 0, last: int = 0) -> list[Use]:
-        """What a definition, or some lines of it, refers to outside itself, each once."""
+        """What a definition, or some lines of it, refers to in the project, each once."""
+        return [u for u in self._uses(definition, first, last) if not u.definition.file.is_library]
+
+    def library_uses(self, definition: Definition) -> list[Use]:
+        return [use for use in self._uses(definition, 0, 0) if use.definition.file.is_library]
+
+    def _uses(self, definition: Definition, first: int, last: int) -> list[Use]:
         found: dict[Definition, Use] = {}
         for mention in self._mentions(definition, first, last):
             for target in self._overrides.in_brief(mention.targets(self.evaluator)):
@@ -223,10 +230,25 @@ class Resolver:
             yield path, stored[path] if path in stored else self.links(path, name)
 
     def overridden(self, method: Definition) -> list[Definition]:
-        return self._overrides.overridden(method)
+        return [d for d in self._overrides.overridden(method) if not d.file.is_library]
+
+    def library_overridden(self, method: Definition) -> list[Definition]:
+        return [d for d in self._overrides.overridden(method) if d.file.is_library]
 
     def implementations(self, method: Definition) -> list[Definition]:
-        return self._overrides.implementations(method)
+        return [d for d in self._overrides.implementations(method) if not d.file.is_library]
+
+    def find_in_libraries(self, name: str) -> list[Definition]:
+        """The definitions of a name that starts with an installed module."""
+        return libraries.find(self.evaluator, name)
+
+    def qualified_name(self, definition: Definition) -> str:
+        """A library's definition by its module, as in "django.db.models.base.Model.save"."""
+        return libraries.qualified_name(definition)
+
+    def missing_packages(self, definition: Definition) -> list[str]:
+        """Those from which it takes a name, but which were not found."""
+        return libraries.missing(self._mentions(definition, 0, 0))
 
     def landmarks(self, definition: Definition) -> facts.Landmarks:
         symbol = definition.symbol

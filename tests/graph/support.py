@@ -5,7 +5,7 @@ import io
 import msgspec
 
 from ctxd.graph import builder, cache, writer
-from ctxd.graph.jobs import Report
+from ctxd.graph.jobs import Order, Report
 from ctxd.graph.walk import Walk
 from ctxd.graph.worker import Worker
 from ctxd.index import jobs
@@ -21,7 +21,8 @@ def one_file_per_batch(monkeypatch):
     def ask(graph, _, job):
         resolved.extend(getattr(job, "paths", ()))
         out = io.BytesIO()
-        Worker(graph._file.parent).answer(msgspec.msgpack.encode(job), out)
+        order = Order(job, *graph._index.library_settings)
+        Worker(graph._file.parent).answer(msgspec.msgpack.encode(order), out)
         out.seek(0)
         report = msgspec.msgpack.decode(jobs.receive(out), type=Report)
         assert not report.failure

@@ -14,6 +14,7 @@ from ctxd.context.parts import (
     flow,
     frameworks,
     history,
+    libraries,
     related,
     testing,
     trace,
@@ -36,5 +37,6 @@ GATHERERS: dict[Part, Callable[[Scene], Section]] = {
     "tests": testing.gather_tests,
     "fixtures": testing.gather_fixtures,
     "related": related.gather,
+    "libraries": libraries.gather,
     "history": history.gather,
 }

@@ -1,5 +1,7 @@
 """Types through Django's managers, querysets, relations and settings."""
 
+from typing import ClassVar
+
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.python.shared import PythonFramework
@@ -28,6 +30,7 @@ _SHORTCUTS = names("get_object_or_404 aget_object_or_404 get_list_or_404")
 class DjangoModels(PythonFramework):
     NAME = "Django: models"
     MARKS = names("django")
+    INSTALLED: ClassVar = {QUERYSET: "django.db.models.QuerySet"}
     CALLS = (
         _RELATIONS | _ONE | _MANY | _ONE_AND_FLAG | _SHORTCUTS | {"get_user_model", "as_manager"}
     )
@@ -68,6 +71,8 @@ class DjangoModels(PythonFramework):
         match of:
             case Package(name="django.conf.settings"):
                 return self.setting(name, of.origin)
+            case Object() if of.definition.symbol.name == "LazySettings":  # the same, installed
+                return self.setting(name, of.definition.file)
             case Object() if of.definition.is_type and self.inherits(of.definition, MODEL_BASES):
                 if name in _MANAGERS:
                     return self._many(of.definition)

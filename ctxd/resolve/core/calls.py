@@ -10,6 +10,7 @@ from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.matching import Matcher, pairs
 from ctxd.resolve.core.values import (
+    OTHERS,
     Bindings,
     Closure,
     Declared,
@@ -19,6 +20,7 @@ from ctxd.resolve.core.values import (
     Values,
     Variable,
     any_of,
+    partly,
     substitute,
     union,
 )
@@ -54,7 +56,7 @@ class Calls:
 
     def result(self, table: Table, call: facts.Call) -> Values:
         callees = self._evaluator.values(table, call.callee)
-        return any_of(self._result(callee, table, call) for callee in callees)
+        return any_of(self.result_of_call(callee, table, call) for callee in callees)
 
     def result_of(self, definition: Definition) -> Values:
         """What a function returns, whatever it is given."""
@@ -73,7 +75,7 @@ class Calls:
 
     def results(self, callees: Values, table: Table) -> Values:
         """What some callbacks return."""
-        return union(self._result(callee, table, _UNCOUNTED) for callee in callees)
+        return union(self.result_of_call(callee, table, _UNCOUNTED) for callee in callees)
 
     def expected(self, table: Table, expected: facts.Expected) -> Values:
         call = table.expressions[expected.call]
@@ -151,7 +153,7 @@ class Calls:
         method = definition.file.rules.CALL_METHOD
         return [*own, *(evaluator.members.lookup(callee, method, called=True) if method else ())]
 
-    def _result(self, callee: Value, table: Table, call: facts.Call) -> Values:
+    def result_of_call(self, callee: Value, table: Table, call: facts.Call) -> Values:
         if isinstance(callee, Foreign):
             return table.file.rules.library.result(callee, table, call)
         if isinstance(callee, Object) and callee.is_type:
@@ -194,7 +196,13 @@ class Calls:
 
     def _returned(self, closure: Closure, inferred: Bindings) -> Values:
         declared = self._evaluator.values(closure.table, closure.function.returns)
-        return substitute(declared, inferred | closure.bindings)
+        table, bindings = closure.table, inferred | closure.bindings
+        if table.file.is_stub:  # its variables must not be taken for the project's namesakes
+            unknown: Values = [OTHERS]
+            bindings = dict.fromkeys(table.host.detail.generics, unknown) | bindings
+        elif table.file.is_library and not table.file.rules.declares_result(closure):
+            declared = partly(declared)  # what it is given is not followed into its body
+        return substitute(declared, bindings)
 
     def _constructed(self, made: Object, table: Table, call: facts.Call) -> Object:
         variables = self._evaluator.hierarchy.variables(made.definition)

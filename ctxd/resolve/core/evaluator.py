@@ -148,16 +148,21 @@ class Evaluator:
         return found[0] if len(found) == 1 else any_of(found)
 
     def _member_of(self, of: Value, name: str, table: Table, *, called: bool) -> Values:
-        found = self.members.lookup(of, name, called)
-        if not found or type(found[0]) is not Declared:
-            for plugin in self.plugins(table.file.family):
-                if stated := plugin.member(of, name):
-                    return stated
+        """The project's declaration, else a framework's word, else a library's declaration."""
+        file = table.file
+        found = file.rules.library.member(of, name, of) if type(of) is Foreign else []
+        found = found or self.members.lookup(of, name, called)
+        is_declared = (
+            found and type(found[0]) is Declared and not found[0].definitions[0].file.is_library
+        )
+        for plugin in () if is_declared or file.is_library else self.plugins(file.family):
+            if stated := plugin.member(of, name) or plugin.installed_member(of, name, file):
+                return stated
         return found
 
     def _call(self, table: Table, call: facts.Call, ref: Ref) -> Values:
         name = getattr(table.expressions[table.head(call.callee)], "name", "")
-        for plugin in self.plugins(table.file.family):
+        for plugin in () if table.file.is_library else self.plugins(table.file.family):
             if name in plugin.CALLS and (stated := plugin.result(table, ref)):
                 return stated
         return self.calls.result(table, call)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ctxd.languages import facts
 from ctxd.languages.catalog import CODE, may_be_in_family
-from ctxd.model import CALLABLE_KINDS, TYPE_KINDS, Facts, Sources, Symbol
+from ctxd.model import CALLABLE_KINDS, TYPE_KINDS, Facts, Sources, Symbol, is_library
 
 if TYPE_CHECKING:
     from ctxd.resolve.core.rules import Rules
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 Role = Literal["decorator", "base", "mixin"]
 Key = str
 """A definition's lasting identity: its path, a line end, and the names that lead to it."""
+
+MOST_LIBRARY_FILES = 1500  # for one request, or one batch of the graph
+STUBS = "/bundled,,bundled/"  # the folder of ctxd's own stubs
 
 _NO_DETAIL = facts.Detail(facts.FILE, [facts.Unknown()])
 
@@ -181,6 +184,8 @@ class File:
         self.path = path
         self.facts = known
         self.rules = rules
+        self.is_library = is_library(path)
+        self.is_stub = path.startswith(STUBS)
         self.family = CODE[known.language].family if known.language in CODE else ""
         self.top = Definition(self, facts.FILE, Symbol("", "namespace", 1, 1, 1, 1))
         self.top.symbol.detail = known.detail
@@ -286,18 +291,26 @@ class Files:
         self.sources = sources
         self.stops: dict[str, None] = {}  # why answers may be incomplete, each reason once
         self._rules_of = rules_of
+        self._library_files = 0
         self._files: dict[str, File | None] = {}
         self._defining: dict[str, Sequence[str]] = {}
 
     def get(self, path: str) -> File | None:
         if path not in self._files:
             self.sources.check_cancelled()
-            known = self.sources.facts(path)
+            known = None if self._is_one_too_many(path) else self.sources.facts(path)
             self._files[path] = File(path, known, self._rules_of(known.language)) if known else None
         return self._files[path]
 
     def opened(self) -> list[File]:
         return [file for file in self._files.values() if file]
+
+    def _is_one_too_many(self, path: str) -> bool:
+        self._library_files += is_library(path)
+        is_over = self._library_files > MOST_LIBRARY_FILES and is_library(path)
+        if is_over:
+            self.stop(f"Only the first {MOST_LIBRARY_FILES:,} files of libraries were read.")
+        return is_over
 
     def stop(self, reason: str) -> None:
         self.stops[reason] = None

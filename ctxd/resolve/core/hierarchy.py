@@ -62,9 +62,9 @@ class Hierarchy:
         return [*extensions, *_keeping_last(inherited)]
 
     def lineage(self, definition: Definition) -> list[Definition]:
-        """A type, and then the declared types that it inherits from."""
-        ancestors = self.ancestors(definition)
-        return [definition, *(a.definition for a in ancestors if isinstance(a, Object))]
+        """A type, and then the project's types that it inherits from."""
+        inherited = (a.definition for a in self.ancestors(definition) if isinstance(a, Object))
+        return [definition, *(base for base in inherited if not base.file.is_library)]
 
     def inherits(self, definition: Definition, base: Definition) -> bool:
         return definition is base or any(
@@ -85,6 +85,11 @@ class Hierarchy:
     def foreign_ancestors(self, value: Object) -> list[Foreign]:
         outside: Values = [a for a in self.ancestors(value.definition) if isinstance(a, Foreign)]
         return [a for a in substitute(outside, self.bindings(value)) if isinstance(a, Foreign)]
+
+    def extends_library(self, definition: Definition) -> bool:
+        """Whether it inherits from a type of an installed package."""
+        ancestors = self.ancestors(definition)
+        return any(isinstance(a, Object) and a.definition.file.is_library for a in ancestors)
 
     def variables(self, definition: Definition) -> list[Variable]:
         solve = self._evaluator.memo.solve

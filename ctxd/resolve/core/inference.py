@@ -41,6 +41,8 @@ class Inference:
         function = definition.function if definition.is_callable else None
         if function is None or ref not in function.parameters:  # a lambda's
             return partly(default)
+        if table.file.is_library:
+            return partly(default)
         name = function.names[function.parameters.index(ref)]
         for plugin in self._evaluator.plugins(table.file.family):
             if stated := plugin.parameter(definition, name):
@@ -52,19 +54,24 @@ class Inference:
 
     def assigned(self, holder: Definition, name: str) -> Values:
         """What code outside a type writes to a field of it."""
+        if holder.file.is_library:
+            return []
         solve = self._evaluator.memo.solve
         return solve(self._assigned, (holder, name), self._find_assigned, holder, name)
 
     def of_heirs(self, holder: Definition, name: str) -> Values:
         """A member that a type uses but lacks, as its subtypes have it."""
-        if not self._evaluator.files.defining(name):
+        if holder.file.is_library or not self._evaluator.files.defining(name):
             return []
         solve = self._evaluator.memo.solve
         return solve(self._of_heirs, (holder, name), self._find_of_heirs, holder, name)
 
     def _find_of_heirs(self, holder: Definition, name: str) -> Values:
-        bases = self._evaluator.hierarchy.foreign_ancestors(Object(holder))
-        if not all(map(holder.file.rules.library.is_anything, bases)):
+        hierarchy = self._evaluator.hierarchy
+        bases = hierarchy.foreign_ancestors(Object(holder))
+        if hierarchy.extends_library(holder) or not all(
+            map(holder.file.rules.library.is_anything, bases)
+        ):
             return []  # a library's base may have it
         with self._evaluator.memo.hop() as in_reach:
             heirs = self._heirs(holder) if in_reach else ()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Table
-from ctxd.resolve.core.values import Foreign, Values
+from ctxd.resolve.core.values import Foreign, Value, Values
 
 if TYPE_CHECKING:
     from ctxd.resolve.core.evaluator import Evaluator
@@ -15,6 +15,18 @@ if TYPE_CHECKING:
 class Library:
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
+
+    def builtin(self, name: str) -> Values:
+        """A function that needs no import."""
+        return []
+
+    def member(self, of: Foreign, name: str, receiver: Value) -> Values:
+        """A member of one of the language's own types, which `receiver` is or inherits from."""
+        return []
+
+    def arguments_as(self, wanted: Foreign, given: Values, table: Table) -> list[Values] | None:
+        """The type arguments that some values have when they are taken as the wanted type."""
+        return None
 
     def apply(self, generic: Foreign, arguments: list[Values]) -> Values:
         """A type given its arguments."""

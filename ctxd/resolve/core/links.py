@@ -90,7 +90,9 @@ def is_open(evaluator: Evaluator, mention: Mention, targets: list[Definition]) -
     table, ref, written = mention
     rules = table.file.rules
     if rules.may_name_more(table, ref, targets) or any(
-        (holder := d.parent) and holder.is_type and rules.is_open_to_any(holder) for d in targets
+        (holder := d.parent) and holder.is_type and rules.is_open_to_any(holder)
+        for d in targets
+        if not d.file.is_library
     ):
         return True
     if type(written) is facts.Member:
@@ -122,6 +124,10 @@ def _may_be_any(evaluator: Evaluator, mention: Mention, receiver: Value, is_foun
         case Package():
             return False
         case Object() if not is_found:  # so it is a library base's, or the type is not all there is
+            if receiver.definition.file.is_library:
+                return receiver.definition.is_type
+            if evaluator.hierarchy.extends_library(receiver.definition):
+                return False
             bases = evaluator.hierarchy.foreign_ancestors(receiver)
             return not bases or any(base.arguments for base in bases)
     return receiver is OTHERS or not is_found

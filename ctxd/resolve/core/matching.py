@@ -96,6 +96,8 @@ class Matcher:
         elif isinstance(wanted, Foreign) and wanted.arguments:
             if isinstance(first, Closure | Declared):
                 yield wanted.arguments[-1], evaluator.calls.results(given, table)
+            elif seen_so := table.file.rules.library.arguments_as(wanted, given, table):
+                yield from zip(wanted.arguments, seen_so, strict=False)
             elif isinstance(first, Foreign):
                 yield from zip(wanted.arguments, first.arguments, strict=False)
             elif wanted.name == "type":

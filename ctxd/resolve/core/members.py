@@ -152,6 +152,9 @@ class Members:
             value, self._lineage(value, inherited_only)
         ):
             if not isinstance(holder, Object):
+                if isinstance(holder, Foreign) and not overloads:
+                    library = value.definition.file.rules.library
+                    outside += library.member(holder, name, receiver)
                 if not isinstance(holder, Foreign) or holder.arguments:
                     outside.append(holder)
                 continue
@@ -167,7 +170,8 @@ class Members:
                 return found
         if overloads:
             return [Declared(overloads, {THIS: [receiver]}, receiver)]
-        found = self._first_found(outside, name, called)
+        stubbed: Values = [member for member in outside if isinstance(member, Declared)]
+        found = stubbed[:1] or self._first_found(outside, name, called)
         if not found and value.is_this and not inherited_only and name != CONSTRUCTOR:
             found = self._evaluator.inference.of_heirs(value.definition, name)
         return found or [Foreign(name, is_type=True, of=value, is_opaque=True)]

@@ -35,7 +35,7 @@ class Mention(NamedTuple):
         found = (
             evaluator.calls.target(value, self.table, self.call)
             for value in evaluator.referents(self.table, self.ref)
-            if type(value) is Declared
+            if type(value) is Declared and not value.definitions[0].file.is_stub
         )
         return list(dict.fromkeys(filter(None, found)))
 
@@ -47,7 +47,9 @@ class Mention(NamedTuple):
             for value in (evaluator.values(self.table, self.ref) if call else ())
             if call and isinstance(value, Object) and value.is_type
         )
-        return list(filter(None, found))
+        return [
+            constructor for constructor in found if constructor and not constructor.file.is_stub
+        ]
 
 
 def within(definition: Definition, first: int, last: int) -> list[Mention]:

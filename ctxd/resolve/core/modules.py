@@ -1,7 +1,7 @@
 """What the core asks about the way that files are arranged."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from ctxd.resolve.core.files import Definition, File, Files
@@ -19,6 +19,18 @@ class Modules:
     def locate(self, origin: File, module: str) -> Values:
         """What an import names."""
         return []
+
+    def missing(self, origin: File, module: str) -> str:
+        """The package that an import names, if it is neither here nor the language's own."""
+        return ""
+
+    def installed(self, qualified_name: str) -> Iterator[tuple[File, list[str]]]:
+        """The installed modules that a typed name may start with, each with the rest of it."""
+        return iter(())
+
+    def module_name(self, file: File) -> str:
+        """What an import calls a library's file."""
+        return ""
 
     def beside(self, scope: Definition, name: str) -> Values:
         """What other files put into a scope without an import."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from ctxd.languages.facts import Ref
 from ctxd.resolve.core.files import Definition, File, Table
-from ctxd.resolve.core.values import Value, Values
+from ctxd.resolve.core.values import Declared, Foreign, Object, Value, Values, union
 
 if TYPE_CHECKING:
     from ctxd.resolve.core.evaluator import Evaluator
@@ -17,6 +17,8 @@ class Plugin:
     """Each question has no answer by default. They are asked often, so test the name first."""
 
     CALLS: ClassVar[frozenset[str]] = frozenset()  # the names whose calls `result` is asked about
+    # The qualified name of the library's type that each `Foreign` of this plug-in stands for
+    INSTALLED: ClassVar[dict[str, str]] = {}
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
@@ -28,6 +30,17 @@ class Plugin:
     def member(self, of: Value, name: str) -> Values:
         """A member that the project does not declare."""
         return []
+
+    def installed_member(self, of: Value, name: str, near: File) -> Values:
+        """The library's own declaration of a member, where the library is installed."""
+        if not isinstance(of, Foreign) or of.name not in self.INSTALLED:
+            return []
+        evaluator, (module, _, kind) = self.evaluator, self.INSTALLED[of.name].rpartition(".")
+        modules = near.rules.modules.locate(near, module)
+        kinds = evaluator.read(union(evaluator.members.lookup(m, kind, None) for m in modules))
+        made = (Object(k.definition, of.arguments) for k in kinds if isinstance(k, Object))
+        found = union(evaluator.members.lookup(instance, name, None) for instance in made)
+        return found if found and isinstance(found[0], Declared) else []
 
     def unbound(self, file: File, name: str) -> Values:
         """A bare name that the file neither defines nor imports."""

@@ -13,7 +13,7 @@ from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.library import Library
 from ctxd.resolve.core.modules import Modules
-from ctxd.resolve.core.values import Object, Value, Values, Variable
+from ctxd.resolve.core.values import Closure, Object, Value, Values, Variable
 
 if TYPE_CHECKING:
     from ctxd.resolve.core.evaluator import Evaluator
@@ -172,6 +172,10 @@ class Rules:
         return bool(inherits) and overrides.same_signature(method, base)
 
     # Calls
+
+    def declares_result(self, function: Closure) -> bool:
+        """Whether a result's type is written, rather than worked out from the body."""
+        return True
 
     def is_constructor(self, function: Definition) -> bool:
         """Whether a plain function makes instances of itself."""

@@ -73,6 +73,8 @@ class Scopes:
         return found or (self.through_this(scope, name, called) if is_method_apart else [])
 
     def _at_top_level(self, top: Definition, name: str) -> Values:
+        if top.file.is_stub:  # its types are known by their names, as in any other file
+            return [Foreign(name, is_type=True)]
         found = (
             self._declared(top, name)
             or top.file.rules.modules.beside(top, name)
@@ -80,6 +82,7 @@ class Scopes:
         )
         if not found and name in top.detail.aliases:
             return []  # imported from the project, yet not to be found there
+        found = found or top.file.rules.library.builtin(name)
         stated = (
             plugin.unbound(top.file, name) for plugin in self._evaluator.plugins(top.file.family)
         )

@@ -1,7 +1,8 @@
 """Python: regular and namespace packages, beside the importer or under any source root."""
 
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ctxd.resolve.core.files import Definition, File, Files, folders_above, join, nearest_first
 from ctxd.resolve.core.modules import Modules
@@ -9,7 +10,13 @@ from ctxd.resolve.core.values import Foreign, Object, Package, Values
 
 _INIT = "__init__.py"
 _FORMS = (f"/{_INIT}", ".py", "/__init__.pyi", ".pyi")
+_INSTALLED_FORMS = ("/__init__.pyi", f"/{_INIT}", ".pyi", ".py")
 _STANDARD = sys.stdlib_module_names | {"typing_extensions"}
+# Their source tells nothing of types, or misleads. ctxd's own stub describes them.
+_STUBBED = re.compile(
+    r"(abc|asyncio|builtins|collections|concurrent|contextvars|copy|dataclasses|enum|itertools"
+    r"|queue|types|typing|typing_extensions|weakref|unittest\.mock|__future__)\b"
+)
 
 
 class PythonModules(Modules):
@@ -18,18 +25,59 @@ class PythonModules(Modules):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._roots: dict[str, list[str]] = {}
+        self._installed: dict[tuple[str, ...], File | None] = {}
 
     def locate(self, origin: File, module: str) -> Values:
         name = module.lstrip(".")
-        path = name.replace(".", "/")
+        path, top = name.replace(".", "/"), name.partition(".")[0]
         if dots := len(module) - len(name):
-            file = self._at([join(origin.folder, *[".."] * (dots - 1), path)])
-        else:
+            stem = join(origin.folder, *[".."] * (dots - 1), path)
+            file = self._installed_at(stem) if origin.is_library else self._at([stem])
+            return [Object(file.top) if file else Package(module, origin)]
+        file = None
+        if not origin.is_library:
             file = self._at([f"{root}{path}" for root in self._source_roots(origin)])
-            if file is None and name.partition(".")[0] in _STANDARD:
-                return [Foreign(name, is_type=True)]
-            file = file or self._anywhere(origin, path)
-        return [Object(file.top) if file else Package(module, origin)]
+            file = file or (None if top in _STANDARD else self._anywhere(origin, path))
+        if file is None and not _STUBBED.match(name):
+            file = self._in_stores(self.files.sources.libraries.stores("python", origin.path), path)
+        if file:
+            return [Object(file.top)]
+        return [Foreign(name, is_type=True) if top in _STANDARD else Package(module, origin)]
+
+    def missing(self, origin: File, module: str) -> str:
+        top, libraries = module.partition(".")[0], self.files.sources.libraries
+        if not top or not isinstance(self.locate(origin, module)[0], Package):
+            return ""
+        # A namespace package and a compiled module are there, though they have no source.
+        stores = libraries.stores("python", origin.path)
+        is_there = any(n.partition(".")[0] == top for s in stores for n in libraries.names(s))
+        is_ours = any(self.files.sources.folder(root + top) for root in self._source_roots(origin))
+        return "" if is_there or is_ours else top
+
+    def installed(self, qualified_name: str) -> Iterator[tuple[File, list[str]]]:
+        steps, sources = qualified_name.split("."), self.files.sources
+        manifests = (*sources.named("pyproject.toml"), *sources.named("requirements.txt"))
+        for near in ("", *manifests):
+            for length in range(len(steps) - 1, 0, -1):
+                stores = sources.libraries.stores("python", near)
+                if file := self._in_stores(stores, "/".join(steps[:length])):
+                    yield file, steps[length:]
+
+    def module_name(self, file: File) -> str:
+        stem = file.path[1:].partition("/")[2].rpartition(".")[0].removesuffix("/__init__")
+        return stem.replace("-stubs", "", 1).replace("/", ".")
+
+    def _in_stores(self, stores: Sequence[str], path: str) -> File | None:
+        """A package of stubs comes before the package that it describes."""
+        if (key := (path, *stores)) not in self._installed:
+            top, slash, rest = path.partition("/")
+            tops = (f"{top}-stubs", top)
+            stems = (f"{store}/{name}{slash}{rest}" for name in tops for store in stores)
+            self._installed[key] = next(filter(None, map(self._installed_at, stems)), None)
+        return self._installed[key]
+
+    def _installed_at(self, stem: str) -> File | None:
+        return self.files.first(stem + form for form in _INSTALLED_FORMS)
 
     def inside_package(self, package: Package, name: str) -> Values:
         dot = "" if package.name.endswith(".") else "."
@@ -39,7 +87,12 @@ class PythonModules(Modules):
 
     def inside_module(self, module: Definition, name: str) -> Values:
         if module.path.rpartition("/")[2].startswith("__init__."):
-            return self.locate(module.file, f".{name}")
+            is_installed = module.file.is_library
+            package = self.module_name(module.file) if is_installed else ""
+            found = self.locate(module.file, f"{package}.{name}")
+            # A library may make a name as it runs, so one that is not found is not a package.
+            is_unknown = is_installed and isinstance(found[0], Package)
+            return [Foreign(name, is_type=True, is_opaque=name.islower())] if is_unknown else found
         return []
 
     def _at(self, stems: list[str]) -> File | None:

@@ -6,6 +6,7 @@ from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.values import (
+    Closure,
     Declared,
     Foreign,
     Object,
@@ -18,20 +19,14 @@ from ctxd.resolve.core.values import (
     union,
 )
 from ctxd.resolve.modules.python import PythonModules
-from ctxd.resolve.rules.library import Containers, names, pairs
-
-_PLAIN_TYPES = names("str bytes int float bool dict tuple bytearray")
+from ctxd.resolve.rules.stubs import StubLibrary
 
 
-class PythonLibrary(Containers):
-    TRANSPARENT = names("Optional Final ClassVar Annotated Required NotRequired InitVar")
-    WRAPPERS = names("Awaitable Future Task Coroutine list")
-    THE_ELEMENT = names("result setdefault __enter__")
-    A_LOOKUP = names("get pop popleft get_nowait")
-    THE_SAME = names("copy union difference intersection")
-    PAIRS = names("items")
-    A_COPY = names("list set frozenset sorted reversed iter deque chain")
-    THE_ARGUMENT = names("copy deepcopy replace __new__")
+class PythonLibrary(StubLibrary):
+    """What no stub can say: the forms of `typing`, and `type`."""
+
+    STUB = "python.pyi"
+    ANYTHING = frozenset({"object", "Any"})
 
     def apply(self, generic: Foreign, arguments: list[Values]) -> Values:
         if generic.name == "Union":
@@ -43,9 +38,6 @@ class PythonLibrary(Containers):
             ]
         return super().apply(generic, arguments)
 
-    def wrapped(self, wrapper: Foreign) -> Values:
-        return wrapper.arguments[-1 if wrapper.name == "Coroutine" else 0]
-
     def callback_parameter(self, function: Foreign, position: int) -> Values:
         if function.name != "Callable":
             return super().callback_parameter(function, position)
@@ -55,27 +47,12 @@ class PythonLibrary(Containers):
     def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
         if callee.name == "type" and callee.arguments:
             return instances(callee.arguments[0])
+        if callee == Foreign("type", is_type=True) and call.arguments:
+            return types(self.evaluator.values(table, call.arguments[0]))
         return super().result(callee, table, call)
 
-    def function(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
-        match callee.name:
-            case "next" | "min" | "max":
-                return self.elements(table, call)
-            case "enumerate":
-                return [pairs([], self.elements(table, call))]
-            case "zip":
-                return [pairs(*(self.elements(table, call, n) for n in range(len(call.arguments))))]
-            case "type":
-                return types(self.argument(table, call))
-            case "getattr":
-                return []
-        return super().function(callee, table, call)
-
     def constructs(self, callee: Foreign) -> bool:
-        # A mock stands in for anything.
-        return callee.name in _PLAIN_TYPES or (
-            super().constructs(callee) and "Mock" not in callee.name
-        )
+        return super().constructs(callee) and "Mock" not in callee.name  # it stands in for anything
 
 
 class Python(Rules):
@@ -141,6 +118,9 @@ class Python(Rules):
     def is_open_to_any(self, holder: Definition) -> bool:
         bases = self.evaluator.hierarchy.bases(holder)
         return any(isinstance(base, Foreign) and base.name == "Protocol" for base in bases)
+
+    def declares_result(self, function: Closure) -> bool:
+        return type(function.table.expressions[function.function.returns]) is facts.Instance
 
     def passes_receiver(self, table: Table, call: facts.Call) -> bool:
         """As in `Base.__init__(self, x)`."""

@@ -1,0 +1,114 @@
+"""What an ecosystem may know of this machine and of the project, and where it may read."""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
+from typing import TypeVar, cast
+
+from msgspec import Struct
+
+from ctxd.config import Installed
+from ctxd.workspace import defaults, files
+from ctxd.workspace.globs import Globs
+from ctxd.workspace.scope import Scope
+
+LARGEST_FILE = 4 << 20  # bytes
+
+T = TypeVar("T")
+
+_globs = lru_cache(maxsize=4)(Globs)
+
+
+class Setup(Struct, frozen=True, array_like=True):
+    """All the settings that bear on libraries."""
+
+    root: str
+    is_on: bool
+    exclude: tuple[str, ...]
+    installed: Installed
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Setup":
+        project, user = scope.settings.project, scope.settings.user
+        return cls(
+            scope.root, project.libraries and user.libraries, project.exclude, user.installed
+        )
+
+
+class Host:
+    """Every absolute path here has "/" between its parts."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.root = setup.root.replace(os.sep, "/")
+        self.settings = setup.installed
+        self._excluded = _globs(setup.exclude)
+
+    @cached_property
+    def allowed(self) -> list[str]:
+        """The further folders that the user's config opens."""
+        return [real(os.path.expanduser(folder)) for folder in self.settings.folders]
+
+    def user_folders(self, *candidates: str) -> list[str]:
+        """Those that exist, of places such as "$GOPATH/pkg" and "~/go/pkg"."""
+        expanded = (os.path.expanduser(os.path.expandvars(folder)) for folder in candidates)
+        found = (real(f) for f in expanded if os.path.isabs(f) and os.path.isdir(f))
+        return [folder for folder in dict.fromkeys(found) if not self.is_inside(folder)]
+
+    def is_inside(self, path: str) -> bool:
+        """Whether a real path is the repository's, and so untrusted."""
+        return within(path, [self.root])
+
+    def may_enter(self, path: str, trusted: Iterable[str] = ()) -> bool:
+        """Whether the repository may lead to a real path."""
+        return self.is_inside(path) or within(path, [*trusted, *self.allowed])
+
+    def rules_out(self, path: str) -> bool:
+        """Whether `.mcpconfig` excludes a relative path, or it lies where secrets are kept."""
+        *folders, name = path.split("/")
+        return bool(
+            (self._excluded.patterns and self._excluded.matches(path))
+            or defaults.why_private(name, is_folder=False)
+            or any(defaults.why_private(folder, is_folder=True) for folder in folders)
+        )
+
+
+def real(path: str) -> str:
+    return os.path.realpath(path).replace(os.sep, "/")
+
+
+def within(path: str, folders: Iterable[str]) -> bool:
+    return any(f"{path}/".startswith(f"{folder}/") for folder in folders)
+
+
+def read_text(folder: str, path: str) -> str:
+    """A manifest below a real folder, through no link; empty if it cannot be read."""
+    try:
+        return files.read(folder, path, LARGEST_FILE).decode("utf-8-sig", errors="replace")
+    except (OSError, ValueError, files.Skip):
+        return ""
+
+
+def listing(folder: str) -> tuple[str, ...]:
+    """The names in a folder; none if it cannot be read."""
+    return derived(folder, "", _list)
+
+
+def derived(folder: str, path: str, derive: Callable[[str, str], T]) -> T:
+    """`derive(folder, path)`, remembered for as long as that file or folder stays as it is."""
+    status = files.status_of(folder, path)
+    stamp = files.settled_stamp(status) if status else files.UNKNOWN
+    if stamp == files.UNKNOWN:
+        return derive(folder, path)
+    return cast("T", _derived(derive, folder, path, stamp))
+
+
+@lru_cache(maxsize=512)
+def _derived(derive: Callable[[str, str], object], folder: str, path: str, stamp: int) -> object:
+    return derive(folder, path)
+
+
+def _list(folder: str, _: str) -> tuple[str, ...]:
+    try:
+        return tuple(sorted(os.listdir(folder)))
+    except (OSError, ValueError):
+        return ()

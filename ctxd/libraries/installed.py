@@ -1,0 +1,220 @@
+"""The libraries as one request sees them.
+
+A library's file has a path that no project file has: "/ecosystem,project folder,store/" and then
+its path in that store. It is the same in every process, and holds no home folder.
+"""
+
+import importlib
+import os
+import re
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+import msgspec
+
+from ctxd.libraries.host import Host, Setup, derived, read_text, real, within
+from ctxd.libraries.stores import Ecosystem, Store
+from ctxd.model import Sources
+from ctxd.workspace import files
+
+# Each is a module of this package, and the class in it.
+ECOSYSTEMS = {"python": "Python", "node": "Node"}
+BUNDLED = "bundled"  # ctxd's own stubs, which no setting turns off
+
+_PLAIN = re.compile(r"[\w@][\w.+@/:!~-]{0,119}")  # a manifest's words reach a model
+_ODD_STEP = re.compile(r"(?:^|/)\.{0,2}(?:/|$)|[\x00-\x1f\\:\ud800-\udfff]")
+
+
+class Origin(NamedTuple):
+    path: str  # from the folder of installed packages
+    package: str
+    version: str
+    uri: str
+    is_standard: bool
+
+
+class Source(NamedTuple):
+    store: Store
+    path: str  # in the store
+    stamp: int
+
+
+class _Evidence(msgspec.Struct, array_like=True):
+    setup: Setup
+    groups: list[tuple[str, str, list[str]]]  # an ecosystem, a project folder, its stores' folders
+    stamps: dict[str, int]
+
+
+class Libraries:
+    """Implements `model.Installed`. For one thread at a time."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.is_on = setup.is_on
+        self._setup = setup
+        self._host = Host(setup)
+        self._began = time.time_ns()
+        self._asked: set[str] = set()
+        self._stamps: dict[str, int] = {}
+        self._ecosystems: dict[str, Ecosystem] = {}
+        self._groups: dict[tuple[str, str], dict[str, Store]] = {}
+        self._mounted: dict[str, Store] = {}
+        self._sources: dict[str, Source | None] = {}
+
+    def stores(self, ecosystem: str, near: str) -> Sequence[str]:
+        if near.startswith(f"/{ecosystem},"):
+            return list(self._group(ecosystem, unquote(near.split(",", 2)[1])))
+        folder = "" if near.startswith("/") else near
+        while True:
+            folder = files.parent_of(folder)
+            if (group := self._group(ecosystem, folder)) or not folder:
+                return list(group)
+
+    def source(self, path: str) -> Source | None:
+        """None unless it is a file that may be read."""
+        if path not in self._sources:
+            store, inner = self._split(path)
+            is_source = store and inner.endswith(self._ecosystem_of(path).SOURCES)
+            stamp = store.stamp(inner) if store and is_source else None
+            is_open = store and stamp is not None and self._is_open(store, inner)
+            self._sources[path] = Source(store, inner, stamp or 0) if store and is_open else None
+        return self._sources[path]
+
+    def names(self, folder: str) -> Sequence[str]:
+        store, inner = self._split(folder)
+        return store.names(inner) if store else ()
+
+    def manifest(self, path: str) -> str:
+        store, inner = self._split(path)
+        is_open = store and self._is_open(store, inner)
+        return derived(store.folder, inner, read_text) if store and is_open else ""
+
+    def followed(self, path: str) -> str | None:
+        store, inner = self._split(path)
+        if store is None or not files.status_of(store.folder, inner):
+            return None
+        if files.is_direct(store.folder, inner):
+            return path
+        target, root = real(f"{store.folder}/{inner}"), self._host.root
+        for prefix in self.stores(_ecosystem_name(path), path):
+            other = self._mounted[prefix]
+            there = target[len(other.folder) + 1 :]
+            if within(target, [other.folder]) and other.holds(there):
+                return f"{prefix}/{there}"
+        return target[len(root) + 1 :] if self._host.is_inside(target) else None
+
+    def origin(self, path: str) -> Origin:
+        """Of a file that has a `source`."""
+        store, inner = self._split(path)
+        assert store
+        package, version = (word if _PLAIN.fullmatch(word) else "" for word in store.release(inner))
+        return Origin(store.shown(inner), package, version, store.uri(inner), store.is_standard)
+
+    def locate(self, file: str, project: Sources) -> str | None:
+        """The library's path for a file on this machine."""
+        target = real(file)
+        for ecosystem, folder in self._places(project):
+            for prefix, store in self._group(ecosystem, folder).items():
+                path = prefix + target[len(store.folder) :]
+                if within(target, [store.folder]) and self.source(path):
+                    return path
+        return None
+
+    def every_store(self, project: Sources) -> list[str]:
+        return [prefix for place in self._places(project) for prefix in self._group(*place)]
+
+    def describe(self, project: Sources) -> Iterator[str]:
+        for ecosystem, folder in self._places(project):
+            stores = list(self._group(ecosystem, folder).values())
+            if found := self._ecosystem(ecosystem).describe(folder, stores):
+                yield f"{ECOSYSTEMS[ecosystem]}{folder and f' in {folder}'}: {', '.join(found)}."
+
+    def evidence(self) -> bytes:
+        """The state of all that the answers so far have rested on."""
+        asked = map(self._split, list(self._asked))
+        witnesses = {
+            store.witness(inner) for store, inner in asked if store and store.name != BUNDLED
+        }
+        stamps = {path: _stamp(path, unchanged_since=self._began) for path in sorted(witnesses)}
+        groups = [(*place, self._folders(*place)) for place in self._groups]
+        return msgspec.msgpack.encode(_Evidence(self._setup, groups, stamps))
+
+    def holds(self, evidence: bytes) -> bool:
+        """Whether the answers that had this evidence would be the same now."""
+        then, stamps = msgspec.msgpack.decode(evidence, type=_Evidence), self._stamps
+        stamps |= {path: _stamp(path) for path in then.stamps.keys() - stamps.keys()}
+        return (
+            then.setup == self._setup
+            and then.stamps.items() <= stamps.items()
+            and all(self._folders(name, folder) == found for name, folder, found in then.groups)
+        )
+
+    def _folders(self, ecosystem: str, folder: str) -> list[str]:
+        return [ascii(store.folder) for store in self._group(ecosystem, folder).values()]
+
+    def _places(self, project: Sources) -> Iterator[tuple[str, str]]:
+        for name in ECOSYSTEMS if self.is_on else ():
+            markers = self._ecosystem(name).MARKERS
+            marked = {files.parent_of(path) for file in markers for path in project.named(file)}
+            yield from ((name, folder) for folder in sorted({"", *marked}))
+
+    def _is_open(self, store: Store, inner: str) -> bool:
+        host, file = self._host, f"{store.folder}/{inner}"
+        if store.name == BUNDLED:
+            return True
+        # A store around the project is no way past the project's scope.
+        if host.is_inside(file) and (
+            not host.is_inside(store.folder) or host.rules_out(file[len(host.root) + 1 :])
+        ):
+            return False
+        return store.holds(inner) and not host.rules_out(store.shown(inner))
+
+    def _split(self, path: str) -> tuple[Store | None, str]:
+        self._asked.add(path)
+        mount, _, inner = path[1:].partition("/")
+        if f"/{mount}" not in self._mounted and mount.count(",") >= 2:
+            self.stores(_ecosystem_name(path), path)
+        return None if inner and _ODD_STEP.search(inner) else self._mounted.get(f"/{mount}"), inner
+
+    def _group(self, ecosystem: str, folder: str) -> dict[str, Store]:
+        """A project folder's own stores, by the prefix of their paths."""
+        if (ecosystem, folder) not in self._groups:
+            is_known = ecosystem == BUNDLED or (self.is_on and ecosystem in ECOSYSTEMS)
+            is_ours = not folder or (
+                not _ODD_STEP.search(folder) and files.is_direct(self._host.root, folder)
+            )
+            stores = self._ecosystem(ecosystem).stores(folder) if is_known and is_ours else []
+            group = {f"/{ecosystem},{_escaped(folder)},{_escaped(s.name)}": s for s in stores}
+            self._groups[ecosystem, folder] = group
+            self._mounted |= group
+        return self._groups[ecosystem, folder]
+
+    def _ecosystem_of(self, path: str) -> Ecosystem:
+        return self._ecosystem(_ecosystem_name(path))
+
+    def _ecosystem(self, name: str) -> Ecosystem:
+        if name not in self._ecosystems:
+            module = importlib.import_module(f"ctxd.libraries.{name}")
+            self._ecosystems[name] = getattr(module, ECOSYSTEMS.get(name, "Bundled"))(self._host)
+        return self._ecosystems[name]
+
+
+def _stamp(path: str, unchanged_since: int | None = None) -> int:
+    """-1 for what is not there. What changed while it was being read matches nothing later."""
+    try:
+        status = os.lstat(path)
+    except (OSError, ValueError):
+        return -1
+    is_racing = (
+        unchanged_since is not None and unchanged_since <= status.st_ctime_ns <= time.time_ns()
+    )
+    return files.UNKNOWN if is_racing else files.stamp_of(status)
+
+
+def _ecosystem_name(path: str) -> str:
+    return path[1:].partition(",")[0]
+
+
+def _escaped(text: str) -> str:
+    return quote(text, safe="")

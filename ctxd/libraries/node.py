@@ -1,0 +1,56 @@
+"""JavaScript and TypeScript: every `node_modules` in the project, and pnpm's store."""
+
+import msgspec
+
+from ctxd.libraries.host import derived, listing, read_text
+from ctxd.libraries.stores import Ecosystem, Release, Store
+
+_FOLDER = "node_modules/"
+_PNPM_STORES = (
+    "$PNPM_HOME/store",
+    "$XDG_DATA_HOME/pnpm/store",
+    "~/.local/share/pnpm/store",
+    "~/Library/pnpm/store",
+    "$LOCALAPPDATA/pnpm/store",
+)
+
+
+class Node(Ecosystem):
+    SOURCES = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx", ".vue", ".svelte")
+    MARKERS = ("package.json",)
+
+    def stores(self, folder: str) -> list[Store]:
+        """The first stands for the root, so that an import can search each folder above a file."""
+        if folder:
+            return []
+        linked = [*self.host.user_folders(*_PNPM_STORES), *self.host.allowed]
+        return [_Modules(str(n), place) for n, place in enumerate([self.host.root, *linked])]
+
+    def describe(self, folder: str, stores: list[Store]) -> list[str]:
+        place = f"{self.host.root}/{folder}".rstrip("/")
+        return [f"{place}/node_modules"] if "node_modules" in listing(place) else []
+
+
+class _Manifest(msgspec.Struct):
+    version: str = ""
+
+
+class _Modules(Store):
+    def holds(self, path: str) -> bool:
+        return f"/{_FOLDER}" in f"/{path}"
+
+    def shown(self, path: str) -> str:
+        return f"/{path}".rpartition(f"/{_FOLDER}")[2]
+
+    def release(self, path: str) -> Release:
+        shown = self.shown(path)
+        package = "/".join(shown.split("/")[: 2 if shown.startswith("@") else 1])
+        manifest = f"{path.removesuffix(shown)}{package}/package.json"
+        return Release(package, derived(self.folder, manifest, _version))
+
+
+def _version(folder: str, path: str) -> str:
+    try:
+        return msgspec.json.decode(read_text(folder, path), type=_Manifest).version
+    except (msgspec.DecodeError, RecursionError):
+        return ""
