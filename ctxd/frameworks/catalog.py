@@ -56,7 +56,8 @@ def _in_use(evaluator: Evaluator) -> Iterator[tuple[str, Framework]]:
     for family in _FAMILIES:
         for framework in _plugged(evaluator, family):
             marked = (path for mark in sorted(framework.MARKS) for path in sources.mentioning(mark))
-            if not framework.MARKS or any(may_be_in_family(path, family) for path in marked):
+            is_marked = any(may_be_in_family(path, family) for path in marked)
+            if is_marked or not framework.MARKS or any(map(sources.named, framework.FILES)):
                 yield family, framework
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ctxd.frameworks import urls
+from ctxd.frameworks import loops, urls
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import Framework, names
 from ctxd.frameworks.statements import Request
@@ -33,6 +33,7 @@ _GENERAL = names(
     "fetch $fetch useFetch ofetch axios ajax request __request visit goto open call json generic "
     "NewRequest NewRequestWithContext HttpRequestMessage exchange"
 )
+_VISITS = names("visit goto")
 _ROUTE_BY_NAME = names("reverse reverse_lazy url_for url_path_for route")
 _URL_KEYS = ("url", "path", "uri")
 _PLACEHOLDER = re.compile(r"\{\w*\}")
@@ -45,7 +46,8 @@ class HttpClients(Framework):
     def read(self, file: File) -> Iterator[Request]:
         for call in self.calls(file, self.WORDS):
             if call.table.roles.get(call.head.ref) != "decorator":
-                yield from self._requests(call)
+                for turn in loops.turns(call):
+                    yield from self._requests(turn)
 
     def _requests(self, call: Code) -> Iterator[Request]:
         method = _BY_NAME.get(call.name, "")
@@ -57,24 +59,26 @@ class HttpClients(Framework):
             options = [call, *given]
             candidates = [*given, *(option.field(_URL_KEYS[0]) for option in options)]
             written = [*given, *(option.field("method") for option in options)]
-            method = next((m for code in written if (m := _method(code))), "")
+            method = next((m for code in written if (m := method_of(code))), "")
+        is_visit = call.name in _VISITS
+        method = method or ("GET" if is_visit else "")
         for url in candidates:
-            yield from self._asked(call, method, url)
+            yield from self._asked(call, method, url, is_visit)
             # A helper that is given the URL asks for it on behalf of each of its callers.
             for passed in url.source.passed:
-                yield from self._asked(passed, method, passed)
+                yield from self._asked(passed, method, passed, is_visit)
 
-    def _asked(self, site: Code, method: str, url: Code) -> Iterator[Request]:
+    def _asked(self, site: Code, method: str, url: Code, is_visit: bool) -> Iterator[Request]:
         place = site.path, site.line, site.holder, method
         for source in url.sources:
             if source.call and source.name in _ROUTE_BY_NAME and (name := source.argument(0).text):
                 yield Request(*place, name=name)
         for text in url.texts:
             if urls.parse(text):
-                yield Request(*place, url=_PLACEHOLDER.sub(HOLE, text))
+                yield Request(*place, url=_PLACEHOLDER.sub(HOLE, text), is_visit=is_visit)
 
 
-def _method(code: Code) -> str:
+def method_of(code: Code) -> str:
     """From `"post"`, `http.MethodPost` or `HttpMethod.POST`."""
     spelled = (code.text or code.name).upper().removeprefix("METHOD")
     return spelled if spelled in METHODS else ""

@@ -22,10 +22,13 @@ MOST_TEXTS = 8  # that one expression may have
 
 
 class Code:
-    __slots__ = ("evaluator", "expression", "ref", "table")
+    __slots__ = ("evaluator", "expression", "known", "ref", "table")
 
-    def __init__(self, evaluator: Evaluator, table: Table, ref: Ref) -> None:
+    def __init__(
+        self, evaluator: Evaluator, table: Table, ref: Ref, known: dict[Ref, Code] | None = None
+    ) -> None:
         self.evaluator, self.table, self.ref = evaluator, table, ref
+        self.known = known  # what the table's expressions stand for in one turn of a loop
         self.expression = table.expressions[ref]
 
     def __bool__(self) -> bool:
@@ -36,7 +39,7 @@ class Code:
 
     def at(self, ref: Ref) -> Code:
         """Another expression of the same table."""
-        return Code(self.evaluator, self.table, ref)
+        return Code(self.evaluator, self.table, ref, self.known)
 
     # As it is written
 
@@ -168,7 +171,7 @@ class Code:
     @property
     def sources(self) -> list[Code]:
         """The expressions that give it its value, through variables, fields and choices."""
-        return list(self._sources(MOST_STEPS))
+        return list({(s.table, s.ref): s for s in self._sources(MOST_STEPS)}.values())
 
     @property
     def source(self) -> Code:
@@ -185,22 +188,46 @@ class Code:
 
     def _earlier(self) -> Iterator[Code]:
         evaluator, expression = self.evaluator, self.expression
-        if isinstance(expression, facts.Either):
+        if self.known and self.ref in self.known:
+            yield self.known[self.ref]
+        elif isinstance(expression, facts.Either):
             yield from map(self.at, expression.options)
         elif isinstance(expression, facts.Instance):
             yield self.at(expression.given)
         elif isinstance(expression, facts.Narrowed):
             yield self.at(expression.value)
+        elif isinstance(expression, facts.Import):
+            yield from filter(None, [self._exported()])
         elif isinstance(expression, facts.Name | facts.Member | facts.Defined):
             if isinstance(expression, facts.Member) and (assigned := list(self._assigned())):
                 yield from assigned
                 return
-            for held in self.definitions:
+            definitions = self.definitions
+            if not definitions and (exported := self._exported()):
+                yield exported
+            for held in definitions:
                 if held.symbol.kind in ("constant", "variable", "field"):
                     yield Code(evaluator, held.table, held.detail.value)
             for value in self.receiver.values:
                 if isinstance(value, Fields):
                     yield Code(evaluator, value.table, value.record.fields.get(self.name, UNKNOWN))
+
+    def _exported(self) -> Code | None:
+        """For an imported name, what is exported without being defined: `export default f()`."""
+        expression, imported, name = self.expression, self, facts.DEFAULT_EXPORT
+        if isinstance(expression, facts.Name):
+            scopes = self.table.file.definition(expression.scope).outward()
+            scope = next((s for s in scopes if expression.name in s.detail.aliases), None)
+            if scope is None or expression.usage == facts.IMPORT:
+                return None
+            imported = Code(self.evaluator, scope.table, scope.detail.aliases[expression.name])
+        if isinstance(imported.expression, facts.Member):
+            imported, name = imported.receiver, imported.name
+        for value in imported.values:
+            module = value.definition if isinstance(value, Object) else None
+            if module and (ref := module.detail.exports.get(name)):
+                return Code(self.evaluator, module.table, ref)
+        return None
 
     def _assigned(self) -> Iterator[Code]:
         """What methods assign to a field of their own type."""
@@ -235,7 +262,11 @@ class Code:
         called = self.definition if self.call else None
         if called is None or (function := called.function) is None:
             return self.at(UNKNOWN)
-        return Code(self.evaluator, called.table, function.returns)
+        result = Code(self.evaluator, called.table, function.returns)
+        match result.expression:
+            case facts.Builtin(name="Promise", arguments=[awaited]):
+                return result.at(awaited)
+        return result
 
     @property
     def items(self) -> list[Code]:

@@ -7,14 +7,28 @@ from ctxd.frameworks import urls
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import Framework
 from ctxd.frameworks.statements import ROOT, AnyStatement, Mount, Router
+from ctxd.languages.facts import Call
 
-MOST_STEPS = 6  # through parameters and results, from a router's use to where it is made
+MOST_STEPS = 12  # through parameters and results, from a router's use to where it is made
 
 
 class RouterFramework(Framework):
     APPLICATIONS: ClassVar[frozenset[str]] = frozenset()  # calls that make an outermost router
     ROUTERS: ClassVar[frozenset[str]] = frozenset()  # calls that make one that is to be mounted
     GROUPS: ClassVar[frozenset[str]] = frozenset()  # methods that make one inside their receiver
+    CHAINED: ClassVar[frozenset[str]] = frozenset()  # methods that give their receiver back
+
+    def maker(self, source: Code) -> str:
+        """What `APPLICATIONS` and `ROUTERS` know some code as."""
+        return source.name if source.call else ""
+
+    def is_surely_router(self, source: Code) -> bool:
+        """Whether a parameter or a field is a router, even if what it is given is not found."""
+        return False
+
+    def given(self, source: Code) -> list[Code]:
+        """What a parameter or a field is given."""
+        return source.passed
 
     def prefix(self, made: Code) -> str:
         """What a router that some call makes puts before its routes."""
@@ -26,17 +40,23 @@ class RouterFramework(Framework):
         The mounts that lead from it to where it is made are added to `stated`.
         """
         source = code.source
+        while source.call and source.name in self.CHAINED:
+            source = source.receiver.source
         if not source or not steps:
             return ""
         identity, place = source.identity, (source.path, source.line)
-        if source.call and source.name in self.APPLICATIONS | self.ROUTERS:
-            outer = [ROOT if source.name in self.APPLICATIONS else self.whole(identity)]
+        if (maker := self.maker(source)) in self.APPLICATIONS | self.ROUTERS:
+            outer = [ROOT if maker in self.APPLICATIONS else self.whole(identity)]
         elif source.call and source.name in self.GROUPS:
             outer = [found] if (found := self.router(source.receiver, stated, steps - 1)) else []
         elif source.call:
             return self.router(source.returned, stated, steps - 1)
         else:
-            outer = [r for given in source.passed if (r := self.router(given, stated, steps - 1))]
+            passed = [(g, self.router(g, stated, steps - 1)) for g in self.given(source)]
+            if mounts := [Mount(*_handed(g, source), r, identity) for g, r in passed if r]:
+                stated += mounts
+                return identity
+            outer = [self.whole(identity)] if self.is_surely_router(source) else []
         stated += [Mount(*place, router, identity, self.prefix(source)) for router in outer]
         return identity if outer else ""
 
@@ -53,3 +73,13 @@ class RouterFramework(Framework):
         if outer and inner:
             yield from stated
             yield Mount(call.path, call.line, outer, self.whole(inner), prefix, namespace)
+
+
+def _handed(given: Code, taker: Code) -> tuple[str, int]:
+    """Where a router is passed on, which decides the middleware that it has by then."""
+    for ref, expression in enumerate(given.table.expressions):
+        if isinstance(expression, Call) and given.ref in expression.arguments:
+            call = given.at(ref)
+            if any(called.table is taker.table for called in call.definitions):
+                return call.path, call.line
+    return given.path, max(given.line, given.table.host.symbol.end_line)

@@ -1,7 +1,7 @@
 """Whole routes, from routers and their mounts, and the route that a request asks for."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -27,6 +27,13 @@ class Endpoint(NamedTuple):
     @property
     def steps(self) -> list[Route | Mount]:
         return [self.route, *self.mounts]
+
+    def pattern_from(self, step: Route | Mount) -> str:
+        """As the router of one of its steps sees it."""
+        pattern = self.route.pattern
+        for mount in self.mounts[: self.steps.index(step)]:
+            pattern = urls.joined(mount.prefix, pattern)
+        return pattern
 
     @property
     def is_whole(self) -> bool:
@@ -55,21 +62,22 @@ class Routing:
             word = next((segment for segment in reversed(segments) if "{" not in segment), "")
             self._by_word[word].append((segments, endpoint))
 
-    def _endpoints(self, route: Route) -> Iterator[Endpoint]:
+    def _endpoints(self, route: Route) -> list[Endpoint]:
         waiting: list[tuple[Mount, ...]] = [()]
-        found = 0
-        while waiting and found < MOST_WAYS:
+        found: list[Endpoint] = []
+        while waiting and len(found) < MOST_WAYS:
             way = waiting.pop(0)
             router = way[-1].router if way else route.router
             outer = [mount for mount in self._mounts.get(router, ()) if mount not in way]
             if router != ROOT and outer:
                 waiting += [(*way, mount) for mount in outer[:MOST_WAYS]]
                 continue
-            pattern, name = route.pattern, route.name
-            for mount in way:
-                pattern, name = urls.joined(mount.prefix, pattern), name and mount.namespace + name
-            found += 1
-            yield Endpoint(route, way, "/" + pattern.lstrip("/"), name)
+            found.append(_endpoint(route, way))
+        if found and not is_test(route.path) and all(e.is_for_tests for e in found):
+            # That tests mount it does not say where the program does.
+            way = tuple(takewhile(lambda mount: not is_test(mount.path), found[0].mounts))
+            found.append(_endpoint(route, way))
+        return found
 
     def hooks(self, endpoint: Endpoint) -> list[Hook]:
         """Outermost first, as they run."""
@@ -78,6 +86,7 @@ class Routing:
             for step in reversed(endpoint.steps)
             for hook in self._hooks.get(step.router, ())
             if not (hook.only_below and hook.path == step.path and hook.line > step.line)
+            if not (hook.within or hook.without) or _covers(hook, endpoint.pattern_from(step))
             if hook.router != ROOT or self._is_in_program(hook, step.path)
         ]
 
@@ -117,6 +126,20 @@ class Routing:
         return scored[max(scored)] if scored else []
 
 
+def _endpoint(route: Route, way: tuple[Mount, ...]) -> Endpoint:
+    pattern, name = route.pattern, route.name
+    for mount in way:
+        pattern, name = urls.joined(mount.prefix, pattern), name and mount.namespace + name
+    return Endpoint(route, way, "/" + pattern.lstrip("/"), name)
+
+
+def _covers(hook: Hook, pattern: str) -> bool:
+    def fits(patterns: tuple[str, ...]) -> bool:
+        return any(urls.fit(urls.segments(p), urls.segments(pattern)) is not None for p in patterns)
+
+    return (not hook.within or fits(hook.within)) and not fits(hook.without)
+
+
 def _fit_of_ends(route: tuple[str, ...], asked: tuple[str, ...], is_whole: bool) -> int | None:
     """A client may add a base to its URLs, and a route may lie behind a prefix that is unknown."""
     extra = len(route) - len(asked)
@@ -136,6 +159,7 @@ def _taking(endpoints: Sequence[Endpoint], request: Request) -> list[Endpoint]:
         for endpoint in endpoints
         if not request.method or request.method in (endpoint.route.methods or (request.method,))
         if is_test(request.path) or not endpoint.is_for_tests
+        if request.is_visit or not endpoint.route.is_page
     ]
 
 

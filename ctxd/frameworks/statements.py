@@ -30,6 +30,7 @@ class Route(Statement, frozen=True):
     pattern: str  # as `urls.pattern` writes it
     handler: Key
     name: str = ""
+    is_page: bool = False  # only a browser's visit asks for it
 
 
 class Mount(Statement, frozen=True):
@@ -48,6 +49,10 @@ class Hook(Statement, frozen=True):
     hook: Key
     why: str  # such as "middleware that runs for it"
     only_below: bool = False  # only for what the same file adds to the router further down
+    within: tuple[
+        str, ...
+    ] = ()  # if any, only for routes that fit one of these, from the router on
+    without: tuple[str, ...] = ()  # and not for those that fit one of these
 
 
 class Entry(Statement, frozen=True):
@@ -65,6 +70,7 @@ class Request(Statement, frozen=True):
     method: str = ""
     url: str = ""  # with a HOLE for each part that is not known
     name: str = ""
+    is_visit: bool = False
 
 
 class Emit(Statement, frozen=True):

@@ -93,7 +93,7 @@ class Super(Expression, tag=8):
 class Instance(Expression, tag=9):
     of: Ref
     fields: dict[str, Ref] | None = None  # what a literal of the type holds, by key or by position
-    given: Ref = UNKNOWN  # the first value of a variable that is declared to be of the type
+    given: Ref = UNKNOWN  # the first value of a variable of the type, or what a function returns
 
 
 class TypeOf(Expression, tag=10):

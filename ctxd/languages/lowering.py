@@ -359,7 +359,8 @@ class Lowering(Builder):
         self.parameters(node, function, expected)
         self.declared_result = declared = self.typed(node, result_field)
         self.function_body(node)
-        function.returns = declared or self.inferred_result(node)
+        given = self.either(self.returned) if declared else self.inferred_result(node)
+        function.returns = self.holding(declared, given)
         self.locals, self.returned, self.declared_result, self.in_function = outer
         return self.emit(function)
 

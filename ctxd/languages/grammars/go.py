@@ -72,7 +72,7 @@ class Go(GoDefinitions):
             value = self.visit(given[position])
         else:
             value = self.emit(Part(self.visit(given[0]), position)) if given else UNKNOWN
-        return declared or value
+        return self.holding(declared, value)
 
     @on("short_var_declaration receive_statement")
     def short_declaration(self, node: Node) -> Ref:
@@ -96,6 +96,12 @@ class Go(GoDefinitions):
             values = [self.emit(Part(values[0], position)) for position in range(len(targets))]
         for target, value in zip(targets, values + [UNKNOWN] * len(targets), strict=False):
             self._store(target, value, operator.type if operator else "=")
+        return UNKNOWN
+
+    @on("return_statement")
+    def first_result(self, node: Node) -> Ref:
+        for results in parts(node):
+            self.returned += self.each(results)[:1]
         return UNKNOWN
 
     @on("inc_statement dec_statement")

@@ -80,9 +80,11 @@ class GoDefinitions(Lowering):
         value, names = self.typed(node), node.children_by_field_name("name")
         if node.type == "variadic_parameter_declaration":
             value = self.builtin("list", value)
-        for name in names:
-            self.declare(self.text(name), value, typed=True)
-        return [value] * max(1, len(names))
+        # In `a, b T`, each is an expression of its own, as callers give them different values.
+        values = [value, *(self.emit(self.table[value]) for _ in names[1:])]
+        for name, own in zip(names, values, strict=False):
+            self.declare(self.text(name), own, typed=True)
+        return values
 
     # Types
 

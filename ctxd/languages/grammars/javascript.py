@@ -1,5 +1,7 @@
 """JavaScript's statements and expressions."""
 
+import re
+
 import tree_sitter_javascript
 from tree_sitter import Node
 
@@ -19,7 +21,11 @@ from ctxd.languages.grammars.javascript_assignments import JavaScriptAssignments
 from ctxd.languages.grammars.javascript_definitions import FUNCTIONS
 from ctxd.languages.lowering import on, parts
 
-_TEST_FUNCTIONS = {"it", "test", "it.only", "test.only", "it.concurrent", "test.concurrent"}
+# Node's own way to write a test, which all runners share.
+_TEST = re.compile(
+    rb"(?:it|test|specify)(?:\.(?:only|skip|concurrent|serial|sequential|fails|failing))*"
+    rb"(?:\.(?:each|for|skipIf|runIf)\b|\()"
+)
 
 
 class JavaScript(JavaScriptAssignments):
@@ -63,6 +69,8 @@ class JavaScript(JavaScriptAssignments):
     @on("string")
     def string(self, node: Node) -> Ref:
         text = self.source[node.start_byte + 1 : node.end_byte - 1].decode(errors="ignore")
+        if text.startswith("use ") and getattr(node.parent, "type", "") == "expression_statement":
+            self.mentions.add(text)  # a directive, by which its file can be found
         return self.literal("string", text, node)
 
     @on("template_string")
@@ -133,11 +141,11 @@ class JavaScript(JavaScriptAssignments):
 
     def _test_parts(self, function: Node, arguments: Node) -> tuple[Node, Node] | None:
         """The title and body of `it("...", () => ...)`."""
-        if self.text(function)[:20] not in _TEST_FUNCTIONS:
+        if not _TEST.match(self.source, function.start_byte):
             return None
         match parts(arguments):
-            case [title, body, *_] if body.type in FUNCTIONS and "string" in title.type:
-                return title, body
+            case [title, *others] if "string" in title.type:
+                return next(((title, body) for body in others if body.type in FUNCTIONS), None)
         return None
 
     @on("new_expression")

@@ -120,7 +120,7 @@ class Rust(RustMacros):
         if written and declared and _PLACEHOLDER.search(self.text(written)):
             declared = self.either([declared, given])
         if pattern := node.child_by_field_name("pattern"):
-            self.bind(pattern, declared or given)
+            self.bind(pattern, self.holding(declared, given))
         return UNKNOWN
 
     def _empty(self, name: str) -> Ref:

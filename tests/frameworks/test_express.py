@@ -1,0 +1,100 @@
+EXPRESS = """
+    #- auth.js
+    exports.signedIn = function (req, res, next) {};
+    exports.role = (name) => (req, res, next) => {};
+    exports.audit = (req, res, next) => {};
+    exports.failed = (error, req, res, next) => {};
+    exports.safely = (run) => (req, res, next) => run(req, res).catch(next);
+    #- users.js
+    const { role, safely } = require('./auth');
+    const router = require('express').Router();
+    const show = safely(async (req, res) => {});
+    function drop(req, res) {}
+    router.route('/:id').get(show).delete([role('admin')], drop);
+    module.exports = router;
+    #- items.ts
+    import { Router } from 'express';
+    function item() {}
+    export default Router().get('/:id(\\\\d+)', item);
+    #- health.js
+    module.exports = (server) => {
+      server.get(['/up', '/ready'], (req, res) => {});
+    };
+    #- orders.ts
+    import express, { Router } from 'express';
+    export class Orders {
+      routes(): Router {
+        const router = express.Router();
+        router.post('/', this.place.bind(this));
+        return router;
+      }
+      place() {}
+    }
+    #- app.js
+    const web = require('express');
+    const auth = require('./auth');
+    import items from './items';
+    import { Orders } from './orders';
+    const app = web();
+    require('./health')(app);
+    app.use('/users', auth.audit);
+    const api = [{ at: '/users', to: require('./users') }, { at: '/items', to: items }];
+    api.forEach(({ at, to }) => app.use(at, to));
+    app.use(auth.signedIn);
+    app.use('/orders', new Orders().routes());
+    app.use('/orders', auth.failed);
+    cache.get('/decoy', (error, value) => {});
+"""
+
+
+def test_routes_are_followed_through_modules_factories_and_tables(check_entries):
+    check_entries(
+        EXPRESS,
+        """
+        GET /users/{id} -> show
+        DELETE /users/{id} -> drop
+        GET /items/{id} -> item
+        GET /up -> health.js:2
+        GET /ready -> health.js:2
+        POST /orders/ -> Orders.place
+        """,
+    )
+
+
+def test_middleware_runs_for_its_path_and_for_what_is_added_after_it(check_edges):
+    check_edges(
+        EXPRESS,
+        "hook",
+        "show>audit show>safely drop>audit drop>role Orders.place>signedIn Orders.place>failed",
+    )
+
+
+def test_each_row_of_a_test_asks_for_its_own_route(check_edges):
+    check_edges(
+        EXPRESS
+        + """
+    #- app.test.js
+    describe('api', () => {
+      it.each([{ method: 'GET', url: '/items/1' }, { method: 'POST', url: '/users/1' }])(
+        'rows', ({ method, url }) => fetch(url, { method }));
+      test.concurrent('drops', { timeout: 9 }, () => request(app).delete('/users/1'));
+    });
+    """,
+        "request",
+        "rows>item drops>drop",
+    )
+
+
+def test_a_router_that_only_a_test_mounts_still_has_its_routes(check_entries):
+    check_entries(
+        """
+        #- a.js
+        import express from 'express';
+        export const router = express.Router().get('/a', function a() {});
+        #- a.test.js
+        import express from 'express';
+        import { router } from './a';
+        express().use('/test', router);
+        """,
+        "GET /a -> a.js:2",
+    )
