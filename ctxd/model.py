@@ -57,6 +57,7 @@ class Facts(Struct, array_like=True, gc=False):
     language: str
     symbols: list[Symbol]  # in source order, each after its parent
     detail: bytes = b""  # imports and top-level code, for the resolver
+    gaps: list[tuple[int, int]] = []  # the first and last line of each stretch that did not parse
 
 
 def is_library(path: str) -> bool:

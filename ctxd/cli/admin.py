@@ -133,6 +133,8 @@ def _status_rows(status: Json) -> Iterator[tuple[str, str]]:
             yield label, f"{entry['path']}: {entry['reason']}"
     if more := status.get("skippedCount", 0) - len(status.get("skipped", ())):
         yield "skipped", f"{more:,} more; `ctxd files --skipped` lists them all"
+    if more := status.get("unparsedCount", 0) - len(status.get("unparsed", ())):
+        yield "unparsed", f"{more:,} more"
     for warning in _warnings(status):
         yield "problem", warning
 

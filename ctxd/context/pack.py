@@ -26,6 +26,7 @@ from ctxd.context.request import (
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
 from ctxd.errors import BadRequest, TooLarge
+from ctxd.index.gaps import gap_notes
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import Item, Pack
 
@@ -113,11 +114,20 @@ def _notes(scene: Scene, sections: Iterable[Section]) -> list[str]:
     notes += scene.resolver.stops
     quoted = (e.metadata.path for section in sections for e in section.entries if e.type == "code")
     notes += scene.snapshot.encoding_notes([scene.focus.path, *quoted])
+    notes += gap_notes(scene.snapshot, _lines_relied_on(scene))
     if scene.request.paths:
         notes.append(
             f"Only files that match {markdown.code_span(' '.join(scene.request.paths))} count."
         )
     return notes + [note for section in sections for note in section.notes]
+
+
+def _lines_relied_on(scene: Scene) -> Iterator[tuple[str, int, int]]:
+    """The whole focus, and every line that may refer to it."""
+    focus = scene.focus
+    yield focus.path, focus.symbol.start_line, focus.symbol.end_line
+    if scene.recipe.shares.get("callers"):
+        yield from ((r.path, r.line, r.line) for r in scene.resolver.references(focus))
 
 
 def _cut(scene: Scene, focus: Entry, limit: int, room: int) -> Block:

@@ -189,6 +189,7 @@ class Index:
             skipped_count=len(catalog.skipped),
             skipped=list(islice(_listed(catalog.skipped), LISTED_IN_STATUS)),
             unparsed=list(islice(_listed(catalog.unparsed), LISTED_IN_STATUS)),
+            unparsed_count=len(catalog.unparsed),
         )
 
     def files(self) -> list[str]:

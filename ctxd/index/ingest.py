@@ -8,6 +8,7 @@ import zstandard
 
 from ctxd import languages
 from ctxd.index import names, passages
+from ctxd.index.gaps import gap_reason
 from ctxd.index.jobs import Content, Job, Outcome, Policy, digest_of
 from ctxd.workspace import defaults, editorconfig, files, text
 
@@ -76,8 +77,9 @@ def _content(job: Job, source: bytes, unread: set[int]) -> Content:
     packed_facts = _compress(msgspec.msgpack.encode(facts))
     row = names.row((symbol.name for symbol in facts.symbols), parsed.mentions)
     packed_names = _compress(row.encode("latin-1"))
+    unparsed = job.unparsed or gap_reason(facts.gaps)
     content = Content(
-        facts.language, _compress(source), packed_facts, redactions, job.unparsed, packed_names
+        facts.language, _compress(source), packed_facts, redactions, unparsed, packed_names
     )
     if job.to_store:
         content.names = row

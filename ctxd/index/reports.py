@@ -40,7 +40,8 @@ class Status(Struct, rename="camel"):
     unmatched_globs: list[str]
     skipped_count: int  # in scope by name, but too large, binary, minified or unreadable
     skipped: list[Skipped]  # the first few of those
-    unparsed: list[Skipped]  # the first few that are indexed as plain text
+    unparsed: list[Skipped]  # the first few that are indexed as plain text, wholly or in part
+    unparsed_count: int
 
 
 class Check(Struct):

@@ -25,6 +25,7 @@ from ctxd.index.documents import (
     unpack_redactions,
     unpack_text,
 )
+from ctxd.index.gaps import PARTLY
 from ctxd.index.jobs import Job, Outcome, Policy
 from ctxd.index.library_documents import LibraryDocuments
 from ctxd.index.overlays import Overlay
@@ -182,7 +183,8 @@ class Snapshot:
 
     def unparsed(self) -> list[str]:
         """The source files that are indexed as plain text, because their parser failed."""
-        return sorted(self._catalog.unparsed.copy())
+        reasons = self._catalog.unparsed.copy()
+        return sorted(path for path, reason in reasons.items() if not reason.startswith(PARTLY))
 
     def defining(self, name: str) -> Sequence[str]:
         return self._matching(names.defining(name))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -64,6 +64,7 @@ class Builder:
         self.symbols: list[Symbol] = []
         self.scope = FILE
         self.table: list[AnyExpression] = [Unknown()]
+        self.tables = [self.table]
         self.landmarks = Landmarks()
         self.file = self.detail = Detail(FILE, self.table, self.landmarks)
         self.holder: Detail | None = None  # the type whose fields `this.x = ...` sets
@@ -234,12 +235,15 @@ class Builder:
     def in_type(self) -> bool:
         return self.scope_kind in _OWNING_KINDS
 
-    @contextmanager
     def define(
         self, kind: Kind, name: Node, whole: Node, body: Node | None = None, owner: str = ""
-    ) -> Iterator[Symbol]:
-        """Add a symbol. Inside the `with`, it is the scope and `self.detail` describes it."""
-        symbol = self._symbol(kind, name, whole, body, owner)
+    ) -> AbstractContextManager[Symbol]:
+        return self.add_symbol(self._symbol(kind, name, whole, body, owner))
+
+    @contextmanager
+    def add_symbol(self, symbol: Symbol) -> Iterator[Symbol]:
+        """Inside the `with`, it is the scope and `self.detail` describes it."""
+        self._add_preamble(symbol)
         outer = self.scope, self.detail, self.table, self.landmarks, self.holder, self.locals
         self.scope = len(self.symbols)
         self.symbols.append(symbol)
@@ -248,7 +252,8 @@ class Builder:
         else:
             self.table, self.landmarks, self.locals = [Unknown()], Landmarks(), {}
             self.detail = Detail(self.scope, self.table, self.landmarks)
-        if kind in TYPE_KINDS:
+            self.tables.append(self.table)
+        if symbol.kind in TYPE_KINDS:
             self.holder = self.detail
         yield symbol
         symbol.detail = encode(self.detail)
@@ -272,9 +277,7 @@ class Builder:
         if not owner and self.in_type:
             owner = self.symbols[self.scope].name
         start = min(line, first_line(whole))
-        symbol = Symbol(self.text(name), kind, line, start, end, head_end, 0, 0, self.scope, owner)
-        self._add_preamble(symbol)
-        return symbol
+        return Symbol(self.text(name), kind, line, start, end, head_end, 0, 0, self.scope, owner)
 
     def _add_preamble(self, symbol: Symbol) -> None:
         """Take in the comments and attributes directly above."""

@@ -5,10 +5,9 @@ import functools
 import importlib
 import re
 
-from tree_sitter import Parser
-
-from ctxd.languages import embedded
+from ctxd.languages import embedded, gaps, recovery
 from ctxd.languages.catalog import CODE, language_of
+from ctxd.languages.facts import encode
 from ctxd.languages.lowering import Lowering
 from ctxd.languages.prose import Prose
 from ctxd.model import Facts, TextAt, TextSpan
@@ -34,13 +33,8 @@ class Code:
         self._language = _language(path, source)
         self._grammar = _load(CODE[self._language].grammar)
         self._script = _SCRIPTS.get(self._language, self._grammar.prepared)(source)
-        parser = Parser(self._grammar.language())
-        self._root = parser.parse(self._script).root_node
-        if (
-            self._root.has_error
-            and (mended := self._grammar.repaired(self._script)) != self._script
-        ):
-            self._root = parser.parse(mended).root_node
+        self._reading = recovery.read(self._grammar, self._script)
+        self._root = self._reading.root
 
     @property
     def text_at(self) -> TextAt | None:
@@ -50,15 +44,20 @@ class Code:
     def facts(self) -> Facts:
         lowering = self._grammar(self._script)
         try:
-            symbols, detail = lowering.lower(self._root)
+            lowering.lower(self._root)
         except RecursionError:
             return Prose(self._path, self._source).facts()
+        unparsed = gaps.note(lowering, self._reading)
         self.mentions = lowering.mentions
-        return Facts(self._language, symbols, detail)
+        return Facts(self._language, lowering.symbols, encode(lowering.file), unparsed)
 
     def _text_at(self, offset: int) -> TextSpan | None:
         if self._language in _SCRIPTS and (markup := self._markup_at(offset)):
             return markup
+        if self._reading.seen[offset : offset + 1] != self._script[offset : offset + 1]:
+            # The parser never saw it, so its line is checked as text.
+            start, end = self._script.rfind(b"\n", 0, offset) + 1, self._script.find(b"\n", offset)
+            return TextSpan("markup", start, end if end >= 0 else len(self._script))
         node = self._root.descendant_for_byte_range(offset, offset + 1)
         for _ in range(DEEPEST_LITERAL):
             if node is None or node.type in self._grammar.INTERPOLATIONS:

@@ -8,7 +8,7 @@ inside it and has no known value, so unfamiliar or broken syntax costs only itse
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Literal, TypeVar
 
@@ -29,12 +29,12 @@ from ctxd.languages.facts import (
     Super,
     This,
     TypeOf,
-    encode,
 )
-from ctxd.model import Symbol
 
+_BLANKED = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _NEGATION = re.compile(r"\bnot\b(?! None| in\b)|!(?!=)|\bfalse\b")
 
+Span = tuple[int, int]  # of bytes
 Rule = Callable[[Any, Node], Ref]
 AnyRule = TypeVar("AnyRule", bound=Rule)
 
@@ -57,10 +57,19 @@ def blanked(pattern: re.Pattern[bytes], source: bytes) -> bytes:
     return pattern.sub(lambda found: found[1].ljust(len(found[0])), source)
 
 
+def without(source: bytes, spans: Iterable[Span]) -> bytes:
+    """Spaces stand for some stretches, so that every offset and line is kept."""
+    text = bytearray(source)
+    for start, end in spans:
+        text[start:end] = source[start:end].translate(_BLANKED)
+    return bytes(text)
+
+
 class Lowering(Builder):
     GRAMMAR: ClassVar[Callable[[], object]]
     TEXT: ClassVar[dict[str, Literal["string", "comment", "markup"]]]
     INTERPOLATIONS: ClassVar[frozenset[str]] = frozenset()  # code inside a string
+    HAS_BRACES: ClassVar[bool] = True  # around its blocks; see `recovery`
     RULES: ClassVar[dict[str, str]] = {}  # for a rule defined here, the node types that it serves
     LANDMARKS: ClassVar[dict[str, str]] = {}  # for a field of `Landmarks`, its node types
     LITERALS: ClassVar[dict[str, str]] = {}  # for a built-in type, its node types
@@ -76,6 +85,7 @@ class Lowering(Builder):
         self.expected = UNKNOWN
         self.top_block = 0  # the block whose variables are definitions
         self.unattached: list[Node] = []
+        self.read_apart: set[int] = set()  # masked lines that the grammar's module reads itself
 
     @classmethod
     @functools.cache
@@ -113,15 +123,19 @@ class Lowering(Builder):
         """The source with whatever derails the parser blanked out; offsets must not change."""
         return source
 
+    @classmethod
+    def masked(cls, source: bytes) -> tuple[bytes, list[Span]]:
+        """Like `prepared`, for code whose names still count. Also gives the stretches to report."""
+        return source, []
+
     @staticmethod
     def repaired(source: bytes) -> bytes:
         """Like `prepared`, but tried only on source that did not parse."""
         return source
 
-    def lower(self, root: Node) -> tuple[list[Symbol], bytes]:
+    def lower(self, root: Node) -> None:
         self.top_block = root.id
         self.statements(root)
-        return self.symbols, encode(self.file)
 
     def visit(self, node: Node | None) -> Ref:
         return UNKNOWN if node is None else self.rules[node.kind_id](self, node)

@@ -61,7 +61,7 @@ class QueryLowering(Lowering):
         text = "".join((folder / name).read_text(encoding="utf-8") for name in cls.QUERIES)
         return Query(cls.language(), text)
 
-    def lower(self, root: Node) -> tuple[list[Symbol], bytes]:
+    def lower(self, root: Node) -> None:
         matches = QueryCursor(self._query()).matches(root)
         for _, captures in sorted(matches, key=lambda match: match[0]):
             role = next(name for name in captures if name in _ROLES)
@@ -72,7 +72,7 @@ class QueryLowering(Lowering):
                     self._done[nodes[0].id] = UNKNOWN
                 earlier = known.setdefault(name, [])
                 earlier += [node for node in nodes if node not in earlier]
-        return super().lower(root)
+        super().lower(root)
 
     def _dispatch(self, node: Node) -> Ref:
         if node.id in self._done:  # as a part of its parent, or as a name

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from ctxd.index.gaps import gap_notes
 from ctxd.index.snapshot import Snapshot
 from ctxd.languages.catalog import may_be_in_family
 from ctxd.resolve import Certainty, Definition, How, Reference, Resolver
@@ -43,6 +44,7 @@ def find_references(snapshot: Snapshot, resolver: Resolver, target: Definition) 
     found = [*resolver.references(target), *_in_unparsed_files(snapshot, target)]
     sites = [_site(resolver, reference) for reference in found]
     gaps = resolver.stops if snapshot.complete else [_STILL_INDEXING, *resolver.stops]
+    gaps += gap_notes(snapshot, ((site.path, site.line, site.line) for site in sites))
     return References(
         Referent(target.path, target.symbol.line, target.symbol.qualified_name),
         sites,

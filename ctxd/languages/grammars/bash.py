@@ -11,6 +11,7 @@ from ctxd.languages.queries import QueryLowering
 class Bash(QueryLowering):
     GRAMMAR = tree_sitter_bash.language
     QUERIES = ("bash.scm",)
+    HAS_BRACES = False
     TEXT = {}  # any bare word is a string, so the whole file is checked as text
     RULES = {
         "string": "string",

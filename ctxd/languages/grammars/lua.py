@@ -10,6 +10,7 @@ class Lua(QueryLowering):
     GRAMMAR = tree_sitter_lua.language
     QUERIES = ("lua.scm",)
     STRING = "string"
+    HAS_BRACES = False
     TEXT = {"string": "string", "comment": "comment"}
     RULES = {
         "variable": "identifier",

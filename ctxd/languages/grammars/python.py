@@ -30,6 +30,7 @@ _FORMAT_FIELD = re.compile(r"%(?:\(\w+\))?[sdr]|\{\w*\}")
 
 class Python(PythonVariables):
     GRAMMAR = tree_sitter_python.language
+    HAS_BRACES = False
     TEXT = {"string": "string", "comment": "comment"}
     INTERPOLATIONS = frozenset({"interpolation"})
     CALLBACKS = frozenset({"lambda"})

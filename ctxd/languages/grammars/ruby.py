@@ -10,6 +10,7 @@ from ctxd.languages.queries import QueryLowering
 class Ruby(QueryLowering):
     GRAMMAR = tree_sitter_ruby.language
     QUERIES = ("ruby.scm",)
+    HAS_BRACES = False
     TEXT = {"string": "string", "heredoc_body": "string", "comment": "comment"}
     INTERPOLATIONS = frozenset({"interpolation"})
     RULES = {
