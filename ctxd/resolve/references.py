@@ -165,7 +165,9 @@ class ReferenceSearch:
     @cached_property
     def _bases(self) -> set[str]:
         """The types whose values may be instances of the owner."""
-        return self._lineage(self._owner) - {self._owner.key} if self._owner else set()
+        if (owner := self._owner) is None:
+            return set()
+        return self._lineage(owner) - {d.key for d in [owner, *self._rules.other_parts(owner)]}
 
     @cached_property
     def _mixed_in(self) -> set[str]:

@@ -139,8 +139,12 @@ class Extensible(ClassBased):
         for found in self.members(receiver, member.name, call):
             if suited := self.suited(found, table, member, call):
                 return suited
-        extended = self.extended(receiver, table, table.host, member, call)
-        return extended or self.outside(receiver, member.name, call)
+        if extended := self.extended(receiver, table, table.host, member, call):
+            return extended
+        stated = (
+            p.member(receiver, member.name) for p in self.evaluator.plugins(table.file.family)
+        )
+        return next(filter(None, stated), None) or self.outside(receiver, member.name, call)
 
     def members(self, receiver: Value, name: str, call: facts.Call | None) -> Iterator[Values]:
         """The project's members of a value."""
