@@ -12,6 +12,7 @@ from ctxd.context.outlines import needs_outline, outline
 from ctxd.context.quotes import Quote, Span, excerpt, whole
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
+from ctxd.languages import notebook
 from ctxd.languages.docs import summary
 from ctxd.model import Metadata, Role, is_library
 from ctxd.resolve import Definition
@@ -109,6 +110,8 @@ def shaped_entry(
     )
     title = "" if symbol.kind == "block" else symbol.qualified_name
     caption = f"{reason} on line {line}" if line else reason
+    if definition.language == "notebook":
+        title = ", ".join(filter(None, [title, notebook.cell_at(lines(), symbol.line)]))
     entry = Entry(role, metadata, title, caption, quote, lambda: summary(lines(), symbol))
     if definition.file.is_library:
         origin = scene.snapshot.libraries.origin(definition.path)

@@ -92,6 +92,7 @@ class Edge(Statement, frozen=True):
     target: Key
     why: str  # what the target is to the source, such as "a filter that runs before it"
     by_convention: bool = False  # rests on how things are named or placed
+    passes: tuple[str, ...] = ()  # the variables that a template is given
 
     @property
     def reverse(self) -> str:

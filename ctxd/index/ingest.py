@@ -10,6 +10,7 @@ from ctxd import languages
 from ctxd.index import names, passages
 from ctxd.index.gaps import gap_reason
 from ctxd.index.jobs import Content, Job, Outcome, Policy, digest_of
+from ctxd.languages import notebook
 from ctxd.workspace import defaults, editorconfig, files, text
 
 _compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
@@ -59,6 +60,9 @@ def _source(job: Job, data: bytes) -> tuple[bytes, text.Reading | None, set[int]
     source = decoded.encode(errors="replace")
     if defaults.looks_minified(job.path, source):
         raise files.Skip(defaults.MINIFIED)
+    if job.path.lower().endswith(notebook.SUFFIX):
+        source = notebook.as_script(source)
+        decoded = source.decode()
     return source, None if reading == text.Reading() else reading, text.unread_lines(decoded)
 
 

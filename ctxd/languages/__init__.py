@@ -4,9 +4,10 @@ Parsing can crash or hang on real files, so only worker processes call `parse`. 
 package loads no parser.
 """
 
+import importlib
 from typing import Protocol
 
-from ctxd.languages.catalog import CODE, language_of
+from ctxd.languages.catalog import CODE, TEMPLATES, language_of
 from ctxd.languages.prose import Prose
 from ctxd.model import Facts, TextAt
 
@@ -27,8 +28,14 @@ class Parsed(Protocol):
 
 def parse(path: str, source: bytes) -> Parsed:
     """Parse UTF-8 text whose lines end in "\\n". Broken source is ordinary input."""
-    if language_of(path, source) not in CODE:
+    language = language_of(path, source)
+    if language not in CODE:
         return parse_as_text(path, source)
+    if language in TEMPLATES:
+        module, _, name = TEMPLATES[language].grammar.partition(":")
+        reader = getattr(importlib.import_module(f"{__name__}.templates.{module}"), name)
+        template: Parsed = reader(path, source, language)
+        return template
     from ctxd.languages.code import Code
 
     return Code(path, source)

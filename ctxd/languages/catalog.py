@@ -5,24 +5,41 @@ import posixpath
 import re
 from typing import NamedTuple
 
+from ctxd.languages.templates.dialects import SHARED_SUFFIXES, dialect_of
+
 
 class Language(NamedTuple):
     suffixes: str
-    grammar: str  # "module:Class" under `ctxd.languages.grammars`
+    grammar: str  # "module:Class" under `ctxd.languages.grammars`; for a template, `.templates`
     rules: str  # "module:Class" under `ctxd.resolve.rules`
     family: str  # languages of one family can use each other's definitions
 
 
 _SCRIPT = ("javascript:JavaScript", "javascript")
 
+TEMPLATES: dict[str, Language] = {
+    "vue": Language(".vue", "vue:Vue", "templates:Component", "javascript"),
+    "svelte": Language(".svelte", "svelte:Svelte", *_SCRIPT),
+    "angular": Language("", "angular:Angular", *_SCRIPT),
+    "ejs": Language(".ejs", "erb:Ejs", *_SCRIPT),
+    "nunjucks": Language(".njk", "jinja:Jinja", *_SCRIPT),
+    "jinja": Language(".j2 .jinja .jinja2", "jinja:Jinja", "templates:Jinja", "python"),
+    "thymeleaf": Language("", "thymeleaf:Thymeleaf", "java:Java", "jvm"),
+    "razor": Language(".cshtml .razor", "razor:Razor", "razor:Razor", "dotnet"),
+    "erb": Language(".erb", "erb:Erb", "ruby:Ruby", "ruby"),
+    "haml": Language(".haml", "haml:Haml", "ruby:Ruby", "ruby"),
+    "slim": Language(".slim", "haml:Haml", "ruby:Ruby", "ruby"),
+    "blade": Language(".blade.php", "blade:Blade", "php:Php", "php"),
+    "twig": Language(".twig", "jinja:Twig", "php:Php", "php"),
+}
+
 CODE: dict[str, Language] = {
+    **TEMPLATES,
     "python": Language(".py .pyi .pyw", "python:Python", "python:Python", "python"),
-    "notebook": Language(".ipynb", "python:Python", "python:Python", "python"),
+    "notebook": Language(".ipynb", "ipython:IPython", "python:Python", "python"),
     "javascript": Language(".js .jsx .mjs .cjs", "javascript:JavaScript", *_SCRIPT),
     "typescript": Language(".ts .mts .cts", "typescript:TypeScript", *_SCRIPT),
     "tsx": Language(".tsx", "typescript:Tsx", *_SCRIPT),
-    "vue": Language(".vue", "typescript:Tsx", *_SCRIPT),
-    "svelte": Language(".svelte", "typescript:TypeScript", *_SCRIPT),
     "go": Language(".go", "go:Go", "go:Go", "go"),
     "rust": Language(".rs", "rust:Rust", "rust:Rust", "rust"),
     "java": Language(".java", "java:Java", "java:Java", "jvm"),
@@ -71,19 +88,23 @@ _SHEBANG = re.compile(rb"#![^\n]{0,100}?\b(%b)(?![a-z])" % b"|".join(_BY_INTERPR
 
 
 def language_of(path: str, source: bytes = b"") -> str:
-    """By the file's name or, for a script without a suffix, by its first line."""
+    """By the file's name or, where that does not tell, by its content."""
     stem, suffix = posixpath.splitext(path.rpartition("/")[2].lower())
     if not suffix and (shebang := _SHEBANG.match(source)):
         suffix = _BY_INTERPRETER[shebang[1]]
-    return _BY_SUFFIX.get(suffix or stem, "text")
+    if suffix in SHARED_SUFFIXES and (dialect := dialect_of(path, source)):
+        return dialect
+    whole = stem[stem.rfind(".") :] + suffix  # such as ".blade.php"
+    return _BY_SUFFIX.get(whole if "." in stem else "") or _BY_SUFFIX.get(suffix or stem, "text")
 
 
 def may_be_in_family(path: str, family: str) -> bool:
-    """A script without a suffix has to be read to tell."""
+    """A script without a suffix has to be read to tell, as has a template in HTML."""
     return path.endswith(_family_suffixes(family)) or path.rfind(".") <= path.rfind("/")
 
 
 @functools.cache
 def _family_suffixes(family: str) -> tuple[str, ...]:
     relatives = [language for language in CODE.values() if language.family == family]
-    return tuple(suffix for language in relatives for suffix in language.suffixes.split())
+    own = (suffix for language in relatives for suffix in language.suffixes.split())
+    return (*own, *SHARED_SUFFIXES)

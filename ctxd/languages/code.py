@@ -1,11 +1,10 @@
 """Files with a grammar."""
 
-import bisect
 import functools
 import importlib
 import re
 
-from ctxd.languages import embedded, gaps, recovery
+from ctxd.languages import gaps, recovery
 from ctxd.languages.catalog import CODE, language_of
 from ctxd.languages.facts import encode
 from ctxd.languages.lowering import Lowering
@@ -18,28 +17,22 @@ _CPP_ONLY = re.compile(
     rb"^[ \t]*(?:class \w|namespace\b|template ?<|public:)|\w::\w+[(<]", re.MULTILINE
 )
 _BLANK_LINE = re.compile(rb" ++$", re.MULTILINE)
-_SCRIPTS = {
-    "vue": embedded.component_script,
-    "svelte": embedded.component_script,
-    "notebook": embedded.notebook_script,
-}
 
 
 class Code:
-    def __init__(self, path: str, source: bytes) -> None:
+    def __init__(self, path: str, source: bytes, language: str = "") -> None:
         self.mentions: set[str] = set()
         self._path = path
         self._source = source
-        self._language = _language(path, source)
+        self._language = language or _language(path, source)
         self._grammar = _load(CODE[self._language].grammar)
-        self._script = _SCRIPTS.get(self._language, self._grammar.prepared)(source)
+        self._script = self._grammar.prepared(source)
         self._reading = recovery.read(self._grammar, self._script)
         self._root = self._reading.root
 
     @property
     def text_at(self) -> TextAt | None:
-        # A notebook's code is quoted as JSON, so it is checked as the text that it is there.
-        return self._text_at if self._grammar.TEXT and self._language != "notebook" else None
+        return self._text_at if self._grammar.TEXT else None
 
     def facts(self) -> Facts:
         lowering = self._grammar(self._script)
@@ -49,11 +42,14 @@ class Code:
             return Prose(self._path, self._source).facts()
         unparsed = gaps.note(lowering, self._reading)
         self.mentions = lowering.mentions
-        return Facts(self._language, lowering.symbols, encode(lowering.file), unparsed)
+        found = Facts(self._language, lowering.symbols, encode(lowering.file), unparsed)
+        if self._language == "typescript" and b"@Component" in self._source:
+            from ctxd.languages.templates.angular import add_inline_templates
+
+            self.mentions |= add_inline_templates(self._path, self._source, found)
+        return found
 
     def _text_at(self, offset: int) -> TextSpan | None:
-        if self._language in _SCRIPTS and (markup := self._markup_at(offset)):
-            return markup
         if self._reading.seen[offset : offset + 1] != self._script[offset : offset + 1]:
             # The parser never saw it, so its line is checked as text.
             start, end = self._script.rfind(b"\n", 0, offset) + 1, self._script.find(b"\n", offset)
@@ -76,17 +72,6 @@ class Code:
         start = self._script.rfind(b"\n", 0, offset) + 1
         blank = _BLANK_LINE.match(self._script, start)
         return TextSpan("comment", start, blank.end()) if blank else None
-
-    def _markup_at(self, offset: int) -> TextSpan | None:
-        edges = self._script_edges
-        after = bisect.bisect_right(edges, offset)
-        is_outside = after % 2 == 1 and after < len(edges)
-        return TextSpan("markup", edges[after - 1], edges[after]) if is_outside else None
-
-    @functools.cached_property
-    def _script_edges(self) -> list[int]:
-        spans = embedded.script_spans(self._source)
-        return [0, *(edge for span in spans for edge in span), len(self._source)]
 
 
 def _language(path: str, source: bytes) -> str:

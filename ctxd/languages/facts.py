@@ -22,6 +22,11 @@ CONSTRUCTOR = "<init>"
 SUBSCRIPT = "[]"  # the member that is called, where the type of a key chooses among overloads
 GUARD = "TypeGuard"  # the result of a function that tells whether its argument is of some type
 DEFAULT_EXPORT = "default"
+# Names that a template only implies
+PASSED = "Passed__"  # goes before the name of a variable that whoever renders it gives it
+OWNER = "this"  # among those variables, the component whose members it names
+INCLUDES = "includes__"  # is called with another template's name, and the variables for it
+LISTENS = "listens__"  # is called with a component, one of its events, and a handler
 RECEIVER = -1  # the position of `this` among a callback's parameters
 # Among the mentions of a file that declares extensions. Unsaved text is searched for it as it is.
 EXTENDS = "."

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from ctxd.languages import facts
 from ctxd.languages.catalog import may_be_in_family
+from ctxd.languages.templates.dialects import SHARED_SUFFIXES
 from ctxd.model import is_library
 from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import Definition, Key, nearest_first
@@ -50,7 +51,8 @@ class ReferenceSearch:
         self._own_names = {named.symbol.name, target.symbol.name}
         self._waiting: deque[tuple[str, tuple[str, ...]]] = deque()
         self._searched: set[tuple[str, str]] = set()
-        for name in [named.symbol.name, *self._rules.other_names(target)]:
+        stated = (n for p in evaluator.plugins(target.file.family) for n in p.other_names(target))
+        for name in [named.symbol.name, *self._rules.other_names(target), *stated]:
             self._seek(name, named.path)
         for name in filter(named.is_exported_as, named.file.top.detail.exports):
             self._seek(name, named.path)
@@ -80,15 +82,16 @@ class ReferenceSearch:
             self._waiting.extend((other, paths) for other in names)
 
     def _mentioning(self, word: str, home: str) -> tuple[str, ...]:
-        target, modules = self._target, self._rules.modules
+        target, modules, files = self._target, self._rules.modules, self._evaluator.files
         if self._rules.is_confined(target):
             return () if target.file.is_library else (target.path,)
         return tuple(
             path
-            for path in dict.fromkeys([home, *self._evaluator.files.sources.mentioning(word)])
+            for path in dict.fromkeys([home, *files.sources.mentioning(word)])
             if not is_library(path)
             and may_be_in_family(path, target.file.family)
             and modules.may_use(path, target)
+            and (not path.endswith(SHARED_SUFFIXES) or any(files.each([path], target.file)))
         )
 
     def _follow(self, path: str, link: Link) -> None:

@@ -10,6 +10,7 @@ from ctxd.context.markdown import code_span
 from ctxd.context.quoting import definition_entry, site_entry
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
+from ctxd.context.templates import template_entry
 from ctxd.frameworks import Edge, EntryPoint
 from ctxd.resolve import Definition, Key
 
@@ -75,7 +76,11 @@ def _edge_entries(scene: Scene, edge: Edge) -> Iterator[Entry]:
         return
     why = f"{edge.why}, by convention" if edge.by_convention else edge.why
     is_here = edge.path == scene.focus.path and _covers(scene.focus, edge.line)
-    entries = [definition_entry(scene, target, "related", why, edge.line if is_here else 0)]
+    site = edge.line if is_here else 0
+    if edge.kind == "template" and target is target.file.top:
+        entries = [template_entry(scene, target, edge.passes, why, site)]
+    else:
+        entries = [definition_entry(scene, target, "related", why, site)]
     if (
         edge.kind == "hook"
         and not is_here

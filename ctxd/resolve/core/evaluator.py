@@ -125,6 +125,9 @@ class Evaluator:
     def _name(self, table: Table, name: facts.Name, ref: Ref) -> Values:
         if name.usage == facts.LOCAL:
             return []
+        if not name.line and name.name.startswith(facts.PASSED):
+            variable, file = name.name.removeprefix(facts.PASSED), table.file
+            return union(plugin.passed(file, variable) for plugin in self.plugins(file.family))
         if (special := table.file.rules.name(table, name, ref)) is not None:
             return special
         called = table.call_of(ref) is not None

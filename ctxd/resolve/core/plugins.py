@@ -46,6 +46,14 @@ class Plugin:
         """A bare name that the file neither defines nor imports."""
         return []
 
+    def passed(self, template: File, name: str) -> Values:
+        """What a template is given under a name."""
+        return []
+
+    def other_names(self, definition: Definition) -> list[str]:
+        """The further names that `unbound` knows a definition by."""
+        return []
+
     def parameter(self, function: Definition, name: str) -> Values:
         """What a parameter with no declared type is given."""
         return []

@@ -1,0 +1,95 @@
+"""Django's and Jinja's templates: what renders them, and their tags and filters."""
+
+from collections.abc import Iterator
+
+from ctxd.frameworks.code import Code
+from ctxd.frameworks.framework import names
+from ctxd.frameworks.views import Render, Variables, Views
+from ctxd.languages import facts
+from ctxd.resolve import Definition
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.values import Foreign, Object, Values
+
+_RENDERING = names(
+    "render render_to_string render_to_response render_template stream_template TemplateResponse"
+)
+_REGISTERING = names(
+    "filter tag simple_tag simple_block_tag inclusion_tag template_filter template_global "
+    "template_test app_template_filter app_template_global app_template_test"
+)
+_VIEW_METHODS = names("get post get_context_data get_queryset get_object form_invalid")
+
+
+class PythonTemplates(Views):
+    NAME = "Django and Jinja templates"
+    WORDS = _RENDERING | names("template_name inclusion_tag")
+    LANGUAGES = names("jinja")
+    FOLDERS = names("templates jinja2 views")
+    HELPER_WORDS = _REGISTERING - names("filter tag") | {"Library"}
+
+    def renders(self, file: File) -> Iterator[Render]:
+        for call in self.calls(file, _RENDERING):
+            yield self._rendered(call)
+        for tag, call in self.decorated(file, {"inclusion_tag"}):
+            yield Render(tag.key, call.line, call.argument(0).texts, _context(*self.returned(tag)))
+        for field in file.named("template_name"):
+            if (view := field.parent) and view.is_type:
+                yield from self._class_based(view, field)
+
+    def helpers(self, file: File) -> Iterator[tuple[str, Definition]]:
+        for function, call in self.decorated(file, _REGISTERING):
+            name = call.argument(None if call.name == "inclusion_tag" else 0, "name").text
+            yield name or function.symbol.name, function
+        for call in self.calls(file, _REGISTERING):  # as in `register.filter("name", function)`
+            given = call.arguments[-1].definition if call.arguments else None
+            if given and given.is_callable and call.receiver.source.name == "Library":
+                yield call.argument(0, "name").text or given.symbol.name, given
+
+    def _rendered(self, call: Code) -> Render:
+        """The name comes first, or after the request; or the template was loaded before."""
+        name = call.argument(None, "template_name", "template", "name")
+        rest = call.arguments
+        if (loaded := call.receiver.source).name in ("get_template", "select_template"):
+            name = loaded.argument(0)
+        elif not name:
+            position = int(call.name != "render_template" and not call.argument(0).texts)
+            name, rest = call.argument(position), rest[position + 1 :]
+        context = call.argument(None, "context") or next(iter(rest), call.at(0))
+        variables = {**call.fields, **_context(context)}
+        return Render(call.holder, call.line, [t for i in name.items for t in i.texts], variables)
+
+    def _class_based(self, view: Definition, field: Definition) -> Iterator[Render]:
+        variables: dict[str, Code | Values] = {"view": [Object(view)]}
+        if model := self._setting(view, "model").kind:
+            one: Values = [Object(model)]
+            many: Values = [Foreign("QuerySet", [one])]
+            word = model.symbol.name.lower()
+            variables |= {"object": one, word: one, "object_list": many, f"{word}_list": many}
+            if name := self._setting(view, "context_object_name").text:
+                variables[name] = many if self.inherits(view, {"ListView"}) else one
+        if form := self._setting(view, "form_class").kind:
+            variables["form"] = [Object(form)]
+        methods = [d for name in sorted(_VIEW_METHODS) for d in view.children(name)]
+        for method in view.children("get_context_data"):
+            variables |= _context(*self.returned(method))
+        for source in (view, *methods):
+            yield Render(source.key, field.symbol.line, self.code(field).texts, variables)
+
+    def _setting(self, view: Definition, name: str) -> Code:
+        found = self.find(view, name)
+        return self.code(found) if found else self.code(view, 0)
+
+
+def _context(*given: Code) -> Variables:
+    """A dictionary's entries, with those that its function adds to it later."""
+    found: dict[str, Code] = {}
+    direct = [source for code in given for source in code.sources]
+    for made in [*direct, *(source for code in direct for source in code.returned.sources)]:
+        found |= made.fields
+        for ref, expression in enumerate(made.table.expressions):
+            if type(expression) is facts.Index and expression.of == made.ref:
+                found |= {made.at(key).text: made.at(0) for key in expression.keys}
+            elif type(expression) is facts.Member and expression.of == made.ref:
+                call = made.at(made.table.call_ref(ref) if expression.name == "update" else 0)
+                found |= call.fields | call.argument(0).fields
+    return {name: value for name, value in found.items() if name}
