@@ -10,6 +10,9 @@ SHAPES = """
 """
 
 
+import pytest
+
+
 def test_follows_aliases_star_imports_and_reexports(check_uses):
     check_uses(
         """
@@ -251,4 +254,36 @@ def test_a_setter_is_called_by_those_that_assign(check_callers):
                     self.running = False
         """,
         "a.py:Engine.stop",
+    )
+
+
+@pytest.mark.parametrize(
+    ("declared", "reached"),
+    [
+        ("Optional[Item]", "given"),
+        ("Annotated[Item, 1]", "given"),
+        ("dict[str, Item]", "given.get('a')"),
+        ("Dict[str, Item]", "given['a']"),
+        ("defaultdict[str, list[Item]]", "given['a'].pop()"),
+        ("Mapping[str, Item]", "next(iter(given.values()))"),
+        ("set[Item]", "sorted(given.copy())[0]"),
+        ("Sequence[Item]", "list(enumerate(given))[0][1]"),
+        ("Sequence[Item]", "next(zip([1], given))[1]"),
+        ("Item", "copy.deepcopy(given)"),
+        ("Future[Item]", "given.result()"),
+        ("Coroutine[None, None, Item]", "(await given)"),
+    ],
+)
+def test_a_type_flows_through_the_bundled_stub(check_uses, declared, reached):
+    check_uses(
+        f"""
+        #- shop.py
+        import copy
+        class Item:
+            def price(self): ...
+        class Decoy:
+            def price(self): ...
+        async def to$0tal(given: {declared}): {reached}.price()
+        """,
+        "shop.py:Item shop.py:Item.price",
     )

@@ -59,7 +59,7 @@ class StubLibrary(Library):
         return next((a for a in self._lineage(value) if a.name == name and a.arguments), None)
 
     def apply(self, generic: Foreign, arguments: list[Values]) -> Values:
-        if self._is_a(generic, self.TRANSPARENT):
+        if generic.name != self.TRANSPARENT and self._is_a(generic, self.TRANSPARENT):
             return union(arguments[:1])
         return super().apply(generic, arguments)
 
