@@ -37,7 +37,7 @@ class _Manifest(msgspec.Struct):
 
 class _Modules(Store):
     def holds(self, path: str) -> bool:
-        return f"/{_FOLDER}" in f"/{path}"
+        return f"/{_FOLDER}" in f"/{path}/"
 
     def shown(self, path: str) -> str:
         return f"/{path}".rpartition(f"/{_FOLDER}")[2]

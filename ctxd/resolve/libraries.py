@@ -13,7 +13,7 @@ from ctxd.resolve.core.values import Declared, Object, Values, union
 def find(evaluator: Evaluator, name: str) -> list[Definition]:
     for rules in dict.fromkeys(map(evaluator.rules_of, CODE)):
         for module, steps in rules.modules.installed(name):
-            found: Values = [Object(module.top)]
+            found: Values = [Object(module)]
             for step in steps:
                 holders = evaluator.read(found)
                 found = union(evaluator.members.lookup(of, step, None) for of in holders)

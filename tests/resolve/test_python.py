@@ -1,3 +1,5 @@
+import pytest
+
 from ctxd.resolve import Resolver
 from tests.resolve.conftest import place
 
@@ -8,9 +10,6 @@ SHAPES = """
     class Disc:
         def area(self): ...
 """
-
-
-import pytest
 
 
 def test_follows_aliases_star_imports_and_reexports(check_uses):

@@ -77,6 +77,9 @@ class JavaScriptModules(Lowering):
             self.detail.reexports.append(self.imported(module))
         elif "=" in keywords and self.scope == FILE:
             self.export_whole(value)
+        elif "=" in keywords:  # in `declare module`
+            self.detail.exports[DEFAULT_EXPORT] = value
+            self.detail.reexports.append(value)
         elif "default" in keywords:
             declared = not value and first_new < len(self.symbols)
             self.detail.exports[DEFAULT_EXPORT] = (

@@ -14,6 +14,7 @@ _FIELD_MODIFIERS = {"accessibility_modifier", "readonly"}
 # Two forms that the grammar does not know, either of which can cost the rest of a file.
 _VARIANCE = re.compile(rb"([<,]\s*)(in out|in|out)(?= [A-Z]\w*(?: extends| =|[,>]))")
 _GENERIC_SIGNATURE = re.compile(rb"\n[ \t]+(?=<[A-Z][^\n]{0,200}>\()")
+_REFERENCE = re.compile(rb'^/// *<reference path=["\']([^"\'\n]+)', re.MULTILINE)
 _COMMENT_LINE = (b"//", b"/*", b"*")
 
 
@@ -33,6 +34,11 @@ class TypeScript(JavaScript):
         "this": "this_type",
         "skip": "literal_type",
     }
+
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        if b"/// <" in source:
+            self.file.includes = [path.decode() for path in _REFERENCE.findall(source)]
 
     @staticmethod
     def repaired(source: bytes) -> bytes:

@@ -24,7 +24,7 @@ class Modules:
         """The package that an import names, if it is neither here nor the language's own."""
         return ""
 
-    def installed(self, qualified_name: str) -> Iterator[tuple[File, list[str]]]:
+    def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
         """The installed modules that a typed name may start with, each with the rest of it."""
         return iter(())
 

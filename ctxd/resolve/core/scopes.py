@@ -127,7 +127,7 @@ class Scopes:
         """Spares reading every file behind an index that re-exports dozens."""
         if len(modules) <= FEW_MODULES:
             return modules
-        paths = self._evaluator.files.defining(name)
+        paths = [name] if scope.file.is_library else self._evaluator.files.defining(name)
         words = {word for path in paths for word in _WORD.findall(path)}
 
         def is_unlikely(ref: Ref) -> bool:

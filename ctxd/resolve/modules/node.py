@@ -1,20 +1,25 @@
 """JavaScript and TypeScript: relative paths, `tsconfig.json` and `package.json`."""
 
-import functools
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
-
-import msgspec
 
 from ctxd.languages.facts import DEFAULT_EXPORT
 from ctxd.resolve.core.files import Definition, File, Files, folders_above, join
 from ctxd.resolve.core.modules import Modules, attached, module_or_foreign
 from ctxd.resolve.core.values import Declared, Object, Values, partly
-
-Json = dict[str, Any]
+from ctxd.resolve.modules.node_installed import InstalledPackages
+from ctxd.resolve.modules.node_manifests import (
+    COMPILED,
+    Json,
+    as_object,
+    exported,
+    parse,
+    split,
+    strings,
+    targets,
+)
 
 _SUFFIXES = (
     ".ts",
@@ -30,11 +35,7 @@ _SUFFIXES = (
     ".svelte",
 )
 _PACKAGE = re.compile(r"@?\w")  # any other specifier means a file of the project
-_COMPILED = re.compile(r"(?:\.d)?\.[mc]?[jt]sx?$")
 _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm|cjs|types|modern|legacy))?/")
-# A string, which is kept; or a comment or a trailing comma, which tsconfig.json allows.
-_LENIENCE = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _CUSTOMARY_ALIASES = {"@": "", "~": "", "$lib": "lib/", "~~": "", "@@": "", "#shared": "shared/"}
 
@@ -44,10 +45,14 @@ class NodeModules(Modules):
 
     def __init__(self, files: Files) -> None:
         super().__init__(files)
+        self._installed = InstalledPackages(files)
         self._json_files: dict[str, Json] = {}
         self._is_file_name: dict[str, bool] = {}
 
     def locate(self, origin: File, module: str) -> Values:
+        if origin.is_library:
+            installed = self._installed.locate(origin.path, module)
+            return [Object(installed)] if installed else module_or_foreign(None, module)
         if module.startswith("."):
             stems: Iterable[str] = self._relative(join(origin.folder, module))
         else:
@@ -55,16 +60,38 @@ class NodeModules(Modules):
         file = self.files.first(path for stem in stems for path in _forms(stem))
         if file is None and not _PACKAGE.match(module):
             return []
+        if file is None and (installed := self._installed.locate(origin.path, module)):
+            return [Object(installed)]
         found = module_or_foreign(file, module)
         return partly(found) if file is None and self._may_be_alias(origin, module) else found
 
+    def missing(self, origin: File, module: str) -> str:
+        """Only one that a manifest lists: any other may be Node's own, or a bundler's alias."""
+        package = split(module)[0]
+        is_there = not self._is_listed(origin, package) or self._installed.has(origin.path, package)
+        is_found = is_there or any(isinstance(v, Object) for v in self.locate(origin, module))
+        return "" if is_found else package
+
+    def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
+        steps = qualified_name.split(".")
+        for near in ("", *self.files.sources.named("package.json")):
+            for length in range(len(steps) - 1, 0, -1):
+                module = ".".join(steps[:length])
+                if _PACKAGE.match(module) and (found := self._installed.locate(near, module)):
+                    yield found, steps[length:]
+
+    def module_name(self, file: File) -> str:
+        return split(file.path.rpartition("/node_modules/")[2])[0].removeprefix("@types/")
+
+    def _is_listed(self, origin: File, package: str) -> bool:
+        manifests = map(self._json, self._manifests_above(origin))
+        return any(package in as_object(m.get(key)) for m in manifests for key in _DEPENDENCIES)
+
     def _may_be_alias(self, origin: File, module: str) -> bool:
         """Whether a bundler may map it to a file: no manifest lists it, and a file has its name."""
-        package = _split(module)[0]
-        for manifest in self._manifests_above(origin):
-            if any(package in _object(self._json(manifest).get(key)) for key in _DEPENDENCIES):
-                return False
-        stem, named = _COMPILED.sub("", module.rpartition("/")[2]), self.files.sources.named
+        if self._is_listed(origin, split(module)[0]):
+            return False
+        stem, named = COMPILED.sub("", module.rpartition("/")[2]), self.files.sources.named
         if stem not in self._is_file_name:
             candidates = (
                 p for suffix in _SUFFIXES for n in (stem, "index") for p in named(n + suffix)
@@ -78,7 +105,11 @@ class NodeModules(Modules):
 
     def beside(self, scope: Definition, name: str) -> Values:
         """A global, declared in a `.d.ts` file or defined by the one plain script that has it."""
-        paths = self.files.defining(name) if scope is scope.file.top else ()
+        paths = (
+            self.files.defining(name)
+            if scope is scope.file.top and not scope.file.is_library
+            else ()
+        )
         likely = [path for path in paths if len(paths) == 1 or path.endswith(".d.ts")]
         for file in self.files.each(likely, scope.file):
             is_global = not file.top.detail.is_private and (
@@ -96,7 +127,13 @@ class NodeModules(Modules):
         return [Declared(methods)] if methods else []
 
     def members_apart(self, holder: Definition, name: str) -> list[Definition]:
-        return attached([holder.file], holder, name)
+        file = holder.file
+        if not file.is_library or holder.symbol.kind != "interface":
+            return attached([file], holder, name)
+        # The files that it reads in may add to an interface.
+        paths = (join(file.folder, path) for path in file.top.detail.includes)
+        found = (d for other in self.files.each(paths, file) for d in other.named(name))
+        return [member for member in found if member.symbol.owner == holder.symbol.name]
 
     def _relative(self, stem: str) -> Iterator[str]:
         yield stem
@@ -124,30 +161,30 @@ class NodeModules(Modules):
         for config in waiting:
             yield config
             content = self._json(config)
-            for link in _strings([content.get("extends"), content.get("references")]):
+            for link in strings([content.get("extends"), content.get("references")]):
                 path = join(posixpath.dirname(config), link)
                 path = path if path.endswith(".json") else f"{path}.json"
                 if path not in waiting and self.files.sources.has(path):
                     waiting.append(path)
 
     def _mapped(self, config: str, module: str) -> Iterator[str]:
-        options = _object(self._json(config).get("compilerOptions"))
+        options = as_object(self._json(config).get("compilerOptions"))
         base = join(posixpath.dirname(config), str(options.get("baseUrl", ".")))
-        yield from (join(base, target) for target in _targets(options.get("paths"), module))
+        yield from (join(base, target) for target in targets(options.get("paths"), module))
         if "baseUrl" in options:
             yield join(base, module)
 
     def _private(self, origin: File, module: str) -> Iterator[str]:
         """A `#name`, which the `imports` of the nearest package.json map."""
         for manifest in islice(self._manifests_above(origin), 1):
-            for target in _targets(self._json(manifest).get("imports"), module):
+            for target in targets(self._json(manifest).get("imports"), module):
                 if target.startswith("."):
                     yield from _sources(posixpath.dirname(manifest), [target])
                 else:
                     yield from self._in_workspace(target)
 
     def _in_workspace(self, module: str) -> Iterator[str]:
-        name, inner = _split(module)
+        name, inner = split(module)
         for manifest in self._manifests(name):
             content, folder = self._json(manifest), posixpath.dirname(manifest)
             if content.get("name") == name:
@@ -162,21 +199,15 @@ class NodeModules(Modules):
 
     def _json(self, path: str) -> Json:
         if path not in self._json_files:
-            content = _parse("\n".join(self.files.sources.lines(path)))
+            content = parse("\n".join(self.files.sources.lines(path)))
             if content is None:
                 self.files.stop(f"`{path}` is not valid JSON, so imports may be missed.")
             self._json_files[path] = content or {}
         return self._json_files[path]
 
 
-def _split(module: str) -> tuple[str, str]:
-    """A package's name, and the path inside it."""
-    steps, length = module.split("/"), 2 if module.startswith("@") else 1
-    return "/".join(steps[:length]), "/".join(steps[length:])
-
-
 def _forms(stem: str) -> Iterator[str]:
-    bare = _COMPILED.sub("", stem)  # TypeScript imports "./a.js" for a.ts
+    bare = COMPILED.sub("", stem)  # TypeScript imports "./a.js" for a.ts
     if stem.endswith(_SUFFIXES):
         yield stem
     yield from (bare + suffix for suffix in _SUFFIXES)
@@ -184,26 +215,10 @@ def _forms(stem: str) -> Iterator[str]:
 
 
 def _entry_points(manifest: Json, inner: str) -> Iterator[str]:
-    exports = manifest.get("exports")
-    if not any(key.startswith(".") for key in _object(exports)):
-        exports = {".": exports}  # one path, or conditions alone
-    yield from _targets(exports, f"./{inner}" if inner else ".")
+    yield from exported(manifest, inner)
     if not inner:
-        yield from _strings([manifest.get(key) for key in ("source", "module", "main", "types")])
+        yield from strings([manifest.get(key) for key in ("source", "module", "main", "types")])
     yield from (f"src/{inner}", inner)
-
-
-def _targets(patterns: object, module: str) -> Iterator[str]:
-    """What the most specific of some patterns maps a specifier to, under any condition."""
-    matches = {}
-    for pattern, targets in _object(patterns).items():
-        before, star, after = pattern.partition("*")
-        rest = module[len(before) :]
-        if module == pattern or (star and module.startswith(before) and rest.endswith(after)):
-            matches[not star, len(before), len(after)] = targets, rest.removesuffix(after)
-    if matches:
-        targets, middle = matches[max(matches)]
-        yield from (target.replace("*", middle) for target in _strings(targets))
 
 
 def _sources(folder: str, entries: Iterable[str]) -> Iterator[str]:
@@ -211,24 +226,3 @@ def _sources(folder: str, entries: Iterable[str]) -> Iterator[str]:
     for entry in entries:
         yield join(folder, _BUILD_FOLDER.sub("src/", entry))
         yield join(folder, entry)
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)
-
-
-@functools.lru_cache(maxsize=256)
-def _parse(text: str) -> Json | None:
-    plain = _TRAILING_COMMA.sub("", _LENIENCE.sub(lambda found: found[1] or "", text))
-    try:
-        return _object(msgspec.json.decode(plain.strip() or "{}"))
-    except (msgspec.DecodeError, RecursionError):
-        return None
-
-
-def _object(value: object) -> Json:
-    return value if isinstance(value, dict) else {}

@@ -54,14 +54,14 @@ class PythonModules(Modules):
         is_ours = any(self.files.sources.folder(root + top) for root in self._source_roots(origin))
         return "" if is_there or is_ours else top
 
-    def installed(self, qualified_name: str) -> Iterator[tuple[File, list[str]]]:
+    def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
         steps, sources = qualified_name.split("."), self.files.sources
         manifests = (*sources.named("pyproject.toml"), *sources.named("requirements.txt"))
         for near in ("", *manifests):
             for length in range(len(steps) - 1, 0, -1):
                 stores = sources.libraries.stores("python", near)
                 if file := self._in_stores(stores, "/".join(steps[:length])):
-                    yield file, steps[length:]
+                    yield file.top, steps[length:]
 
     def module_name(self, file: File) -> str:
         stem = file.path[1:].partition("/")[2].rpartition(".")[0].removesuffix("/__init__")

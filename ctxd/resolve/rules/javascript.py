@@ -6,35 +6,29 @@ from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.links import Link
 from ctxd.resolve.core.rules import Rules
-from ctxd.resolve.core.values import Foreign, Values, any_of, partly
+from ctxd.resolve.core.values import Closure, Foreign, Value, Values, any_of, partly
 from ctxd.resolve.modules.node import NodeModules
 from ctxd.resolve.rules.javascript_added import AddedMembers
-from ctxd.resolve.rules.library import Containers, is_map, names
+from ctxd.resolve.rules.stubs import StubLibrary
 
 
-class JavaScriptLibrary(Containers):
-    TRANSPARENT = names("Partial Required Readonly NonNullable Awaited NoInfer Omit Pick")
-    WRAPPERS = names("Promise PromiseLike")
-    THE_ELEMENT = names("deref")
-    A_LOOKUP = names("get pop shift at find findLast next")
-    THE_SAME = names("filter slice splice concat sort toSorted reverse catch finally")
-    MAPPED = names("map")
-    FLAT_MAPPED = names("then flatMap")
-    PAIRS = names("entries")
-    A_COPY = names("from Set")
-    THE_ARGUMENT = names("freeze assign structuredClone")
-    AROUND_THE_ARGUMENT = names("resolve")
+class JavaScriptLibrary(StubLibrary):
+    STUB = "javascript.d.ts"
+    ANYTHING = frozenset({"Object", "object", "any", "unknown"})
+    MAPPING = "Record"
+    WRAPPER = "PromiseLike"
 
-    def given(self, container: Foreign, method: str) -> list[Values]:
-        if method == "catch":
-            return []
-        return container.arguments[::-1] if is_map(container) else super().given(container, method)
+    def member(self, of: Foreign, name: str, receiver: Value) -> Values:
+        return super().member(Foreign("String") if of == Foreign("string") else of, name, receiver)
 
-    def function(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
-        if callee.name == "values" and callee.of == Foreign("Object", is_type=True):
-            held = self.evaluator.members.contents(self.argument(table, call), self.subscript)
-            return [Foreign("list", [held])]
-        return super().function(callee, table, call)
+    def arguments_as(self, wanted: Foreign, given: Values, table: Table) -> list[Values] | None:
+        if wanted.name == "Awaitable":  # the stub's name for a value, or a promise of it
+            return [self.unwrap(given)]
+        if wanted.name == self.MAPPING:
+            return [[], self.evaluator.members.contents(given, self.subscript)]
+        if wanted.name in ("list", "Array", "ReadonlyArray"):
+            wanted = Foreign(self.ITERABLE)
+        return super().arguments_as(wanted, given, table)
 
 
 class JavaScript(Rules):
@@ -63,7 +57,11 @@ class JavaScript(Rules):
     def receivers(self, table: Table, member: facts.Member) -> Values:
         """A name that nothing declares may be a global or an auto-import of the project's."""
         found, of = super().receivers(table, member), table.expressions[member.of]
-        if type(of) is not facts.Name or found != [Foreign(of.name, is_type=True)]:
+        if (
+            table.file.is_library
+            or type(of) is not facts.Name
+            or found != [Foreign(of.name, is_type=True)]
+        ):
             return found
         is_imported = any(of.name in scope.detail.aliases for scope in table.host.outward())
         return (
@@ -88,6 +86,9 @@ class JavaScript(Rules):
 
     def is_open_to_any(self, holder: Definition) -> bool:
         return holder.symbol.kind in ("interface", "type")
+
+    def declares_result(self, function: Closure) -> bool:
+        return function.table.file.facts.language != "javascript"
 
     def is_constructor(self, function: Definition) -> bool:
         return function.symbol.name[:1].isupper() and (

@@ -56,7 +56,7 @@ class AddedMembers:
     def _writes_near(self, home: File, name: str) -> Iterator[_Write]:
         """Those in an object's own file and, where no types forbid it, in or below its folder."""
         files, paths = self._evaluator.files, [home.path]
-        if home.facts.language == "javascript":
+        if home.facts.language == "javascript" and not home.is_library:
             beside = (
                 p for p in files.sources.mentioning(name) if p.rpartition("/")[0] == home.folder
             )
