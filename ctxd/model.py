@@ -101,6 +101,9 @@ class Sources(Protocol):
     def folder(self, path: str) -> Sequence[str]:
         """The files directly inside a folder; "" is the root."""
 
+    def under(self, folder: str) -> Sequence[str]:
+        """The files in a folder at any depth."""
+
     def defining(self, name: str) -> Sequence[str]:
         """At least the files that hold a symbol of that name."""
 

@@ -13,6 +13,7 @@ from ctxd.graph.lookups import Lookup, lookup
 from ctxd.index import names
 from ctxd.languages import facts
 from ctxd.model import Facts, Symbol
+from ctxd.resolve.core.files import folders_above
 from ctxd.workspace.files import name_of, parent_of
 
 HASH_BYTES = 8
@@ -56,6 +57,7 @@ def affected(path: str, before: Before | None, after: After | None) -> set[Looku
     if before and after:
         return found | _in_code(path, before.fingerprint or b"", after.facts)
     places = lookup("named", name_of(path)), lookup("folder", parent_of(path))
+    found |= {lookup("under", folder) for folder in folders_above(path)}
     return found | {lookup("outline", path), lookup("exists", path), *places}
 
 

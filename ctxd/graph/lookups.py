@@ -22,6 +22,7 @@ Subject = Literal[
     "exists",
     "named",
     "folder",
+    "under",
     "token",  # which files have a token in the table `names`
 ]
 
@@ -76,6 +77,10 @@ class Recorder:
     def folder(self, path: str) -> Sequence[str]:
         self._asked.add(("folder", path))
         return self._sources.folder(path)
+
+    def under(self, folder: str) -> Sequence[str]:
+        self._asked.add(("under", folder))
+        return self._sources.under(folder)
 
     def defining(self, name: str) -> Sequence[str]:
         self._asked.update(("token", token) for token in names.defining(name))

@@ -46,6 +46,11 @@ class Catalog:
         found = self.folders.get(folder)
         return [path for path in tuple(found.files if found else ()) if path not in self.skipped]
 
+    def under(self, folder: str) -> list[str]:
+        found = self.folders.get(folder)
+        deeper = (self.under(inner) for inner in tuple(found.folders if found else ()))
+        return [*self.inside(folder), *(path for paths in deeper for path in paths)]
+
     def paths(self) -> Iterator[str]:
         return (path for folder in tuple(self.folders.values()) for path in tuple(folder.files))
 

@@ -181,6 +181,10 @@ class Snapshot:
         new = (file for file in self._overlays if files.parent_of(file) == path)
         return sorted({*self._catalog.inside(path), *new})
 
+    def under(self, folder: str) -> Sequence[str]:
+        new = (file for file in self._overlays if file.startswith(folder and f"{folder}/"))
+        return sorted({*self._catalog.under(folder), *new})
+
     def unparsed(self) -> list[str]:
         """The source files that are indexed as plain text, because their parser failed."""
         reasons = self._catalog.unparsed.copy()

@@ -52,6 +52,9 @@ class StoredSources:
     def named(self, file_name: str) -> Sequence[str]:
         return self._catalog.named(file_name)
 
+    def under(self, folder: str) -> Sequence[str]:
+        return self._catalog.under(folder)
+
     def folder(self, path: str) -> Sequence[str]:
         return self._catalog.inside(path)
 

@@ -11,6 +11,9 @@ from ctxd.resolve.modules.node import NodeModules
 from ctxd.resolve.rules.javascript_added import AddedMembers
 from ctxd.resolve.rules.stubs import StubLibrary
 
+# A function that gives its one type argument or, given a callback, what that picks from it.
+SELECTOR = "<selector>"
+
 
 class JavaScriptLibrary(StubLibrary):
     STUB = "javascript.d.ts"
@@ -20,6 +23,21 @@ class JavaScriptLibrary(StubLibrary):
 
     def member(self, of: Foreign, name: str, receiver: Value) -> Values:
         return super().member(Foreign("String") if of == Foreign("string") else of, name, receiver)
+
+    def callback(self, method: Foreign) -> Values:
+        return [method] if method.name == SELECTOR else super().callback(method)
+
+    def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        if callee.name != SELECTOR:
+            return super().result(callee, table, call)
+        if not call.arguments:
+            return callee.arguments[0]
+        return self.evaluator.calls.results(self.evaluator.values(table, call.arguments[0]), table)
+
+    def callback_parameter(self, function: Foreign, position: int) -> Values:
+        if function.name == SELECTOR and position == 0:
+            return function.arguments[0]
+        return super().callback_parameter(function, position)
 
     def arguments_as(self, wanted: Foreign, given: Values, table: Table) -> list[Values] | None:
         if wanted.name == "Awaitable":  # the stub's name for a value, or a promise of it
