@@ -141,11 +141,11 @@ def test_sveltekit_has_loaders_actions_and_endpoints(check_entries):
         SVELTE,
         """
         GET /items/{id} -> load
-        POST /items/{id}?/like -> actions.like
+        POST /items/{id}?/like -> like
         POST /api -> POST
         """,
     )
 
 
 def test_sveltekit_runs_hooks_and_layouts(check_edges):
-    check_edges(SVELTE, "hook", "load>session load>load actions.like>session POST>session")
+    check_edges(SVELTE, "hook", "load>session load>load like>session POST>session")

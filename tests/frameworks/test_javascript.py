@@ -92,7 +92,7 @@ def test_a_context_leads_to_its_provider(check_edges):
 
 
 def test_a_context_has_the_value_that_is_provided(check_calls):
-    check_calls(CONTEXT, "useAuth Session.login")
+    check_calls(CONTEXT, "useAuth login")
 
 
 def test_stores_have_their_actions(check_calls):
@@ -117,7 +117,7 @@ def test_stores_have_their_actions(check_calls):
           useMenu().show();
         }
         """,
-        "useCart.add User.reset useCart.clear useTabs.open useMenu.show",
+        "add User.reset clear open show",
     )
 
 
@@ -129,15 +129,33 @@ def test_a_dispatch_runs_its_reducers(check_edges):
           reducers: { add(state) {}, clear(state) {} },
           extraReducers: (builder) => builder.addCase(load.fulfilled, loaded),
         });
-        const tabs = createSlice({ reducers: { add(state) {} } });
+        const tabs = createSlice({ reducers: { add: opened } });
         function loaded() {}
+        function opened() {}
         export const { add } = cart.actions;
         #- a.js
         import { add, load } from './cart';
-        function buy(dispatch) { dispatch(add(1)) }
+        function buy() { const send = useDispatch(); send(add(1)) }
+        function decoy() { log(add(1)) }
         function start(store) { store.dispatch(load()) }
     """
-    check_edges(files, "event", "buy>cart.add start>loaded")
+    check_edges(files, "event", "buy>add start>loaded")
+
+
+def test_an_endpoint_and_its_hook_ask_for_a_route(check_edges):
+    files = """
+        #- server.js
+        const app = require('express')();
+        function list() {}
+        function add() {}
+        app.get('/api/items', list).post('/api/items', add);
+        #- api.js
+        const api = createApi({ endpoints: (build) => ({
+          addItem: build.mutation({ query: (body) => ({ url: 'items', method: 'POST', body }) }),
+        }) });
+        export const { useAddItemMutation } = api;
+    """
+    check_edges(files, "request", "query>add useAddItemMutation>add")
 
 
 QUERIES = """
