@@ -124,9 +124,10 @@ class Code:
             return [self.at(key) for key in expression.keys]
         if isinstance(expression, facts.Instance | facts.Unwrap):
             return self.at(expression.of).type_arguments
-        return (
-            self.at(expression.callee).type_arguments if isinstance(expression, facts.Call) else []
-        )
+        if isinstance(expression, facts.Call):
+            given = [self.at(ref) for ref in expression.types or ()]
+            return given or self.at(expression.callee).type_arguments
+        return []
 
     # What it stands for
 

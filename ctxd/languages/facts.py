@@ -279,6 +279,8 @@ class Detail(Struct, omit_defaults=True, gc=False):
     is_dormant: bool = False  # left out of a default build
     is_property: bool = False
     is_static: bool = False  # a member of the type itself, which may have a namesake that is not
+    is_public: bool = False  # said only of C#, whose public methods may be routes
+    is_abstract: bool = False  # likewise, of a class
     is_signature: bool = False  # has no body
     is_partial: bool = False  # a type that other declarations add to
 

@@ -62,7 +62,7 @@ def _edges(scene: Scene) -> Iterator[Edge]:
     yield from sorted(own, key=lambda edge: edge.kind == "hook")
     for use in scene.links.uses:
         for edge in outgoing(use.definition.key):
-            if edge.kind in ("injection", "schema") or use.definition.is_type:
+            if edge.kind in ("injection", "schema", "setting") or use.definition.is_type:
                 name = code_span(use.definition.symbol.qualified_name)
                 yield replace(edge, why=f"for {name}: {edge.why}")
     for _ in range(HOOKS_FOLLOWED):

@@ -126,7 +126,11 @@ class CSharp(CSharpExpressions):
         name, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
         listed, bases = child(node, "parameter_list"), child(node, "base_list")
         with self.define(_TYPE_KINDS[node.type], name, node, body):
-            self.detail.is_partial = "partial" in self.modifiers(node)
+            words = self.modifiers(node)
+            self.detail.is_partial, self.detail.is_abstract = (
+                "partial" in words,
+                "abstract" in words,
+            )
             self.detail.decorators = self.annotations(node)
             self._generics(node)
             given = child(bases, "argument_list")
@@ -181,7 +185,8 @@ class CSharp(CSharpExpressions):
 
     def _begin_member(self, node: Node, function: Function) -> None:
         self.detail.decorators = self.annotations(node)
-        self.detail.is_static = "static" in self.modifiers(node)
+        words = self.modifiers(node)
+        self.detail.is_static, self.detail.is_public = "static" in words, "public" in words
         block = self._extension if node.type != "local_function_statement" else None
         if block and (receiver := child(block, "receiver_parameter")):
             self._generics(block)

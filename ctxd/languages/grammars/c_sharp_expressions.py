@@ -11,6 +11,7 @@ from ctxd.languages.facts import (
     Function,
     Index,
     Instance,
+    Literal,
     Name,
     Part,
     Ref,
@@ -280,8 +281,8 @@ class CSharpExpressions(ExtensibleLowering):
             of, keys = self._tested, node
         else:
             of, keys = self.visit(node.children[0]), node.children[-1]
-        self.walk(keys)
-        return of and self.emit(Index(of, []))
+        given = [key for key in self.each(keys) if type(self.table[key]) is Literal]
+        return of and self.emit(Index(of, given))
 
     @on("object_creation_expression")
     def new(self, node: Node) -> Ref:

@@ -65,7 +65,7 @@ class ExtensibleLowering(Lowering):
         given = self.visit_as(value, declared)
         literal = self.table[given]
         is_string = type(literal) is Literal and literal.type_name == self.STRING
-        return given if is_string else declared or given
+        return given if is_string else self.holding(declared, given)
 
     @contextmanager
     def importing(self) -> Iterator[None]:

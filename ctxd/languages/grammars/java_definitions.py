@@ -184,7 +184,7 @@ class JavaDefinitions(Lowering):
         given = self.visit_as(declarator.child_by_field_name("value"), declared)
         # A string keeps its text, as a constant may name a route.
         is_string = type(self.table[given]) is Literal and self._is_string(declared)
-        return given if is_string else declared or given
+        return given if is_string else self.holding(declared, given)
 
     def _is_string(self, declared: Ref) -> bool:
         instance = self.table[declared]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from ctxd.languages.facts import Ref
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Plugin:
     """Each question has no answer by default. They are asked often, so test the name first."""
 
-    CALLS: ClassVar[frozenset[str]] = frozenset()  # the names whose calls `result` is asked about
+    CALLS: ClassVar[Container[str]] = frozenset()  # the names whose calls `result` is asked about
     # The qualified name of the library's type that each `Foreign` of this plug-in stands for
     INSTALLED: ClassVar[dict[str, str]] = {}
 
