@@ -22,6 +22,8 @@ MODULE_OF = {
     "explain": "explain",
     "context": "context",
     "refs": "refs",
+    "path": "impact",
+    "impact": "impact",
     "search": "search",
     "modes": "modes",
     "conversations": "modes",

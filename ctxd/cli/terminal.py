@@ -14,6 +14,7 @@ from ctxd.errors import CtxdError
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "magenta": 35, "cyan": 36}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PLACE = re.compile(r"(?<!\S)(\S+\.\w+):(\d+)(?!\S)")
 _BAR_WIDTH = 30
 
 
@@ -40,6 +41,18 @@ def location(root: Path, path: str, line: int | None = None) -> str:
         return label
     target = (root / path).as_uri() + (f"#{line}" if line else "")
     return f"\x1b]8;;{target}\x1b\\{label}\x1b]8;;\x1b\\"
+
+
+def linked(root: Path, text: str) -> str:
+    """`text` with each `path:line` in it clickable."""
+    if not is_fancy():
+        return harmless(text)
+    return _PLACE.sub(lambda found: location(root, found[1], int(found[2])), harmless(text))
+
+
+def mermaid_text(text: str) -> str:
+    """For between quotes in a diagram, where no character of it can act as syntax."""
+    return "".join(c if c.isalnum() or c in " ./_-:" else f"#{ord(c)};" for c in text)
 
 
 def print_json(result: object) -> None:

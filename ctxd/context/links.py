@@ -1,6 +1,5 @@
 """What the focus uses, and what refers to it. Parts share the answers, so each is found once."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -8,7 +7,7 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from ctxd.context.focus import contains
-from ctxd.index.passages import TEST_MODULES
+from ctxd.frameworks.testing import is_test_case
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Certainty, Definition, How, Reference, Resolver, Use
 
@@ -17,7 +16,6 @@ MOST_MEANINGS = 3
 MOST_NAMED = 48  # of each sort of caller; to name one takes its file, so the rest are only counted
 
 _TELLING = ("call", "base", "mixin")
-_TEST_HEAD = re.compile(r"\s*(?:(?:it|test|describe)\b|(?:[@\[]|#\[|(?:\w+ )+)[\w:.]*[tT]est)")
 
 
 class Caller(NamedTuple):
@@ -54,11 +52,8 @@ class Links:
 
     def is_test(self, definition: Definition) -> bool:
         """A function that merely lies in a folder of tests, such as a test client, is not one."""
-        if not is_test_code(definition):
-            return False
-        symbol = definition.symbol
-        head = self._resolver.sources.lines(definition.path)[symbol.start_line - 1 : symbol.line]
-        return is_test(definition.path.rpartition("/")[2]) or any(map(_TEST_HEAD.match, head))
+        is_in_a_test_file = is_test(definition.path.rpartition("/")[2])
+        return is_in_a_test_file or is_test_case(definition)
 
     @cached_property
     def subject(self) -> Definition | None:
@@ -140,11 +135,6 @@ class Links:
             )
             for r in islice(_varied(list(references)), self._most)
         ]
-
-
-def is_test_code(definition: Definition) -> bool:
-    modules = (d.symbol.name for d in definition.outward() if d.symbol.kind == "namespace")
-    return is_test(definition.path) or any(name in TEST_MODULES for name in modules)
 
 
 def _one_for_each_holder(references: list[Reference]) -> list[Reference]:

@@ -11,17 +11,24 @@ from ctxd.context.focus import find_focus
 from ctxd.context.links import Links
 from ctxd.context.request import Depth, PackRequest, Part, Recipe
 from ctxd.frameworks import Application
+from ctxd.graph.reach import MOST_COST, Reach, Step
 from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Definition
 from ctxd.workspace.globs import Globs
 
+MOST_FILES = 60  # the callers of a commoner name take longer to find than the whole pack
 
-class Reach(NamedTuple):
+
+class Extent(NamedTuple):
     entries: int  # how many a part would get if it had the whole budget
     short: int  # code of at most this many lines is worth reading whole
 
 
-REACH: dict[Depth, Reach] = {"brief": Reach(12, 4), "normal": Reach(24, 28), "deep": Reach(48, 80)}
+EXTENTS: dict[Depth, Extent] = {
+    "brief": Extent(12, 4),
+    "normal": Extent(24, 28),
+    "deep": Extent(48, 80),
+}
 
 
 class Scene:
@@ -31,7 +38,7 @@ class Scene:
         self.resolver = graph.resolver(snapshot)
         self.focus = find_focus(self.resolver, request.target, request.focus)
         self.everything = request.context_mode != "auto"
-        self.short = REACH[recipe.depth].short
+        self.short = EXTENTS[recipe.depth].short
         self.shown = {self.focus}
         self._paths = Globs(request.paths) if request.paths else None
         self.links = Links(self.resolver, self.focus, self.allows, self.everything)
@@ -45,6 +52,18 @@ class Scene:
     def application(self) -> Application:
         return graph.application(self.snapshot)
 
+    @cached_property
+    def reaching(self) -> list[Step]:
+        """What reaches the focus, likeliest first: all of it, or else the nearest."""
+        application, subject = self.application, self.links.subject or self.focus
+        if not (application.entries or application.has_tests):
+            return []
+        if self.everything:
+            steps = list(Reach(self.snapshot, self.resolver).walk([subject], MOST_COST))
+        else:
+            steps = Reach(self.snapshot, self.resolver, most_files=MOST_FILES).nearest(subject)
+        return [step for step in steps if self.allows(step.definition.path)]
+
     def allows(self, path: str) -> bool:
         return self._paths is None or self._paths.matches(path)
 
@@ -52,7 +71,7 @@ class Scene:
         """How many entries of a part are worth showing."""
         if self.everything:
             return sys.maxsize
-        return max(2, round(self.recipe.shares.get(part, 0) * REACH[self.recipe.depth].entries))
+        return max(2, round(self.recipe.shares.get(part, 0) * EXTENTS[self.recipe.depth].entries))
 
     def most(self, count: int) -> int:
         """A limit that does not hold when everything is asked for."""

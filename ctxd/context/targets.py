@@ -9,6 +9,7 @@ from ctxd import graph, search
 from ctxd.context.focus import defined_in
 from ctxd.context.request import Target
 from ctxd.errors import Ambiguous, BadRequest, NotFound
+from ctxd.frameworks.clients import METHODS
 from ctxd.index.snapshot import Snapshot, nothing_in_scope
 from ctxd.resolve import Definition
 
@@ -20,6 +21,7 @@ LEAST_LIKENESS = 0.65
 _FORMS = "Give PATH:LINE, PATH:NAME, Class.method or a name."
 _PICK_ONE = "Pick one by its PATH:LINE."
 _RUBY_METHOD = re.compile(r"(?<=\w)#(?=\w+[?!=]?$)")
+_ROUTE = re.compile(r"/|\S+ \S")
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:(\d{1,9}))?:?")
 _NAME_IN_FILE = re.compile(r"(.*[^:]):([^:/\\][^/\\]*)")
 
@@ -32,6 +34,8 @@ def find_target(snapshot: Snapshot, text: str) -> Target:
     if place := _PLACE.fullmatch(text):
         path, line, end_line, column = place.groups("0")
         return Target(_file(snapshot, path), int(line), max(0, int(column) - 1), int(end_line))
+    if _ROUTE.match(text) and (route := _route(snapshot, text)):
+        return route
     resolver = graph.resolver(snapshot)
     if in_file := _NAME_IN_FILE.fullmatch(text):
         path = _file(snapshot, in_file[1])
@@ -51,6 +55,25 @@ def find_target(snapshot: Snapshot, text: str) -> Target:
     name = _last_part(text)
     similar = (d for other in search.similar_names(snapshot, name) for d in resolver.find(other))
     raise _not_found(text, "this project", resolver.find(name) or list(similar))
+
+
+def _route(snapshot: Snapshot, text: str) -> Target | None:
+    """The handler of a route, a command or a job."""
+    resolver, entries = graph.resolver(snapshot), graph.application(snapshot).find(text)
+    handlers = {entry.handler: entry.label for entry in entries}
+    found = [(d, label) for key, label in handlers.items() if (d := resolver.definition(key))]
+    if len(found) > 1:
+        raise _ambiguous(
+            text, "routes", [f"{d.path}:{d.symbol.line}  {label}" for d, label in found]
+        )
+    for handler, _ in found:
+        symbol = handler.symbol
+        if symbol.kind == "block":
+            return Target(handler.path, symbol.line, end_line=symbol.end_line)
+        return Target(handler.path, symbol.line, name=symbol.name)
+    if text.partition(" /")[0] in METHODS:
+        raise NotFound(f"No route answers {text!r}.", "`ctxd map` lists the routes that are known.")
+    return None
 
 
 def _not_found(text: str, where: str, candidates: list[Definition]) -> NotFound:

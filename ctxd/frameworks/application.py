@@ -3,10 +3,12 @@
 It holds only plain data, so requests and threads can share it.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from ctxd.frameworks import urls
 from ctxd.frameworks.routing import Endpoint, Routing
 from ctxd.frameworks.statements import (
     AnyStatement,
@@ -20,6 +22,7 @@ from ctxd.frameworks.statements import (
     Request,
     Route,
 )
+from ctxd.languages.facts import HOLE
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Key, span_of
 
@@ -36,7 +39,10 @@ class EntryPoint(NamedTuple):
 
 
 class Application:
-    def __init__(self, statements: Iterable[AnyStatement], stops: Sequence[str] = ()) -> None:
+    def __init__(
+        self, statements: Iterable[AnyStatement], stops: Sequence[str], *, has_tests: bool
+    ) -> None:
+        self.has_tests = has_tests
         self.stops = stops  # why some may be missing
         self._statements = sorted(dict.fromkeys(statements), key=lambda s: (s.path, s.line))
         self.routing = Routing(self._of(Route), self._of(Mount), self._of(Hook))
@@ -61,6 +67,17 @@ class Application:
     def entries_of(self, handler: Key) -> list[EntryPoint]:
         return self._entries.get(handler, [])
 
+    def find(self, text: str) -> list[EntryPoint]:
+        """The entry points with a label, or those that a URL such as `GET /items/7` reaches."""
+        method, _, path = text.rpartition(" ")
+        if labelled := [entry for entry in self.entries if entry.label == text]:
+            return labelled
+        url = re.sub(r"\{[^{}]*\}", HOLE, urls.pattern(path))
+        found = (
+            self.routing.fitting(Request("", 0, "", method.upper(), url)) if path[:1] == "/" else []
+        )
+        return [_entry_point(endpoint) for endpoint in found]
+
     def outgoing(self, source: Key) -> list[Edge]:
         return self._outgoing.get(source, [])
 
@@ -77,11 +94,7 @@ class Application:
         return [statement for statement in self._statements if isinstance(statement, sort)]
 
     def _entry_points(self) -> Iterator[EntryPoint]:
-        for endpoint in self._served():
-            route = endpoint.route
-            yield EntryPoint(
-                "route", endpoint.label, route.handler, route.path, route.line, endpoint.is_whole
-            )
+        yield from map(_entry_point, self._served())
         for entry in self._of(Entry):
             if not is_test(entry.path):
                 yield EntryPoint(entry.kind, entry.label, entry.handler, entry.path, entry.line)
@@ -113,3 +126,10 @@ class Application:
                     source, handler = request.source, endpoint.route.handler
                     why = f"serves {endpoint.label}"
                     yield Edge(request.path, request.line, "request", source, handler, why)
+
+
+def _entry_point(endpoint: Endpoint) -> EntryPoint:
+    route = endpoint.route
+    return EntryPoint(
+        "route", endpoint.label, route.handler, route.path, route.line, endpoint.is_whole
+    )

@@ -12,6 +12,7 @@ from typing import cast
 from ctxd.frameworks.clients import HttpClients
 from ctxd.frameworks.framework import Framework
 from ctxd.frameworks.statements import AnyStatement
+from ctxd.frameworks.testing import SetUps
 from ctxd.languages.catalog import CODE, may_be_in_family
 from ctxd.resolve.core.evaluator import Evaluator
 
@@ -67,7 +68,7 @@ def _plugged(evaluator: Evaluator, family: str) -> list[Framework]:
 
 @functools.cache
 def _of_family(family: str) -> list[type[Framework]]:
-    found: list[type[Framework]] = [HttpClients] if family else []
+    found: list[type[Framework]] = [HttpClients, SetUps] if family else []
     package = f"{__package__}.{family}"
     if family and importlib.util.find_spec(package):
         for module in pkgutil.iter_modules(importlib.import_module(package).__path__):

@@ -101,8 +101,7 @@ class Routing:
         if request.name:
             found = _nearest(_taking(self._by_name.get(request.name, []), request), request.path)
             return found if len({e.route.router for e in found}) == 1 else []
-        url = urls.parse(request.url)
-        found = _nearest(self._best(url, request), request.path) if url else []
+        found = _nearest(self.fitting(request), request.path)
         # A router tries its routes in order, but those of other files have no known order.
         files = {frozenset(step.path for step in endpoint.steps) for endpoint in found}
         if len(files) != 1 and len({endpoint.route.handler for endpoint in found}) != 1:
@@ -110,7 +109,10 @@ class Routing:
         first = min(map(_order, found))
         return [endpoint for endpoint in found if _order(endpoint) == first]
 
-    def _best(self, url: urls.Url, request: Request) -> list[Endpoint]:
+    def fitting(self, request: Request) -> list[Endpoint]:
+        """The routes that fit a request's URL best."""
+        if (url := urls.parse(request.url)) is None:
+            return []
         scored: dict[tuple[bool, int, bool], list[Endpoint]] = defaultdict(list)
         asked = url.segments
         for word in {"", *(segment.rstrip(HOLE) for segment in asked)}:

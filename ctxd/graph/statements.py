@@ -16,8 +16,10 @@ from ctxd import frameworks
 from ctxd.frameworks import AnyStatement, Application
 from ctxd.graph import changes, lookups, resolver_over
 from ctxd.index.documents import Document
+from ctxd.index.passages import TEST_MODULES
 from ctxd.index.snapshot import Snapshot
 from ctxd.index.store import Version, version_of
+from ctxd.languages.paths import is_test
 from ctxd.resolve import span_of
 
 BATCH_FILES = 24
@@ -75,11 +77,15 @@ def _brought_up_to_date(snapshot: Snapshot, old: _State | None, version: Version
     for start in range(0, len(waiting), BATCH_FILES):
         batches.append(_read(snapshot, dict(waiting[start : start + BATCH_FILES]), documents))
     last_id = snapshot.db.execute("SELECT coalesce(max(id), 0) FROM files").get
-    if old and not waiting and len(batches) == len(old.batches):
+    has_tests = any(map(is_test, snapshot.paths())) or any(map(snapshot.defining, TEST_MODULES))
+    is_same = old and not waiting and len(batches) == len(old.batches)
+    if old and is_same and has_tests == old.application.has_tests:
         return _State(version, last_id, batches, documents, old.application)
     statements = (statement for batch in batches for statement in batch.statements)
     stops = sorted({stop for batch in batches for stop in batch.stops})
-    return _State(version, last_id, batches, documents, Application(statements, stops))
+    return _State(
+        version, last_id, batches, documents, Application(statements, stops, has_tests=has_tests)
+    )
 
 
 def _unaffected(snapshot: Snapshot, old: _State) -> tuple[list[_Batch], dict[str, Document]]:

@@ -5,7 +5,7 @@ the index is behind, a worker reads the file there and then. So no answer depend
 and none has to wait for the first build. Within one snapshot a file never changes.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Event
@@ -163,15 +163,21 @@ class Snapshot:
 
     def ingest(self, path: str, data: bytes) -> Sequence[str]:
         """Another version of a file, redacted as the file is. Works after the snapshot's end."""
+        return self.ingest_document(path, data).lines
+
+    def ingest_document(self, path: str, data: bytes) -> Document:
         found = self.scope.why_skipped(path) or self._parse(Job(self._shared.policy, path, data))
         if isinstance(found, Document):
-            return found.lines
+            return found
         raise refusal(path, found)
 
     def has(self, path: str) -> bool:
         if is_library(path):
             return self.libraries.source(path) is not None
         return self._catalog.has(path) or path in self._overlays
+
+    def paths(self) -> Iterator[str]:
+        return self._catalog.paths()
 
     def named(self, file_name: str) -> Sequence[str]:
         new = (path for path in self._overlays if files.name_of(path) == file_name)

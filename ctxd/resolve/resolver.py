@@ -179,6 +179,17 @@ class Resolver:
         }
         return sorted(merged, key=lambda reference: (order[reference.path], reference))
 
+    def dangling(self, removed: Definition) -> list[tuple[Definition, int]]:
+        """The code that still has the name of a removed definition, and finds nothing by it."""
+        name, found = removed.symbol.name, []
+        for file in self._files.each(self.sources.mentioning(name), removed.file):
+            for link in self.links(file.path, name):
+                is_member = bool(link.receivers) and "\n" in "".join(link.receivers or ())
+                may_be_it = link.is_open or is_member or file.path == removed.path
+                if link.line and not link.targets and may_be_it:
+                    found.append((file.definition(link.holder), link.line))
+        return found
+
     def may_run(self, override: Definition, link: Link) -> bool:
         """Whether a method may run in place of the one that a link names."""
         return self._search(override).dispatched_from(link) is not None

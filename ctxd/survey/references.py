@@ -9,10 +9,9 @@ from ctxd.index.gaps import gap_notes
 from ctxd.index.snapshot import Snapshot
 from ctxd.languages.catalog import may_be_in_family
 from ctxd.resolve import Certainty, Definition, How, Reference, Resolver
+from ctxd.survey.places import Place, gaps, place_of
 
 LONGEST_TEXT = 200  # characters of a line; a longer one is cut around the name
-
-_STILL_INDEXING = "The project is still being indexed, so some files were not searched."
 
 
 class Site(Struct):
@@ -27,14 +26,8 @@ class Site(Struct):
     text: str
 
 
-class Referent(Struct):
-    path: str
-    line: int
-    name: str
-
-
 class References(Struct):
-    target: Referent
+    target: Place
     references: list[Site]  # by file, nearest first, and then in source order
     complete: bool
     warnings: list[str]  # why it is not complete, and any doubt about a file's encoding
@@ -43,13 +36,13 @@ class References(Struct):
 def find_references(snapshot: Snapshot, resolver: Resolver, target: Definition) -> References:
     found = [*resolver.references(target), *_in_unparsed_files(snapshot, target)]
     sites = [_site(resolver, reference) for reference in found]
-    gaps = resolver.stops if snapshot.complete else [_STILL_INDEXING, *resolver.stops]
-    gaps += gap_notes(snapshot, ((site.path, site.line, site.line) for site in sites))
+    missing = gaps(snapshot, resolver)
+    missing += gap_notes(snapshot, ((site.path, site.line, site.line) for site in sites))
     return References(
-        Referent(target.path, target.symbol.line, target.symbol.qualified_name),
+        place_of(target),
         sites,
-        complete=not gaps,
-        warnings=[*gaps, *snapshot.encoding_notes(site.path for site in sites)],
+        complete=not missing,
+        warnings=[*missing, *snapshot.encoding_notes(site.path for site in sites)],
     )
 
 

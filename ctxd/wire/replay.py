@@ -8,6 +8,7 @@ _READ_ONLY = frozenset(
     f"ctxd/{name}"
     for names in (
         ("context", "explain", "references", "search", "chat", "modes"),
+        ("impact", "path"),
         ("status", "ready", "files", "doctor"),
         ("query", "searchCapture", "resume", "memory", "stats"),
     )

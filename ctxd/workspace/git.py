@@ -15,11 +15,13 @@ import shutil
 import subprocess
 import threading
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
 from ctxd import paths
-from ctxd.errors import CtxdError
+from ctxd.errors import CtxdError, NotFound
 from ctxd.workspace.formatting import is_cosmetic
 
 MAX_OUTPUT = 16 * 1024 * 1024
@@ -33,6 +35,7 @@ _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _WORK_TREE = re.compile(r'^\s*worktree\s*=\s*"?([^"\r\n]+)', re.MULTILINE)
 
 _first_use = threading.Lock()
+_USUAL_BASES = ("@{upstream}", "origin/HEAD", "main", "master", "origin/main", "origin/master")
 
 
 class GitFailed(CtxdError):
@@ -141,6 +144,18 @@ class Repository(NamedTuple):
         commit = _run(ask, self.git_dir, {"GIT_DIR": str(self.git_dir)}, timeout).decode().strip()
         return Checkout(self, program, commit, timeout) if commit else None
 
+    def base(self, revision: str, timeout: float) -> tuple[str, str] | None:
+        """A revision's name and commit. "" means the upstream, or else the main branch if any."""
+        program = self._program() or ""
+        for name in [revision] if revision else _USUAL_BASES:
+            ask = [program, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}"]
+            with suppress(GitFailed):
+                commit = _run(ask, self.git_dir, {"GIT_DIR": str(self.git_dir)}, timeout)
+                return "its upstream" if name == "@{upstream}" else name, commit.decode().strip()
+        if revision:
+            raise NotFound(f"git knows no commit {revision!r}.", "Give a branch, a tag or an id.")
+        return None
+
 
 class Checkout:
     """One commit and its work tree. Paths are relative to the project's root."""
@@ -157,6 +172,18 @@ class Checkout:
             "GIT_OBJECT_DIRECTORY": str(repository.common_dir / "objects"),
             "GIT_SHALLOW_FILE": str(repository.common_dir / "shallow"),
         }
+
+    def fork_point(self, name: str, commit: str) -> "Checkout":
+        """The same work tree, against the last commit that it shares with another."""
+        shared = copy(self)
+        try:
+            shared.commit = self._git("merge-base", self.commit, commit).decode().strip()
+        except GitFailed:
+            raise GitFailed(
+                f"finds no commit that the branch shares with {name}",
+                "If this is a shallow clone, fetch more of its history.",
+            ) from None
+        return shared
 
     def holds(self, path: str) -> bool:
         return (self._root / path).is_relative_to(self._folder)

@@ -38,7 +38,7 @@ def test_a_test_one_hop_away_stands_in_for_a_direct_one(shop):
     pack = shop("Cart.subtotal")
     assert names(pack, "test") == []
     indirect = item(pack, "test_total_adds_tax")
-    assert indirect.role == "related" and "through Cart.total" in indirect.metadata.why
+    assert indirect.role == "related" and "through `Cart.total`" in indirect.metadata.why
 
 
 def test_a_function_without_callers_says_so(shop):

@@ -115,7 +115,7 @@ def test_a_call_in_a_chain_is_shown_with_its_receiver(engine, tree):
 
 
 def test_a_test_that_reaches_it_through_a_caller_counts_as_one(engine):
-    assert "reaches it through Cart.total" in section(engine.ask(target="rate"), "Tested by")
+    assert "reaches it through `Cart.total`" in section(engine.ask(target="rate"), "Tested by")
 
 
 def test_an_outline_keeps_the_main_loop_and_the_only_call_not_the_declarations(engine, tree):

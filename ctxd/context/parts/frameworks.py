@@ -14,18 +14,23 @@ from ctxd.context.templates import template_entry
 from ctxd.frameworks import Edge, EntryPoint
 from ctxd.resolve import Definition, Key
 
-MOST_ENTRIES = 4
+MOST_ENTRIES = 3
 HOOKS_FOLLOWED = 2  # a hook's own hooks run for the focus too
 
 
 def gather_entries(scene: Scene) -> Section:
     application = scene.application
     found = [entry for key in _keys(scene) for entry in application.entries_of(key)]
-    entries = [entry_point(scene, point) for point in found]
+    entries = [_entry_point(scene, point, "is handled by it") for point in found]
+    for step in () if entries else scene.reaching:
+        if points := application.entries_of(step.definition.key):
+            through = " > ".join(code_span(hop.definition.symbol.name) for hop in step.way()[:-1])
+            verb = "may lead" if step.weakest == "name" else "leads"
+            entries.append(_entry_point(scene, points[0], f"{verb} to it through {through}"))
     return scene.section("entries", "Entry points", essential(entries, MOST_ENTRIES), MOST_ENTRIES)
 
 
-def entry_point(scene: Scene, point: EntryPoint, way: str = "is handled by it") -> Entry:
+def _entry_point(scene: Scene, point: EntryPoint, way: str) -> Entry:
     """Quotes the line that declares it."""
     entry = _line_entry(scene, point.path, point.line, point.label)
     doubt = "" if point.is_whole else ", perhaps behind a prefix"

@@ -8,7 +8,7 @@ from ctxd.context import shapes
 from ctxd.context.body import Body
 from ctxd.context.entries import Entry, Section, Worth, at_most
 from ctxd.context.focus import contains, stretch
-from ctxd.context.links import Caller, is_test_code
+from ctxd.context.links import Caller
 from ctxd.context.quoting import (
     callee_entry,
     definition_entry,
@@ -18,6 +18,7 @@ from ctxd.context.quoting import (
 )
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
+from ctxd.frameworks.testing import is_test_code
 from ctxd.resolve import Definition
 
 OF_EACH_SORT = 2  # before any sort gets more

@@ -37,6 +37,7 @@ MODULES = (
     "admin",
     "context",
     "references",
+    "impact",
     "search",
     "navigation",
     "explain",

@@ -23,9 +23,15 @@ class ReferencesParams(Params):
 def references(request: Request, params: ReferencesParams) -> References:
     with snapshot_for(request, ContextParams(target=params.target)) as snapshot:
         resolver = graph.resolver(snapshot)
-        target = _target(request, snapshot, params)
-        definition = _definition(resolver, target, is_pointed=params.target is None)
+        definition = definition_for(request, snapshot, resolver, params)
         return find_references(snapshot, resolver, definition)
+
+
+def definition_for(
+    request: Request, snapshot: Snapshot, resolver: Resolver, params: ReferencesParams
+) -> Definition:
+    target = _target(request, snapshot, params)
+    return _definition(resolver, target, is_pointed=params.target is None)
 
 
 def _target(request: Request, snapshot: Snapshot, params: ReferencesParams) -> Target:

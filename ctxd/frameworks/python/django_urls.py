@@ -6,6 +6,7 @@ from ctxd.frameworks import urls
 from ctxd.frameworks.clients import METHODS
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
+from ctxd.frameworks.python.django_admin import ADMIN_SITE
 from ctxd.frameworks.python.shared import PythonFramework
 from ctxd.frameworks.statements import ROOT, AnyStatement, Hook, Mount, Route, Router
 from ctxd.languages.facts import HOLE, Builtin
@@ -93,7 +94,9 @@ class DjangoUrls(PythonFramework):
         module = self.module(included.text, file) if included.text else included.kind
         namespace = call.argument(1, "view").source.argument(1, "namespace").text
         child = included.receiver.identity if included.name == "urls" else included.identity
-        if module and module.symbol.kind == "namespace":
+        if included.origin.endswith("admin.site.urls"):
+            child = ADMIN_SITE
+        elif module and module.symbol.kind == "namespace":
             child = module.key
             application = module.children("app_name")
             namespace = namespace or (self.code(application[0]).text if application else "")

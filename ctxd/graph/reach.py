@@ -1,0 +1,177 @@
+"""Who reaches a definition, through any number of calls and framework links, likeliest first.
+
+Each hop has a cost, which stands for the doubt that it is taken when its caller runs. A caller's
+cost is that of its cheapest way.
+"""
+
+import heapq
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from ctxd import graph
+from ctxd.frameworks import EntryPoint
+from ctxd.frameworks.testing import is_test_case, is_test_code
+from ctxd.index.snapshot import Snapshot
+from ctxd.resolve import Certainty, Definition, Reference, Resolver
+
+CERTAINTIES: tuple[Certainty, ...] = ("direct", "dispatch", "framework", "name")
+
+MOST_COST = 8.0  # of a way; past it, hardly any is taken
+NEAREST = 16  # definitions outside tests whose callers a quick walk asks for
+ENOUGH_TESTS = 24
+
+CALL = 0.35
+HOOK = 0.2
+MENTION = 0.9  # it is named but not called, or lies in a table or a class's body
+BY_NAME = 1.0
+BY_OWNER = 1.5  # nothing names a method, so the language or a library may call it
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A definition that reaches a target, with its first hop on the way."""
+
+    definition: Definition
+    cost: float = 0
+    depth: int = 0
+    link: Certainty = "direct"  # of this hop
+    weakest: Certainty = "direct"  # of the whole way
+    line: int = 0  # where it takes the hop, in its own file
+    why: str = ""  # of a framework's link
+    next: "Step | None" = None
+
+    def way(self) -> list["Step"]:
+        """From here to the target."""
+        steps = [self]
+        while (following := steps[-1].next) is not None:
+            steps.append(following)
+        return steps
+
+
+class Reach:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        resolver: Resolver,
+        *,
+        with_tests: bool = True,
+        most_files: float = math.inf,
+    ) -> None:
+        """A name that more than `most_files` mention is not followed, unless it is a target's."""
+        self.application = graph.application(snapshot)
+        self._snapshot, self._resolver = snapshot, resolver
+        self._with_tests, self._most_files = with_tests, most_files
+
+    def walk(self, targets: Iterable[Definition], most_cost: float = math.inf) -> Iterator[Step]:
+        """The targets, and then all that reach them. A test ends a way."""
+        order = count()
+        waiting = [(0.0, next(order), Step(target)) for target in targets]
+        best = {step.definition.key: 0.0 for *_, step in waiting}
+        while waiting:
+            cost, _, step = heapq.heappop(waiting)
+            if cost > best[step.definition.key]:
+                continue
+            yield step
+            self._snapshot.check_cancelled()
+            for caller in () if is_test_case(step.definition) else self.callers(step):
+                key = caller.definition.key
+                if caller.cost <= most_cost and caller.cost < best.get(key, math.inf):
+                    best[key] = caller.cost
+                    heapq.heappush(waiting, (caller.cost, next(order), caller))
+
+    def nearest(self, target: Definition) -> list[Step]:
+        """The start of the walk: until it has an entry point and some tests, or has gone far."""
+        steps: list[Step] = []
+        followed = tests = 0
+        is_entered = not self.application.entries
+        for step in self.walk([target], MOST_COST):
+            if is_test_case(step.definition):
+                tests += 1
+            else:
+                has_enough = is_entered and (
+                    tests >= ENOUGH_TESTS or not self.application.has_tests
+                )
+                if has_enough or (followed := followed + 1) > NEAREST:
+                    break
+                is_entered |= bool(self.entries(step))
+            steps.append(step)
+        return steps
+
+    def entries(self, step: Step) -> list[EntryPoint]:
+        return self.application.entries_of(step.definition.key)
+
+    def callers(self, step: Step) -> Iterator[Step]:
+        """All hops that lead to a step."""
+        return (
+            hop for hop in self._hops(step) if self._with_tests or not is_test_code(hop.definition)
+        )
+
+    def _hops(self, step: Step) -> Iterator[Step]:
+        target = step.definition
+        if step.depth and not self._is_worth_following(target):
+            return
+        is_handler = bool(self.entries(step))
+        references = [
+            reference
+            for reference in self._resolver.references(target)
+            if reference.how != "import" and reference.link != "framework"
+            if not (is_handler and reference.how != "call")  # as its route names it
+        ]
+        doubts = self._doubts(target, references)
+        for reference in references:
+            if source := self._source(reference):
+                is_run = reference.how in ("call", "decorator") or target.detail.is_property
+                cost = (CALL if is_run and source.is_callable else MENTION) + doubts[reference.link]
+                yield _hop(step, source, cost, reference.link, reference.line)
+        edges = self.application.incoming(target.key)
+        for edge in edges:
+            if source := self._resolver.definition(edge.source):
+                line = edge.line if edge.path == source.path else source.symbol.line
+                cost = HOOK if edge.kind == "hook" else CALL
+                yield _hop(step, source, cost, "framework", line, edge.why)
+        if target.is_local and (around := target.parent):
+            yield _hop(step, around, CALL, "direct", target.symbol.line)
+        elif target.symbol.owner and not (is_handler or edges):
+            yield from self._by_owner(step, references)
+
+    def _is_worth_following(self, target: Definition) -> bool:
+        symbol = target.symbol
+        name = symbol.owner if symbol.kind == "constructor" else symbol.name
+        return (
+            self._most_files == math.inf or len(self._snapshot.mentioning(name)) <= self._most_files
+        )
+
+    def _doubts(self, target: Definition, references: list[Reference]) -> dict[Certainty, float]:
+        """A call that may mean any of several namesakes is less likely to mean this one."""
+        is_sure = all(reference.link == "direct" for reference in references)
+        namesakes = 1 if is_sure else max(1, len(self._snapshot.defining(target.symbol.name)))
+        doubt = math.log(namesakes) / 2
+        return {"direct": 0, "dispatch": doubt + CALL, "name": doubt * 2 + BY_NAME}
+
+    def _source(self, reference: Reference) -> Definition | None:
+        path, line = reference.path, reference.line
+        for key in self.application.lambdas(path, line, line)[:1]:
+            return self._resolver.definition(key)
+        file = self._resolver.evaluator.files.get(path)
+        return file.definition(file.holder(line)) if file else None
+
+    def _by_owner(self, step: Step, references: list[Reference]) -> Iterator[Step]:
+        """Using a type may use a member that no code names."""
+        links = {reference.link for reference in references if not self._is_in_tests(reference)}
+        is_field = step.definition.symbol.kind == "field"
+        if (is_field or links <= {"name"}) and (owner := self._resolver.owner(step.definition)):
+            cost = BY_OWNER * (2 if links and not is_field else 1)
+            yield _hop(step, owner, cost, "name", 0, "has it as a member")
+
+    def _is_in_tests(self, reference: Reference) -> bool:
+        holder = self._resolver.holder(reference)
+        return holder is not None and is_test_code(holder)
+
+
+def _hop(
+    to: Step, source: Definition, cost: float, link: Certainty, line: int, why: str = ""
+) -> Step:
+    weakest = max(to.weakest, link, key=CERTAINTIES.index)
+    return Step(source, to.cost + cost, to.depth + 1, link, weakest, line, why, to)

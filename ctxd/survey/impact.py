@@ -1,0 +1,165 @@
+"""What a change to some definitions may affect: callers, entry points, and the tests to run."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec import Struct
+
+from ctxd.frameworks import runners
+from ctxd.frameworks.testing import is_test_case, is_test_code
+from ctxd.graph import tests as likely
+from ctxd.graph.reach import MOST_COST, Reach, Step
+from ctxd.index.snapshot import Snapshot
+from ctxd.resolve import Certainty, Definition, Resolver
+from ctxd.survey.changes import Changes
+from ctxd.survey.places import EntryPlace, Place, entry_place, gaps, name_of, place_of
+
+LIKELY_COST = 4.0  # callers and entry points past this are only counted
+ROWS = 12  # of each list in the text
+
+
+class Caller(Struct):
+    path: str
+    line: int
+    name: str
+    depth: int
+    link: Certainty  # the weakest on its way
+
+
+class Test(Struct):
+    path: str
+    line: int
+    name: str
+    through: list[str]  # the definitions between it and the change
+
+
+class Unfollowed(Struct):
+    path: str
+    why: str
+
+
+class Impact(Struct, rename="camel"):
+    text: str
+    changed: list[Place]
+    callers: list[Caller]  # nearest first
+    entries: list[EntryPlace]
+    tests: list[Test]  # likeliest first
+    unlikely_tests: int  # that only a doubtful way leads from
+    runners: dict[str, list[str]]  # for each test runner, the arguments that select `tests`
+    unfollowed: list[Unfollowed]
+    complete: bool
+    warnings: list[str]
+
+
+def impact_of_changes(
+    snapshot: Snapshot, resolver: Resolver, changes: Changes, *, everything: bool = False
+) -> Impact:
+    unfollowed = [
+        Unfollowed(file.path, file.unfollowed) for file in changes.files if file.unfollowed
+    ]
+    targets, removed = [], []
+    for file in changes.files:
+        for old, new in file.changes:
+            if new:
+                targets.append(new)
+                if not (new.is_callable or new.is_type or old is None or resolver.references(new)):
+                    why = f"no code names `{new.symbol.name}`, so a library may read it"
+                    unfollowed.append(Unfollowed(file.path, why))
+            elif old:
+                removed.append(old)
+    users = [user for old in removed for user, _ in resolver.dangling(old)]
+    title = f"Impact of the change {changes.since}"
+    if not changes.files:
+        title = f"Nothing has changed {changes.since}."
+    return _impact(
+        snapshot, resolver, title, targets + users, targets + removed, unfollowed, everything
+    )
+
+
+def impact_of(
+    snapshot: Snapshot, resolver: Resolver, target: Definition, *, everything: bool = False
+) -> Impact:
+    """Of a type, that of all its members."""
+    members = [d for d in resolver.members(target) if target.is_type and d.is_callable]
+    title = f"Impact of {name_of(target)}"
+    return _impact(snapshot, resolver, title, [target, *members], [target], [], everything)
+
+
+def _impact(
+    snapshot: Snapshot,
+    resolver: Resolver,
+    title: str,
+    targets: list[Definition],
+    changed: list[Definition],
+    unfollowed: list[Unfollowed],
+    everything: bool,
+) -> Impact:
+    reach = Reach(snapshot, resolver)
+    steps = list(reach.walk(dict.fromkeys(targets), MOST_COST))
+    near = [step for step in steps if everything or step.cost <= LIKELY_COST]
+    ranked = likely.ranked(snapshot, (step for step in steps if is_test_case(step.definition)))
+    tests = [test.step for test in (ranked if everything else likely.likeliest(ranked))]
+    callers = [s for s in near if s.depth and s.line and not is_test_code(s.definition)]
+    warnings = gaps(snapshot, resolver)
+    found = Impact(
+        "",
+        [place_of(definition) for definition in changed],
+        [_caller(step) for step in sorted(callers, key=lambda step: step.depth)],
+        [entry_place(entry, step.definition) for step in near for entry in reach.entries(step)],
+        [_test(step) for step in tests],
+        len(ranked) - len(tests),
+        runners.arguments(snapshot, [step.definition for step in tests]),
+        unfollowed,
+        complete=not (warnings or unfollowed),
+        warnings=warnings,
+    )
+    found.text = "\n".join([title, *(_rows(found) if changed or unfollowed else ())]) + "\n"
+    return found
+
+
+def _caller(step: Step) -> Caller:
+    return Caller(
+        step.definition.path, step.line, name_of(step.definition), step.depth, step.weakest
+    )
+
+
+def _test(step: Step) -> Test:
+    test, through = step.definition, [name_of(hop.definition) for hop in step.way()[1:-1]]
+    return Test(test.path, test.symbol.line, test.symbol.qualified_name, through)
+
+
+def _rows(impact: Impact) -> Iterator[str]:
+    yield from _section("Changed", [f"{p.path}:{p.line} {p.name}" for p in impact.changed])
+    unfollowed = [f"{file.path}: {file.why}" for file in impact.unfollowed]
+    yield from _section("Not followed, so other tests may be affected", unfollowed)
+    for depth, callers in groupby(impact.callers, lambda caller: min(caller.depth, 3)):
+        rows = [f"{c.path}:{c.line} {c.name}{_DOUBTS.get(c.link, '')}" for c in callers]
+        yield from _section(f"Callers at depth {depth}{' or more' * (depth == 3)}", rows)
+    if impact.changed and not impact.callers:
+        yield "\nNo caller was found outside tests."
+    yield from _section("Entry points", [f"{e.label}  {e.path}:{e.line}" for e in impact.entries])
+    tests = [
+        f"{t.path}:{t.line} {t.name}" + (f", by {t.through[0]}" if t.through else "")
+        for t in impact.tests
+    ]
+    yield from _section("Tests, likeliest first", tests)
+    if impact.unlikely_tests:
+        yield f"  {impact.unlikely_tests} more may reach it by doubtful ways; `all` lists them."
+    if not impact.tests:
+        yield "\nNo test was found to reach it. That does not show that none is affected."
+    yield from (f"\n{warning}" for warning in impact.warnings)
+
+
+_DOUBTS = {
+    "dispatch": " (through a base)",
+    "framework": " (framework)",
+    "name": " (a guess by name)",
+}
+
+
+def _section(heading: str, rows: list[str]) -> Iterator[str]:
+    if rows:
+        yield f"\n{heading} ({len(rows)})"
+        shown = rows if len(rows) <= ROWS + 1 else [*rows[:ROWS], f"and {len(rows) - ROWS} more"]
+        for number, row in enumerate(shown, 1):
+            yield f"{'└' if number == len(shown) else '├'} {row}"

@@ -1,0 +1,114 @@
+"""The shortest ways from one definition, or from the entry points, to another."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from ctxd.frameworks.testing import is_test_code
+from ctxd.graph.reach import Reach, Step
+from ctxd.index.snapshot import Snapshot
+from ctxd.resolve import Certainty, Definition, Resolver
+from ctxd.survey.places import gaps, name_of
+
+MOST_WAYS = 5
+DETOUR = 2.0  # the cost by which a further way may exceed the shortest
+
+_DOUBTS = {"dispatch": "through a base or an interface", "name": "a guess by name"}
+
+
+class Hop(Struct, omit_defaults=True):
+    path: str
+    line: int  # where it goes on to the next; for the last, where that is defined
+    name: str
+    link: Certainty  # to the next
+    why: str = ""  # of a framework's link
+    label: str = ""  # if it is an entry point
+
+
+class Paths(Struct):
+    text: str
+    paths: list[list[Hop]]
+    complete: bool
+
+
+def find_paths(
+    snapshot: Snapshot, resolver: Resolver, start: Definition | None, goal: Definition
+) -> Paths:
+    reach = Reach(snapshot, resolver, with_tests=start is not None and is_test_code(start))
+    visited: list[Step] = []
+    found = (
+        _from_entries(reach, goal, visited) if start is None else _from(reach, start, goal, visited)
+    )
+    ways = [_hops(reach, step) for step in islice(found, MOST_WAYS + 1)]
+    rows = [row for way in ways[:MOST_WAYS] for row in _rows(snapshot, way)]
+    if not ways:
+        origin = name_of(start) if start else "an entry point"
+        rows = [f"No way from {origin} to {name_of(goal)} was found.", *_ends(reach, visited)]
+    elif len(ways) > MOST_WAYS:
+        rows.append("There are more ways. `impact` lists every caller and entry point.")
+    warnings = gaps(snapshot, resolver)
+    return Paths("\n".join([*rows, *warnings]).strip() + "\n", ways[:MOST_WAYS], not warnings)
+
+
+def _from_entries(reach: Reach, goal: Definition, visited: list[Step]) -> Iterator[Step]:
+    for step in reach.walk([goal]):
+        visited.append(step)
+        if reach.entries(step):
+            yield step
+
+
+def _from(reach: Reach, start: Definition, goal: Definition, visited: list[Step]) -> list[Step]:
+    """One way for each place where the start takes its first hop."""
+    found: list[Step] = []
+    for step in reach.walk([goal]):
+        if found and step.cost > found[0].cost + DETOUR:
+            break
+        visited.append(step)
+        if not any(_is_within(hop.definition, start) for hop in step.way()):
+            firsts = [hop for hop in reach.callers(step) if _is_within(hop.definition, start)]
+            found += sorted(firsts, key=lambda hop: hop.cost)[:1]
+        elif step.next is None:
+            return [step]
+    return sorted(found, key=lambda step: step.cost)
+
+
+def _is_within(inner: Definition, outer: Definition) -> bool:
+    around = outer.symbol
+    return inner.path == outer.path and around.start_line <= inner.symbol.line <= around.end_line
+
+
+def _hops(reach: Reach, first: Step) -> list[Hop]:
+    return [
+        Hop(
+            step.definition.path,
+            step.line or step.definition.symbol.line,
+            name_of(step.definition),
+            step.link,
+            step.why,
+            ", ".join(entry.label for entry in reach.entries(step)[:2]),
+        )
+        for step in first.way()
+    ]
+
+
+def _rows(snapshot: Snapshot, way: list[Hop]) -> Iterator[str]:
+    yield from [way[0].label] if way[0].label else ()
+    for depth, hop in enumerate(way):
+        note = hop.why or _DOUBTS.get(hop.link, "")
+        code = "".join(snapshot.lines(hop.path)[hop.line - 1 : hop.line]).strip()[:100]
+        branch = f"{'  ' * (depth - 1)}└ " if depth else ""
+        row = f"{branch}{hop.name}  {hop.path}:{hop.line}"
+        yield row if hop is way[-1] else f"{row}  {code}" + (f"  ({note})" if note else "")
+    yield ""
+
+
+def _ends(reach: Reach, visited: list[Step]) -> Iterator[str]:
+    ends = [step for step in visited if next(reach.callers(step), None) is None] or visited[-1:]
+    yield "Going up from it, the trail ends at what nothing else is known to call:"
+    for step in ends[:MOST_WAYS]:
+        end = step.definition
+        labels = "".join(f"  {entry.label}" for entry in reach.entries(step)[:1])
+        yield f"  {name_of(end)}  {end.path}:{end.symbol.line}{labels}"
+    if len(ends) > MOST_WAYS:
+        yield f"  and {len(ends) - MOST_WAYS} more"

@@ -1,0 +1,142 @@
+"""`ctxd impact` and `ctxd path`, from the command line."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.git import Git
+
+SHOP = """
+    #- shop/__init__.py
+    #- shop/pay.py
+    class Gateway:
+        def charge(self, due): raise NotImplementedError
+    class Card(Gateway):
+        def charge(self, due): return fee(due)
+    def fee(due): return due / 100
+    def refund(due): return -due
+    #- shop/cart.py
+    from shop.pay import Card, Gateway
+    def checkout(gateway: Gateway): return gateway.charge(100)
+    def by_card(): return checkout(Card())
+    #- shop/api.py
+    from fastapi import FastAPI
+    from shop.cart import by_card
+    app = FastAPI()
+    @app.post("/orders/{id}")
+    def place(id): return by_card()
+    #- shop/settings.py
+    DEBUG = False
+    #- tests/test_shop.py
+    from shop.cart import by_card
+    from shop.pay import fee, refund
+    class TestCart:
+        def setup_method(self): self.paid = by_card()
+        def test_paid(self): assert self.paid == 1
+    def test_fee(): assert fee(100) == 1
+    def test_refund(): assert refund(1) == -1
+    #- poetry.lock
+    one
+"""
+
+
+@pytest.fixture
+def git(tree):
+    git = Git(tree.add(SHOP).root)
+    git.commit("Open the shop")
+    git("branch", "--move", "main")
+    return git
+
+
+def edit(tree, path, old, new):
+    tree.write(path, (tree.root / path).read_text().replace(old, new))
+
+
+def impact(cli, *arguments):
+    return json.loads(cli("impact", "--json", *arguments).stdout)
+
+
+def test_impact_has_callers_by_depth_entries_and_tests(git, cli):
+    found = impact(cli, "fee")
+    assert [(c["name"], c["depth"], c["link"]) for c in found["callers"]] == [
+        ("Card.charge", 1, "direct"),
+        ("checkout", 2, "dispatch"),
+        ("by_card", 3, "dispatch"),
+        ("place", 4, "dispatch"),
+    ]
+    assert [entry["label"] for entry in found["entries"]] == ["POST /orders/{id}"]
+    assert [test["name"] for test in found["tests"]] == ["test_fee", "TestCart.test_paid"]
+    assert found["complete"]
+
+
+def test_the_runner_takes_the_tests_of_the_uncommitted_change(git, cli, tree):
+    edit(tree, "shop/pay.py", "due / 100", "due * 0.01")
+    selected = cli("impact", "--tests").stdout.split()
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *selected]
+    assert "2 passed" in subprocess.check_output(command, cwd=tree.root, text=True)
+
+
+def test_a_branch_counts_from_where_it_left_its_base(git, cli, tree):
+    git("switch", "--create", "refunds")
+    edit(tree, "shop/pay.py", "-due", "0 - due")
+    git.commit("Refund")
+    git("switch", "main")
+    edit(tree, "shop/pay.py", "due / 100", "due * 0.01")
+    git.commit("Change the fee")
+    git("switch", "refunds")
+    assert "Nothing has changed" in impact(cli)["text"]
+    for base in (["--base", "main"], ["--base"]):
+        assert [place["name"] for place in impact(cli, *base)["changed"]] == ["refund"]
+    assert "knows no commit" in cli("impact", "--base", "nowhere", status=1).stderr
+
+
+def test_the_users_of_a_removed_function_are_affected(git, cli, tree):
+    edit(tree, "shop/pay.py", "def refund(due): return -due\n", "")
+    found = impact(cli)
+    assert [place["name"] for place in found["changed"]] == ["refund"]
+    assert [test["name"] for test in found["tests"]] == ["test_refund"]
+
+
+def test_what_cannot_be_followed_is_named(git, cli, tree):
+    tree.write("poetry.lock", "two\n")
+    edit(tree, "shop/settings.py", "False", "True")
+    found = impact(cli)
+    assert {file["path"] for file in found["unfollowed"]} == {"poetry.lock", "shop/settings.py"}
+    assert not found["complete"]
+    printed = cli("impact", "--tests")
+    assert printed.stdout == ""
+    assert "poetry.lock is not followed" in printed.stderr
+
+
+@pytest.mark.parametrize("start", [["POST /orders/{id}"], ["/orders/7"], ["place"], []])
+def test_a_path_has_each_hop_with_its_line(git, cli, start):
+    (way,) = json.loads(cli("path", "--json", *start, "fee").stdout)["paths"]
+    assert [(hop["name"], hop["line"], hop["link"]) for hop in way] == [
+        ("place", 5, "direct"),
+        ("by_card", 3, "direct"),
+        ("checkout", 2, "dispatch"),
+        ("Card.charge", 4, "direct"),
+        ("fee", 5, "direct"),
+    ]
+
+
+def test_without_a_way_the_trail_is_named(git, cli):
+    printed = cli("path", "refund", "fee").stdout
+    assert "No way from refund to fee" in printed
+    assert "place  shop/api.py:5" in printed
+    assert "No route answers" in cli("path", "DELETE /nothing", "fee", status=1).stderr
+
+
+def test_a_diagram_keeps_names_as_text(git, cli):
+    printed = cli("path", "--mermaid", "fee").stdout
+    assert 'n0["POST /orders/#123;id#125;: place"]' in printed
+    assert "n2 -- dispatch --> n3" in printed
+
+
+def test_a_pack_has_the_nearest_entry_and_a_test_with_their_ways(git, cli):
+    items = json.loads(cli("context", "--json", "checkout").stdout)["items"]
+    whys = [item["metadata"]["why"] for item in items]
+    assert "POST /orders/{id} leads to it through `place` > `by_card`" in whys
+    assert any(why.startswith("reaches it through `TestCart.setup_method`") for why in whys)
