@@ -5,6 +5,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
+from ctxd.languages.headers import header_language
 from ctxd.languages.templates.dialects import SHARED_SUFFIXES, dialect_of
 
 
@@ -15,6 +16,7 @@ class Language(NamedTuple):
     family: str  # languages of one family can use each other's definitions
 
 
+_CPP = ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .ino .cu .cuh"
 _SCRIPT = ("javascript:JavaScript", "javascript")
 
 TEMPLATES: dict[str, Language] = {
@@ -46,7 +48,7 @@ CODE: dict[str, Language] = {
     "kotlin": Language(".kt .kts", "kotlin:Kotlin", "kotlin:Kotlin", "jvm"),
     "scala": Language(".scala .sc", "scala:Scala", "scala:Scala", "jvm"),
     "c": Language(".c", "c:C", "c:C", "c"),
-    "cpp": Language(".h .cc .cpp .cxx .hh .hpp .hxx .inl .ipp", "cpp:Cpp", "c:Cpp", "c"),
+    "cpp": Language(_CPP, "cpp:Cpp", "c:Cpp", "c"),
     "csharp": Language(".cs", "c_sharp:CSharp", "c_sharp:CSharp", "dotnet"),
     "swift": Language(".swift", "swift:Swift", "swift:Swift", "swift"),
     "php": Language(".php", "php:Php", "php:Php", "php"),
@@ -94,6 +96,8 @@ def language_of(path: str, source: bytes = b"") -> str:
         suffix = _BY_INTERPRETER[shebang[1]]
     if suffix in SHARED_SUFFIXES and (dialect := dialect_of(path, source)):
         return dialect
+    if suffix == ".h" and source:
+        return header_language(source)
     whole = stem[stem.rfind(".") :] + suffix  # such as ".blade.php"
     return _BY_SUFFIX.get(whole if "." in stem else "") or _BY_SUFFIX.get(suffix or stem, "text")
 

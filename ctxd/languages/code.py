@@ -13,9 +13,6 @@ from ctxd.model import Facts, TextAt, TextSpan
 
 DEEPEST_LITERAL = 3  # nodes: a string, its content, an escape in that
 
-_CPP_ONLY = re.compile(
-    rb"^[ \t]*(?:class \w|namespace\b|template ?<|public:)|\w::\w+[(<]", re.MULTILINE
-)
 _BLANK_LINE = re.compile(rb" ++$", re.MULTILINE)
 
 
@@ -24,7 +21,7 @@ class Code:
         self.mentions: set[str] = set()
         self._path = path
         self._source = source
-        self._language = language or _language(path, source)
+        self._language = language or language_of(path, source)
         self._grammar = _load(CODE[self._language].grammar)
         self._script = self._grammar.prepared(source)
         self._reading = recovery.read(self._grammar, self._script)
@@ -72,11 +69,6 @@ class Code:
         start = self._script.rfind(b"\n", 0, offset) + 1
         blank = _BLANK_LINE.match(self._script, start)
         return TextSpan("comment", start, blank.end()) if blank else None
-
-
-def _language(path: str, source: bytes) -> str:
-    is_c_header = path.endswith(".h") and not _CPP_ONLY.search(source)
-    return "c" if is_c_header else language_of(path, source)
 
 
 @functools.cache

@@ -277,6 +277,7 @@ class Detail(Struct, omit_defaults=True, gc=False):
     includes: list[str] = []  # the stems of the files that it reads in
     is_private: bool = False  # to its file; for a file, that importing is the only way in
     is_dormant: bool = False  # left out of a default build
+    is_macro: bool = False  # so it belongs to no scope around it
     is_property: bool = False
     is_static: bool = False  # a member of the type itself, which may have a namesake that is not
     is_public: bool = False  # said only of C#, whose public methods may be routes

@@ -157,12 +157,14 @@ class QueryLowering(Lowering):
             return self.walk(node)
         owner = self.text(found["owner"][0]) if "owner" in found else ""
         owner = owner.partition("<")[0].replace(":", ".").rpartition(".")[2].strip("?")
-        index, body = len(self.symbols), next(iter(found.get("body", ())), None)
+        body = next(iter(found.get("body", ())), None)
         whole = found.get("whole", [node])[0]
         self.locals.pop(self.text(name), None)
         self.expected = UNKNOWN  # Ruby's `private def` is an argument, but no callback
         kind = self._refine(kind, name, owner)
         with self.define(kind, name, whole, body, owner) as symbol, self.own_locals():
+            index = self.scope
+            self.begin_definition(found)
             self.detail.receiver = self.owner_type(found) if owner else UNKNOWN
             self.detail.is_private = "private" in found
             self.detail.decorators = [self._take(d) for d in found.get("decorator", ())]
@@ -176,6 +178,9 @@ class QueryLowering(Lowering):
                 self._describe(symbol, node, found)
         self._done[node.id] = index + 1
         return self.emit(Defined(index))
+
+    def begin_definition(self, found: Parts) -> None:
+        """The new symbol is the scope, and none of its parts has been read yet."""
 
     def owner_type(self, found: Parts) -> Ref:
         return self.part(found, "owner")

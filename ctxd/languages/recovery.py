@@ -22,6 +22,7 @@ _BRACKET = re.compile(
     rb"|'(?:\\.|[^'\\\n])'|([][(){}])"
 )
 _REST_OF_PIECE = re.compile(rb"[ \t;]*+(?://[^\n]*+)?\n(?!\s*+(?:else|catch|finally|[.?:&|]))")
+_SPACES = re.compile(rb"  ++")
 _LINE = re.compile(rb"[^\n]+")
 
 
@@ -115,9 +116,11 @@ class _Search:
                 continue
             yield from ((start + first, start + last) for first, last in faults)
             frame = without(frame, faults)
+            ended = [last for _, last in _statements(frame) if frame[last - 1] == ord(";")]
             for child, (first, last) in zip(inner, hollows, strict=True):
                 if frame[first - 1 : first] == b"{":
-                    head, tail = frame[:first], frame[last:].rstrip()
+                    begins = max((at for at in ended if at < first), default=0)
+                    head, tail = (_SPACES.sub(b" ", t) for t in (frame[begins:first], frame[last:]))
                     yield from self._inside(child, before + head, tail + after)
 
     def _pieces(self, block: _Block) -> Iterator[tuple[Span, list[_Block]]]:

@@ -43,7 +43,7 @@ class Calls:
         candidates = declared.definitions
         if candidates[0].is_callable and candidates[0].file.rules.has_overloads:
             chosen = self._overload(candidates, table, call or _UNCOUNTED)
-            return chosen and self._body_of(chosen, candidates)
+            return chosen and chosen.file.rules.body_of(chosen, candidates)
         if len(candidates) == 1:
             return candidates[0]
         bodies = (d for d in candidates if not d.detail.is_signature)
@@ -120,7 +120,7 @@ class Calls:
                 return callee
             case Declared():
                 chosen = self._overload(callee.definitions, table, call)
-                return self._closure(chosen, self._bindings(callee, chosen)) if chosen else None
+                return self._closure(chosen, self.bindings(callee, chosen)) if chosen else None
             case Object():
                 inner = self._called_through(callee)
             case Variable():
@@ -129,16 +129,6 @@ class Calls:
                 return None
         functions = (value for value in inner if isinstance(value, Closure | Declared))
         return next((self.signature(function, table, call) for function in functions), None)
-
-    def _body_of(self, chosen: Definition, candidates: list[Definition]) -> Definition:
-        """The definition outside a class of a method that is only declared in it."""
-        if not chosen.detail.is_signature:
-            return chosen
-        count = self.parameter_count(chosen)
-        apart = (
-            d for d in candidates if d.detail.receiver and d.symbol.owner == chosen.symbol.owner
-        )
-        return next((d for d in apart if self.parameter_count(d) == count), chosen)
 
     def _called_through(self, callee: Object) -> Values:
         evaluator, definition = self._evaluator, callee.definition
@@ -212,7 +202,7 @@ class Calls:
             arguments = [inferred.get(variable.parameter.name, []) for variable in variables]
         return Object(made.definition, arguments, is_this=made.is_this)
 
-    def _bindings(self, declared: Declared, chosen: Definition) -> Bindings:
+    def bindings(self, declared: Declared, chosen: Definition) -> Bindings:
         hierarchy, parent = self._evaluator.hierarchy, chosen.parent
         holder = declared.receiver and parent and hierarchy.seen_as(declared.receiver, parent)
         return hierarchy.bindings(holder, declared.receiver) if holder else declared.bindings

@@ -61,7 +61,8 @@ class Inference:
 
     def of_heirs(self, holder: Definition, name: str) -> Values:
         """A member that a type uses but lacks, as its subtypes have it."""
-        if holder.file.is_library or not self._evaluator.files.defining(name):
+        is_closed = holder.file.is_library or holder.file.rules.has_checked_members
+        if is_closed or not self._evaluator.files.defining(name):
             return []
         solve = self._evaluator.memo.solve
         return solve(self._of_heirs, (holder, name), self._find_of_heirs, holder, name)

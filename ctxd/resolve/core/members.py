@@ -70,13 +70,17 @@ class Members:
             inside = [d for d in self.all_own(holder) if d.symbol.kind == "constructor"]
         else:
             inside = [] if holder.is_callable else holder.children(name)
+            inside = inside or holder.file.rules.spilled(holder, name)
             if name == holder.symbol.name:
                 inside = [d for d in inside if d.symbol.kind != "constructor"]
         rules = holder.file.rules
         if (inside or is_constructor) and not rules.needs_body(inside):
             return inside
         written = holder.symbol.name if is_constructor else name
-        return inside + rules.modules.members_apart(holder, written)
+        apart = rules.modules.members_apart(holder, written)
+        if name == holder.symbol.name:
+            apart = [d for d in apart if d.symbol.kind != "constructor"]
+        return inside + apart
 
     def all_own(self, holder: Definition) -> Iterator[Definition]:
         return (d for d in holder.file.inside(holder) if d.symbol.parent == holder.index)
@@ -130,8 +134,9 @@ class Members:
         ]
 
     def result_of(self, value: Value, method: str) -> Values:
+        calls = self._evaluator.calls
         return union(
-            substitute(self._evaluator.calls.result_of(found.definitions[0]), found.bindings)
+            substitute(calls.result_of(first := found.definitions[0]), calls.bindings(found, first))
             for found in (self.lookup(value, method, called=True) if method else ())
             if isinstance(found, Declared)
         )

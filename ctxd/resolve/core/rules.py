@@ -31,6 +31,7 @@ class Rules:
     has_extensions: ClassVar[bool] = False  # other files may add members to a type
     has_structural_types: ClassVar[bool] = False  # a type fits an interface without saying so
     has_subclasses: ClassVar[bool] = True  # types inherit from more than interfaces
+    has_checked_members: ClassVar[bool] = False  # a type cannot use what only its subtypes have
     has_closed_scopes: ClassVar[bool] = False  # a name that no scope defines is the language's own
 
     # The methods through which a value is called and subscripted
@@ -176,6 +177,10 @@ class Rules:
     def declares_result(self, function: Closure) -> bool:
         """Whether a result's type is written, rather than worked out from the body."""
         return True
+
+    def body_of(self, declared: Definition, candidates: list[Definition]) -> Definition:
+        """The definition outside a type of a method that is only declared in it."""
+        return declared
 
     def is_constructor(self, function: Definition) -> bool:
         """Whether a plain function makes instances of itself."""

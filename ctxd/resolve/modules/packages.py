@@ -71,10 +71,11 @@ class PackageModules(Modules):
             return False
         if holder is None or holder.symbol.kind != "namespace":
             return False
-        is_shared = definition.file is package.origin or definition.path.endswith((".h", ".hpp"))
-        return _package_inside(holder) == package.name and (
-            is_shared or not definition.detail.is_private
-        )
+        is_there = _package_inside(holder) == package.name
+        return is_there and self._is_shared(definition, package.origin)
+
+    def _is_shared(self, definition: Definition, origin: File) -> bool:
+        return definition.file is origin or not definition.detail.is_private
 
     def _nearest(self, paths: Iterable[str], origin: File) -> Iterator[File]:
         includes = origin.top.detail.includes

@@ -1,0 +1,139 @@
+"""C and C++: a file sees what it includes, and the linker finds the rest."""
+
+from collections.abc import Iterable, Iterator
+
+from ctxd.resolve.core.files import Definition, File, Files, join, nearest_first
+from ctxd.resolve.core.values import Declared, Object, Package, Values
+from ctxd.resolve.modules.packages import PackageModules
+
+_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
+
+
+class CModules(PackageModules):
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self._included: dict[File, list[str]] = {}
+        self._visible: dict[File, dict[str, int]] = {}
+
+    def beside(self, scope: Definition, name: str) -> Values:
+        found = super().beside(scope, name)
+        is_macro = scope is scope.file.top and not found
+        macros = [d for d in scope.file.named(name) if d.detail.is_macro] if is_macro else []
+        return [Declared(macros)] if macros else found
+
+    def members_apart(self, holder: Definition, name: str) -> list[Definition]:
+        paths = set(self.files.defining(name))
+        if len(paths) > 1:
+            paths &= set(self.files.sources.mentioning(name, holder.symbol.name))
+        return [
+            member
+            for file in self.files.each(nearest_first(paths, holder.path), holder.file)
+            for member in file.named(name)
+            if member.symbol.owner == holder.symbol.name and member.detail.receiver
+            if qualifier(member) in (holder, None)
+        ]
+
+    def _declared(self, package: Package, name: str) -> Values:
+        origin = package.origin
+        found: list[Definition] = []
+        for file in self._nearest(self.files.defining(name), origin):
+            here = [d for d in file.named(name) if self._may_see(d, package)]
+            if not found:
+                found = here
+            elif self._is_overload(file, origin):
+                found += [d for d in here if d.is_callable]
+            if found and not (origin.rules.has_overloads and _is_function(found[0])):
+                break
+        return [Declared(found)] if found else []
+
+    def _is_overload(self, file: File, origin: File) -> bool:
+        """Whether a file's functions are declared where the origin sees them."""
+        visible = self._visible_from(origin)
+        return file.path in visible or any(path in visible for path in self._includes(file)[:1])
+
+    def _may_see(self, definition: Definition, package: Package) -> bool:
+        origin, detail = package.origin, definition.detail
+        if detail.is_macro:
+            is_there = not package.name
+        elif definition.symbol.owner and detail.receiver and definition.is_callable:
+            is_there = self._is_defined_apart(definition, package)
+        else:
+            is_there = self._is_in(definition, package)
+        if not is_there or definition.file is origin:
+            return is_there
+        is_linked = definition.symbol.kind in ("function", "method", "variable", "constant")
+        is_shared = (
+            not detail.is_private
+            and not detail.is_macro
+            and (definition.symbol.kind != "constant" or definition.parent is definition.file.top)
+        )
+        if is_shared and (is_linked or definition.symbol.kind in ("class", "namespace")):
+            return True
+        if definition.path in self._visible_from(origin):
+            return True
+        # A header or a fragment may rely on what is included before it.
+        is_whole = origin.path.endswith(_SOURCES) and self._includes(origin)
+        return not is_whole and not definition.path.endswith(_SOURCES)
+
+    def _is_defined_apart(self, function: Definition, package: Package) -> bool:
+        """As `void tax::rate() {}` is, from its namespace."""
+        if function.symbol.owner != package.name.rpartition(".")[2]:
+            return False
+        owner = qualifier(function)
+        return owner is None or not owner.is_type
+
+    def _is_shared(self, definition: Definition, origin: File) -> bool:
+        return True  # `_may_see` judges that
+
+    def _nearest(self, paths: Iterable[str], origin: File) -> Iterator[File]:
+        """Its own, those that it includes, and then those that implement what it includes."""
+        files = list(self.files.each(nearest_first(paths, origin.path), origin))
+        if len(files) > 1:
+            visible = self._visible_from(origin)
+            headers = {self.name_of(path) for path in visible}
+            files.sort(
+                key=lambda file: (
+                    visible.get(file.path, len(visible)),
+                    self.name_of(file.path) not in headers,
+                    not any(path in visible for path in self._includes(file)),
+                )
+            )
+        return iter(files)
+
+    def _visible_from(self, origin: File) -> dict[str, int]:
+        """A file and all that it includes, each with how far away it is."""
+        if origin not in self._visible:
+            visible, waiting = {origin.path: 0}, [origin]
+            for file in waiting:
+                for path in self._includes(file):
+                    if path not in visible and (included := self.files.get(path)):
+                        visible[path] = visible[file.path] + 1
+                        waiting.append(included)
+            self._visible[origin] = visible
+        return self._visible[origin]
+
+    def _includes(self, file: File) -> list[str]:
+        if file not in self._included:
+            written = file.top.detail.includes
+            self._included[file] = [path for w in written for path in self._located(file, w)]
+        return self._included[file]
+
+    def _located(self, file: File, written: str) -> list[str]:
+        """Beside the file, or else the nearest of that name, as no include path is known."""
+        written = written.replace("\\", "/")
+        if self.files.sources.has(beside := join(file.folder, written)) and beside != file.path:
+            return [beside]
+        ending = "/" + written.rpartition("./")[2]
+        named = self.files.sources.named(written.rpartition("/")[2])
+        matching = (path for path in named if f"/{path}".endswith(ending) and path != file.path)
+        return nearest_first(matching, file.path)[:1]
+
+
+def qualifier(definition: Definition) -> Definition | None:
+    """What `A` is, for something defined as `A::b`."""
+    values = definition.file.rules.evaluator.values(definition.table, definition.detail.receiver)
+    return next((value.definition for value in values if isinstance(value, Object)), None)
+
+
+def _is_function(definition: Definition) -> bool:
+    return definition.is_callable and not definition.detail.is_macro
