@@ -138,6 +138,12 @@ class Builder:
             found = self.emit(Member(found, name, *self._place(name, within), IMPORT))
         return found
 
+    def import_dotted(self, names: list[str], within: Node, *, is_wildcard: bool) -> Ref:
+        """By convention a package's name ends where the first type's begins."""
+        capitals = (i for i, name in enumerate(names) if name[:1].isupper())
+        split = next(capitals, len(names) - (not is_wildcard))
+        return self.imported(".".join(names[:split]), *names[split:], within=within)
+
     def literal(self, type_name: str, text: str, node: Node, holes: list[Ref] | None = None) -> Ref:
         if len(text) > LONGEST_LITERAL:
             return self.builtin(type_name)

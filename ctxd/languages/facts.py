@@ -27,6 +27,7 @@ PASSED = "Passed__"  # goes before the name of a variable that whoever renders i
 OWNER = "this"  # among those variables, the component whose members it names
 INCLUDES = "includes__"  # is called with another template's name, and the variables for it
 LISTENS = "listens__"  # is called with a component, one of its events, and a handler
+COMPANION = "Companion"  # among a type's exports, the object that holds its static members
 RECEIVER = -1  # the position of `this` among a callback's parameters
 # Among the mentions of a file that declares extensions. Unsaved text is searched for it as it is.
 EXTENDS = "."

@@ -9,7 +9,7 @@ from ctxd.languages.code import Code
 def details(path, source):
     known = Code(path, source.encode()).facts()
     return {"": facts.decode(known.detail)} | {
-        symbol.name: facts.decode(symbol.detail) for symbol in known.symbols
+        s.name: facts.decode(s.detail) for s in known.symbols if s.kind != "constructor"
     }
 
 

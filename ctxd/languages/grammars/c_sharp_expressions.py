@@ -31,7 +31,7 @@ _SUFFIXES = {"ul": "ulong", "lu": "ulong", "l": "long", "u": "uint", "f": "float
 
 
 class CSharpExpressions(ExtensibleLowering):
-    STRING, BOOLEAN = "string", "bool"
+    STRING = "string"
     CALLBACKS = frozenset(
         {
             "lambda_expression",
@@ -192,9 +192,7 @@ class CSharpExpressions(ExtensibleLowering):
                 continue
             self.visit(default := following(part, "="))
             self.parameter(function, name, value, optional=default is not None)
-            if found := self.annotations(part):
-                last = len(function.parameters) - 1
-                function.decorators = (function.decorators or {}) | {last: found}
+            self.annotate_parameter(function, self.annotations(part))
         if rest := listed.child_by_field_name("name"):  # after `params`
             array = self.typed(listed)  # a call may also give it whole
             self.rest_parameter(

@@ -47,8 +47,7 @@ def following(node: Node, token: str) -> Node | None:
 
 
 class ExtensibleLowering(Lowering):
-    STRING: ClassVar[str] = "String"  # the names of the types
-    BOOLEAN: ClassVar[str] = "Boolean"
+    STRING: ClassVar[str] = "String"  # the name of the type
 
     # Types
 
@@ -107,6 +106,12 @@ class ExtensibleLowering(Lowering):
         function.variadic = True
         self.declare(name, self.builtin("list", element), typed=True)
 
+    def annotate_parameter(self, function: Function, annotations: list[Ref]) -> None:
+        """Give annotations to the parameter that was added last."""
+        if annotations:
+            last = len(function.parameters) - 1
+            function.decorators = (function.decorators or {}) | {last: annotations}
+
     def call_with(
         self, callee: Ref, arguments: Iterable[Argument], types: list[Ref] | None = None
     ) -> Ref:
@@ -114,15 +119,21 @@ class ExtensibleLowering(Lowering):
         ref = self.emit(call)
         for name, node in arguments:
             keyword = self.text(name) if name else ""
-            if node.type in self.CALLBACKS:
+            if self.is_callback(node):
                 self.expected = self.emit(Expected(ref, self.position_of(node, call), keyword))
-            value = self.visit(node)
+            value = self.argument(node)
             self.expected = UNKNOWN
             if keyword:
                 call.keywords = (call.keywords or {}) | {keyword: value}
             else:
                 call.arguments.append(value)
         return ref
+
+    def is_callback(self, node: Node) -> bool:
+        return node.type in self.CALLBACKS
+
+    def argument(self, node: Node) -> Ref:
+        return self.visit(node)
 
     def position_of(self, argument: Node, call: Call) -> int:
         return len(call.arguments)
@@ -139,7 +150,7 @@ class ExtensibleLowering(Lowering):
         raise NotImplementedError
 
     def truth(self, node: Node) -> Ref:
-        return self.literal(self.BOOLEAN, self.text(node), node)
+        return self.literal("bool", self.text(node), node)
 
     def unparsed(self, node: Node) -> Ref:
         """Code that the grammar passes over. Each of its words may name anything."""

@@ -32,11 +32,7 @@ class JavaDefinitions(Lowering):
     def import_declaration(self, node: Node) -> Ref:
         path, *star = parts(node)
         names = self.text(path).split(".")
-        # By convention a package's name ends where the first type's begins.
-        split = next(
-            (i for i, name in enumerate(names) if name[:1].isupper()), len(names) - (not star)
-        )
-        value = self.imported(".".join(names[:split]), *names[split:], within=path)
+        value = self.import_dotted(names, path, is_wildcard=bool(star))
         if star:
             self.file.wildcards.append(value)
         else:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ctxd.languages.facts import COMPANION, UNKNOWN, Defined
 from ctxd.resolve.core.files import Definition, File, Files, folders_above, join, nearest_first
 from ctxd.resolve.core.modules import Modules
 from ctxd.resolve.core.values import Declared, Foreign, Package, Values
@@ -61,6 +62,24 @@ class NamespaceModules(Modules):
         return list(outward(package_of(scope)))
 
 
+class KotlinModules(NamespaceModules):
+    def open_packages(self, scope: Definition) -> list[str]:
+        return [package_of(scope)]
+
+    def members_apart(self, holder: Definition, name: str) -> list[Definition]:
+        """What Java sees besides: static members, accessors and an object's instance."""
+        if name == "INSTANCE" and holder.detail.is_static:
+            return [holder]
+        companion = companion_of(holder)
+        if companion and (found := companion.children(name)):
+            return found
+        return accessed([holder, companion] if companion else [holder], name)
+
+    def inside_module(self, module: Definition, name: str) -> Values:
+        found = accessed([module], name)
+        return [Declared(found)] if found else []
+
+
 class DotNetModules(NamespaceModules):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
@@ -96,6 +115,30 @@ class DotNetModules(NamespaceModules):
             own = (path for path in self.files.sources.folder(folder) if path.endswith(".csproj"))
             self._projects[folder] = next(own, "") or (folder and self.project_of(folder))
         return self._projects[folder]
+
+
+def companion_of(holder: Definition) -> Definition | None:
+    defined = holder.table.expressions[holder.detail.exports.get(COMPANION, UNKNOWN)]
+    return holder.file.definition(defined.symbol) if isinstance(defined, Defined) else None
+
+
+def accessor_names(name: str) -> list[str]:
+    """A property's getter and setter on the JVM."""
+    if name.startswith("is") and name[2:3].isupper():
+        return [name, f"set{name[2:]}"]
+    return [f"{verb}{name[:1].upper()}{name[1:]}" for verb in ("get", "set")]
+
+
+def property_name(accessor: str) -> str:
+    """Empty for a method that is not named like an accessor."""
+    is_accessor = accessor.startswith(("get", "set")) and accessor[3:4].isupper()
+    return accessor[3].lower() + accessor[4:] if is_accessor else ""
+
+
+def accessed(holders: list[Definition], accessor: str) -> list[Definition]:
+    name = property_name(accessor)
+    found = (d for holder in holders for d in holder.children(name)) if name else ()
+    return [d for d in found if d.detail.is_property or d.symbol.kind in ("field", "variable")]
 
 
 def package_of(scope: Definition) -> str:

@@ -4,10 +4,11 @@ A language without packages, such as C or Ruby, has one whose name is "".
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from ctxd.resolve.core.files import Definition, File, folders_above, nearest_first
 from ctxd.resolve.core.modules import Modules, attached, module_or_foreign
-from ctxd.resolve.core.values import Declared, Foreign, Package, Values
+from ctxd.resolve.core.values import Declared, Foreign, Object, Package, Values
 
 _PACKAGE_ROOTS = ("com", "org", "net", "io", "java", "javax", "jdk", "sun")
 
@@ -94,11 +95,35 @@ class JavaModules(PackageModules):
         package = scope.detail.package
         if name in (package.partition(".")[0], *_PACKAGE_ROOTS):
             return [Package(name, scope.file)]  # the start of a fully qualified name
-        return self._declared(Package(package, scope.file), name)
+        return self._type_in(Package(package, scope.file), name)
+
+    def _type_in(self, package: Package, name: str) -> Values:
+        return self._declared(package, name) or self._file_class(package, name)
+
+    @cached_property
+    def _has_named_files(self) -> bool:
+        return bool(self.files.sources.mentioning("JvmName"))
+
+    def _file_class(self, package: Package, name: str) -> Values:
+        """The class that holds a Kotlin file's top-level functions."""
+        sources = self.files.sources
+        paths = list(sources.mentioning(name, "JvmName")) if self._has_named_files else []
+        if name.endswith("Kt"):
+            paths += [
+                *sources.named(f"{name[:-2]}.kt"),
+                *sources.named(f"{name[0].lower()}{name[1:-2]}.kt"),
+            ]
+        tops = (file.top for file in self.files.each(paths, package.origin))
+        return [
+            Object(top)
+            for top in tops
+            if top.detail.package == package.name
+            and (name.endswith("Kt") or name in top.detail.exports)
+        ]
 
     def inside_package(self, package: Package, name: str) -> Values:
         if name[:1].isupper():
-            return self._declared(package, name) or [Foreign(name, is_type=True)]
+            return self._type_in(package, name) or [Foreign(name, is_type=True)]
         return [Package(f"{package.name}.{name}", package.origin)]
 
     def members_apart(self, holder: Definition, name: str) -> list[Definition]:
@@ -110,6 +135,8 @@ class JavaModules(PackageModules):
         folder = "/" + package.name.replace(".", "/")
 
         def in_package(path: str) -> bool:
+            if not path.endswith(".java"):  # other languages do not tie packages to folders
+                return True
             found = f"/{path}".rpartition("/")[0]
             is_root_inside = folder.endswith(found)
             return found.endswith(folder) or is_root_inside or found[1:] == package.origin.folder

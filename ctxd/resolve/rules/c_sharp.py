@@ -8,14 +8,14 @@ from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.values import Declared, Foreign, Object, Value, Values, instances, union
 from ctxd.resolve.modules.namespaces import DotNetModules, outward, package_of
-from ctxd.resolve.rules.extensible import Extensible, Written
+from ctxd.resolve.rules.extensible import Extensible, PropertyLibrary, Written
 from ctxd.resolve.rules.extensions import is_extension
-from ctxd.resolve.rules.library import Containers, is_map, names
+from ctxd.resolve.rules.library import is_map, names
 
 _KEYWORDS = {"String": "string", "Int32": "int", "Int64": "long", "Boolean": "bool"}
 
 
-class DotNetLibrary(Containers):
+class DotNetLibrary(PropertyLibrary):
     TRANSPARENT = names("Expression Nullable")
     WRAPPERS = names("Task ValueTask")
     THE_ELEMENT = names("Value Result Current Object GetValueOrDefault GetResult GetOrAdd")
@@ -96,7 +96,6 @@ class CSharp(Extensible):
     )
     INDEX_METHOD = "this"
     modules: DotNetModules
-    library: DotNetLibrary
 
     def name(self, table: Table, name: facts.Name, ref: facts.Ref) -> Values:
         found = super().name(table, name, ref)
@@ -187,13 +186,7 @@ class CSharp(Extensible):
     def outside(self, receiver: Value, name: str, call: facts.Call | None) -> Values:
         if call is None and isinstance(receiver, Object) and name == "Value":
             return [receiver]  # of a nullable struct
-        found = super().outside(receiver, name, call)
-        match found:
-            case [Foreign(of=Foreign(is_type=False) as container)] if call is None:
-                return (
-                    self.library.property(container, name) if container.arguments else []
-                ) or found
-        return found
+        return super().outside(receiver, name, call)
 
     # Partial types
 

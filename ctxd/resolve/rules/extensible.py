@@ -14,11 +14,22 @@ from msgspec.structs import replace
 from ctxd.languages import facts
 from ctxd.resolve.core.calls import takes
 from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.matching import Matcher
 from ctxd.resolve.core.modules import Modules
-from ctxd.resolve.core.values import Declared, Foreign, Object, Package, Value, Values, any_of
+from ctxd.resolve.core.values import (
+    Closure,
+    Declared,
+    Foreign,
+    Object,
+    Package,
+    Value,
+    Values,
+    any_of,
+)
 from ctxd.resolve.modules.namespaces import NamespaceModules, outward, package_of
 from ctxd.resolve.rules.class_based import ClassBased
 from ctxd.resolve.rules.extensions import Extensions
+from ctxd.resolve.rules.library import Containers
 
 if TYPE_CHECKING:
     from ctxd.resolve.core.evaluator import Evaluator
@@ -26,10 +37,17 @@ if TYPE_CHECKING:
 Written = facts.Name | facts.Member
 
 
+class PropertyLibrary(Containers):
+    def property(self, container: Foreign, name: str) -> Values:
+        """A member that is read without a call."""
+        return []
+
+
 class Extensible(ClassBased):
     MODULES: ClassVar[type[Modules]] = NamespaceModules
     FINAL_TYPES: ClassVar[frozenset[str]] = frozenset()  # library types that nothing inherits from
     modules: NamespaceModules
+    library: PropertyLibrary
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -39,7 +57,8 @@ class Extensible(ClassBased):
 
     def name(self, table: Table, name: facts.Name, ref: facts.Ref) -> Values:
         scope, call = table.file.definition(name.scope), table.call_of(ref)
-        receivers = self.evaluator.values(table, name.receivers)
+        is_defined = self.evaluator.files.defining(name.name)
+        receivers = self.evaluator.values(table, name.receivers) if is_defined else []
         for found in self.meanings(scope, name, receivers, call):
             if suited := self.suited(found, table, name, call):
                 return suited
@@ -61,16 +80,20 @@ class Extensible(ClassBased):
                 yield from self._in_type(scope, innermost, written, call)
             elif is_defined and not is_package:
                 yield _declared(scope.children(name))
-            if name in scope.detail.aliases and written.usage != facts.IMPORT:
-                yield self.evaluator.referents(scope.table, scope.detail.aliases[name])
+            if name in scope.detail.aliases:
+                for ref in _above(scope, [scope.detail.aliases[name]], written):
+                    yield self.evaluator.referents(scope.table, ref)
             if is_defined and not is_package:
-                yield from self.imported(scope, scope.detail.wildcards, written)
+                yield from self.imported(
+                    scope, _above(scope, scope.detail.wildcards, written), written
+                )
         if is_defined:
             packages = self.modules.open_packages(innermost)
             yield from (_declared(self.modules.declared(p, name, file)) for p in packages)
             for scope in innermost.outward():
                 if scope.symbol.kind == "namespace":
-                    yield from self.imported(scope, scope.detail.wildcards, written)
+                    wildcards = _above(scope, scope.detail.wildcards, written)
+                    yield from self.imported(scope, wildcards, written)
 
     def _in_type(
         self, holder: Definition, innermost: Definition, written: Written, call: facts.Call | None
@@ -115,10 +138,15 @@ class Extensible(ClassBased):
                 return module
             case facts.Member(of, name) if (above := self.dotted(table, of)) is not None:
                 return f"{above}.{name}"
-            case facts.Name(name, usage=usage):
+            case facts.Name(name) as written:
                 top = table.file.top
-                is_alias = name in top.detail.aliases and usage != facts.IMPORT
-                return self.dotted(top.table, top.detail.aliases[name]) if is_alias else name
+                alias = top.detail.aliases.get(name)
+                is_alias = (
+                    alias
+                    and _above(top, [alias], written)
+                    and (table is not top.table or alias < ref)
+                )
+                return self.dotted(top.table, alias) if alias and is_alias else name
         return None
 
     # Members
@@ -162,7 +190,9 @@ class Extensible(ClassBased):
             bases = self.evaluator.hierarchy.foreign_ancestors(receiver)
             receiver = next((base for base in bases if base.arguments), receiver)
         if isinstance(receiver, Foreign) and receiver.name != "super":
-            return self.evaluator.members.lookup(receiver, name, called=call is not None)
+            is_read = call is None and receiver.arguments and not receiver.is_type
+            held = self.library.property(receiver, name) if is_read else []
+            return held or self.evaluator.members.lookup(receiver, name, called=call is not None)
         return [Foreign(name, is_type=True, of=receiver, is_opaque=True)]
 
     def extended(
@@ -202,7 +232,12 @@ class Extensible(ClassBased):
         """Of the definitions that share a name, those that it can mean here."""
         if written.arity is not None:
             return [d for d in namesakes if d.is_type][:1]
+        if written.usage == facts.IMPORT:
+            return namesakes
         functions = [d for d in namesakes if is_function(d) and self.takes(d, table, call)]
+        if call and len(functions) > 1:  # among equals, the one that needs no default wins
+            count = len(call.arguments) + len(call.keywords or ())
+            functions.sort(key=lambda d: self.evaluator.calls.parameter_count(d) != count)
         others = [d for d in namesakes if not is_function(d)][:1]
         return (functions or others) if call else (others or functions)
 
@@ -210,10 +245,30 @@ class Extensible(ClassBased):
         function = definition.function
         if call is None or function is None or definition.detail.is_property:
             return True
-        if call.types and len(call.types) != len(function.generics or ()):
+        if call.types and len(call.types) != len(definition.detail.generics):
             return False
         names = [name.lstrip("*") for name in function.names]
         return takes(function, call) and all(name in names for name in call.keywords or ())
+
+    def may_name_more(self, table: Table, ref: facts.Ref, targets: list[Definition]) -> bool:
+        """Whether the arguments, as far as they are known, fit another overload as well."""
+        match self.evaluator.referents(table, ref), targets:
+            case [Declared(namesakes)], [chosen] if len(namesakes) > 1 and is_function(chosen):
+                rivals = [d for d in namesakes if d.parent is chosen.parent and d is not chosen]
+                call = table.call_of(ref)
+                return any(
+                    call is None or self._fit(d, table, call) == self._fit(chosen, table, call)
+                    for d in rivals
+                )
+        return False
+
+    def _fit(self, overload: Definition, table: Table, call: facts.Call) -> int | None:
+        function = overload.function
+        return (
+            Matcher(self.evaluator).fit(Closure(overload.table, function), table, call)
+            if function
+            else None
+        )
 
     def positional(self, value: Object, position: int) -> Values:
         """A record's parts are its first fields."""
@@ -227,6 +282,16 @@ class Extensible(ClassBased):
 
 def is_function(definition: Definition) -> bool:
     return definition.is_callable and not definition.detail.is_property
+
+
+def _above(scope: Definition, imports: list[facts.Ref], written: Written) -> list[facts.Ref]:
+    """An import sees only the imports on earlier lines."""
+    if written.usage != facts.IMPORT:
+        return imports
+    table = scope.table
+    return [
+        r for r in imports if getattr(table.expressions[table.head(r)], "line", 0) < written.line
+    ]
 
 
 def _declared(definitions: list[Definition]) -> Values:

@@ -3,9 +3,11 @@
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.links import Link
-from ctxd.resolve.core.values import Foreign, Object, Values, instances, union
+from ctxd.resolve.core.values import Declared, Foreign, Object, Values, instances, union
+from ctxd.resolve.modules.namespaces import property_name
 from ctxd.resolve.modules.packages import JavaModules
 from ctxd.resolve.rules.class_based import ClassBased
+from ctxd.resolve.rules.extensible import is_function
 from ctxd.resolve.rules.library import Containers, names
 
 
@@ -70,6 +72,23 @@ class Java(ClassBased):
     LIBRARY = JavaLibrary
     has_exact_arity = True
     has_methods_apart = True
+
+    def receivers(self, table: Table, member: facts.Member) -> Values:
+        """Calling a Kotlin property's getter reads the property."""
+        call = table.expressions[member.of]
+        if type(call) is facts.Call and not call.arguments:
+            match self.evaluator.referents(table, call.callee):
+                case [Declared([named])] if (
+                    named.language == "kotlin" and not named.is_type and not is_function(named)
+                ):
+                    return self.evaluator.values(table, call.callee)
+        return super().receivers(table, member)
+
+    def other_names(self, definition: Definition) -> list[str]:
+        """Kotlin reads a getter as a property."""
+        name = property_name(definition.symbol.name) if definition.is_callable else ""
+        paths = self.evaluator.files.sources.mentioning(name) if name else ()
+        return [name] if any(path.endswith(".kt") for path in paths) else []
 
     def may_name(self, link: Link, target: Definition) -> bool:
         function = target.function if target.is_callable else None
