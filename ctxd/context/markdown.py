@@ -19,6 +19,8 @@ _BACKTICKS = re.compile("`+")
 _MARKUP = re.compile(r"(`+)[^`]+\1(?!`)|(?P<mark>`|<(?=[A-Za-z/!])|(?<=\])[(:]|\\(?=[`<(:]))")
 _JAVADOC_CODE = re.compile(r"\{@(?:code|link|linkplain) +#?([^{}`]+)\}")
 
+_HIGHLIGHTED_AS = {"notebook": "python", "angular": "html", "thymeleaf": "html"}
+
 
 class Block(NamedTuple):
     """An entry as it stands in the text."""
@@ -93,7 +95,7 @@ def _inline(quote: Quote, first: int) -> str:
 
 def fenced(code: str, language: str) -> str:
     fence = "`" * (_longest_run(code) + 1) if "```" in code else "```"
-    return f"{fence}{language}\n{code}\n{fence}"
+    return f"{fence}{_HIGHLIGHTED_AS.get(language, language)}\n{code}\n{fence}"
 
 
 def footer(notes: Sequence[str], left_out: Sequence[Entry], room: int) -> str:

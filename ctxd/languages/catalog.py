@@ -27,6 +27,7 @@ TEMPLATES: dict[str, Language] = {
     "nunjucks": Language(".njk", "jinja:Jinja", *_SCRIPT),
     "jinja": Language(".j2 .jinja .jinja2", "jinja:Jinja", "templates:Jinja", "python"),
     "thymeleaf": Language("", "thymeleaf:Thymeleaf", "java:Java", "jvm"),
+    "gotemplate": Language(".gohtml .gotmpl", "go:GoTemplate", "go:Go", "go"),
     "razor": Language(".cshtml .razor", "razor:Razor", "razor:Razor", "dotnet"),
     "erb": Language(".erb", "erb:Erb", "ruby:Ruby", "ruby"),
     "haml": Language(".haml", "haml:Haml", "ruby:Ruby", "ruby"),

@@ -295,6 +295,7 @@ def test_flask_leaves_out_a_template_that_is_in_doubt(check_edges):
     check_edges(
         """
         #- app.py
+        from flask import render_template
         def home(): return render_template("home.html", user=1)
         def lost(): return render_template("list.html")
         #- templates/home.html
@@ -305,6 +306,41 @@ def test_flask_leaves_out_a_template_that_is_in_doubt(check_edges):
         "template",
         "home>templates/home.html:1",
     )
+
+
+def test_a_template_links_to_a_route_by_its_name(check_edges):
+    check_edges(
+        """
+        #- app.py
+        from flask import Flask
+        app = Flask(__name__)
+        @app.route("/")
+        def home(): ...
+        @app.route("/a")
+        def about(): ...
+        #- templates/a.html
+        <a href="{{ url_for('home') }}">{{ "about" }}</a>
+        """,
+        "request",
+        "templates/a.html:1>home",
+    )
+
+
+def test_a_pack_shows_the_lines_that_use_what_is_passed(cli, tree):
+    tree.add(
+        """
+        #- app.py
+        from flask import render_template
+        def home(): return render_template("home.html", user=1)
+        #- templates/home.html
+        <h1>Some words about the user, which are long enough to be left out</h1>
+        <p>{{ settings.user }} is a member of something else, and is left out too</p>
+        <p>{{ user.name }}</p>
+        """
+    )
+    items = cli.json("context", "home")["items"]
+    (shown,) = (item["content"] for item in items if item["metadata"].get("link") == "framework")
+    assert shown == "... (lines 1-2)\n<p>{{ user.name }}</p>"
 
 
 SPRING = """
@@ -440,6 +476,21 @@ PHP = """
     }
     class Poll { function getTotal() {} }
 """
+
+
+def test_go_templates_are_read_by_name(check_references):
+    check_references(
+        """
+        #- cart.go
+        package shop
+        type Cart struct{}
+        func (c Cart) To$0tal() int { return 1 }
+        #- templates/a.html
+        {{/* .Total */}} {{ "a.Total" }}
+        {{ range .Carts }}{{ printf "%d" .Total }}{{ end }}
+        """,
+        "templates/a.html:2?",
+    )
 
 
 def test_blade(check_references):

@@ -84,7 +84,7 @@ class NuxtImports(Framework):
         """The file's own name is the end of the tag."""
         files, name = self.evaluator.files, tag.removeprefix("Lazy")
         words = _WORD.findall(name)
-        for stem in ["Index", *("".join(words[start:]) for start in range(len(words)))]:
+        for stem in ("".join(words[start:]) for start in range(len(words))):
             paths = (p for p in files.defining(stem) if name in _tags(p))
             for file in files.each((p for p in paths if self._config_of(p) is config), user):
                 yield from filter(_is_component, file.top.children(stem))

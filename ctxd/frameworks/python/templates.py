@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
+from ctxd.frameworks.statements import AnyStatement, Request
 from ctxd.frameworks.views import Render, Variables, Views
 from ctxd.languages import facts
 from ctxd.resolve import Definition
@@ -13,19 +14,43 @@ from ctxd.resolve.core.values import Foreign, Object, Values
 _RENDERING = names(
     "render render_to_string render_to_response render_template stream_template TemplateResponse"
 )
+_LINKING = names("url url_for")
 _REGISTERING = names(
     "filter tag simple_tag simple_block_tag inclusion_tag template_filter template_global "
     "template_test app_template_filter app_template_global app_template_test"
+)
+_BUILT_IN = names(
+    "add center count date default dict escape filter first float format int items join last "
+    "length list lower map max min now random range replace reverse round safe select slice "
+    "slugify sort static string sum time title trans translate trim truncate upper url url_for "
+    "urlencode"
 )
 _VIEW_METHODS = names("get post get_context_data get_queryset get_object form_invalid")
 
 
 class PythonTemplates(Views):
     NAME = "Django and Jinja templates"
+    MARKS = names("django flask quart jinja2 Jinja2Templates")
     WORDS = _RENDERING | names("template_name inclusion_tag")
     LANGUAGES = names("jinja")
     FOLDERS = names("templates jinja2 views")
     HELPER_WORDS = _REGISTERING - names("filter tag") | {"Library"}
+
+    def paths(self) -> Iterator[str]:
+        for word in sorted(_LINKING):
+            yield from (p for p in self.evaluator.files.sources.mentioning(word) if ".htm" in p)
+
+    def read(self, file: File) -> Iterator[AnyStatement]:
+        if file.facts.language != "jinja":
+            yield from super().read(file)
+            return
+        for link in self.calls(file, _LINKING):
+            if name := link.argument(0).text:
+                yield Request(file.path, link.line, file.top.key, name=name)
+
+    def unbound(self, file: File, name: str) -> Values:
+        is_built_in = name in _BUILT_IN and file.facts.language == "jinja"
+        return super().unbound(file, name) or [Foreign(name, is_opaque=True)] * is_built_in
 
     def renders(self, file: File) -> Iterator[Render]:
         for call in self.calls(file, _RENDERING):
@@ -55,7 +80,8 @@ class PythonTemplates(Views):
             position = int(call.name != "render_template" and not call.argument(0).texts)
             name, rest = call.argument(position), rest[position + 1 :]
         context = call.argument(None, "context") or next(iter(rest), call.at(0))
-        variables = {**call.fields, **_context(context)}
+        keywords = {} if context and call.name != "render_template" else call.fields
+        variables = {**keywords, **_context(context)}
         return Render(call.holder, call.line, [t for i in name.items for t in i.texts], variables)
 
     def _class_based(self, view: Definition, field: Definition) -> Iterator[Render]:

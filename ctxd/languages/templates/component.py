@@ -65,11 +65,13 @@ class Component(Translated):
         self.script.add(b"}\n", end - 1)
 
     def facts(self) -> Facts:
-        found = super().facts()
+        found, name = super().facts(), stem_of(self.path)
+        if name == "index":
+            name = stem_of(self.path.rpartition("/")[0]) or name
         for symbol in found.symbols:
             if symbol.name == _STAND_IN:
                 # As a method it is in no scope, so it does not hide an import of its name.
-                symbol.name, symbol.kind = pascal_case(stem_of(self.path)), "method"
+                symbol.name, symbol.kind = pascal_case(name), "method"
         return found
 
     def _text_at(self, offset: int) -> TextSpan | None:

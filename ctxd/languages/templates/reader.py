@@ -5,7 +5,6 @@ one forgiving reader serves them all, and what it cannot place costs only itself
 """
 
 import re
-from collections import ChainMap
 from typing import ClassVar
 
 from ctxd.languages import facts
@@ -36,7 +35,8 @@ class Reader:
         self.mentions: set[str] = set()
         self.table: list[AnyExpression] = [facts.Unknown()]
         self.scope = FILE
-        self.locals: ChainMap[bytes, Ref] = ChainMap()
+        self.locals: dict[bytes, Ref] = {}
+        self._outer: list[dict[bytes, Ref]] = []
         self.lines = Lines(source)
         self._tokens: list[tuple[bytes, int]] = []  # the next one last
 
@@ -109,11 +109,11 @@ class Reader:
     # Scopes
 
     def enter(self) -> None:
-        self.locals = self.locals.new_child()
+        self._outer.append(self.locals.copy())
 
     def leave(self) -> None:
-        if len(self.locals.maps) > 1:
-            self.locals = self.locals.parents
+        if self._outer:
+            self.locals = self._outer.pop()
 
     def loop(self, names: list[bytes], items: Ref) -> None:
         element = self.emit(facts.Element(items))
