@@ -21,6 +21,7 @@ from typing import Any
 MODULE_OF = {
     "explain": "explain",
     "context": "context",
+    "map": "maps",
     "refs": "refs",
     "path": "impact",
     "impact": "impact",

@@ -3,10 +3,11 @@
 import os
 import re
 import sys
+from pathlib import Path
 
 from ctxd.cli import terminal
 from ctxd.cli.commands import JSON, Args, arg, command, positive
-from ctxd.cli.connect import connect
+from ctxd.cli.connect import connect, root_of
 from ctxd.client import Json
 
 TARGET_HELP = "PATH:LINE, PATH:FIRST-LAST, PATH:NAME, Class.method or a name"
@@ -85,6 +86,12 @@ def from_here(target: str) -> str:
     """A path is read from the working directory if it is there, and else from the root."""
     found = _PATH_AND_REST.fullmatch(target)
     return os.path.abspath(found[1]) + found[2] if found and os.path.isfile(found[1]) else target
+
+
+def path_from_here(args: Args, path: str) -> str:
+    """The same for a whole file or folder. With --root, the working directory may be elsewhere."""
+    is_inside = Path(os.path.realpath(path)).is_relative_to(root_of(args))
+    return os.path.abspath(path) if is_inside and os.path.exists(path) else path
 
 
 def _print_items(chunk: Json) -> None:

@@ -34,9 +34,9 @@ def styled(text: str, style: str, stream: TextIO | None = None) -> str:
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if is_fancy(stream) else text
 
 
-def location(root: Path, path: str, line: int | None = None) -> str:
-    """`path:line`, clickable in a terminal."""
-    label = styled(path if line is None else f"{path}:{line}", "cyan")
+def location(root: Path, path: str, line: int | None = None, label: str = "") -> str:
+    """`path:line`, or a label for it, clickable in a terminal."""
+    label = styled(label or (path if line is None else f"{path}:{line}"), "cyan")
     if not is_fancy():
         return label
     target = (root / path).as_uri() + (f"#{line}" if line else "")

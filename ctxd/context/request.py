@@ -64,6 +64,18 @@ class Target(Struct, frozen=True):
     name: str = ""  # the definition on that line, where the user named one
 
 
+class Area(Struct, frozen=True):
+    """A whole file, a folder with its last slash, or "" for the project."""
+
+    path: str
+
+
+class Branch(Struct, frozen=True):
+    """All that has changed since a base, committed or not."""
+
+    base: str | None = None  # by default the branch's upstream, or the main branch
+
+
 class Capture(Struct, frozen=True):
     """Output that the user kept, such as a failed test run, or an excerpt of it."""
 
@@ -72,7 +84,7 @@ class Capture(Struct, frozen=True):
 
 
 class PackRequest(Struct, frozen=True):
-    target: Target
+    target: Target | Area | Branch
     focus: FocusKind = "function"
     max_chars: int | None = None  # by default DEFAULT_MAX_CHARS, or LARGEST_PACK in mode "full"
     context_mode: ContextMode = "auto"

@@ -33,12 +33,12 @@ def find_target(snapshot: Snapshot, text: str) -> Target:
         raise BadRequest("The target is empty, or too long to be one.", _FORMS)
     if place := _PLACE.fullmatch(text):
         path, line, end_line, column = place.groups("0")
-        return Target(_file(snapshot, path), int(line), max(0, int(column) - 1), int(end_line))
+        return Target(find_file(snapshot, path), int(line), max(0, int(column) - 1), int(end_line))
     if _ROUTE.match(text) and (route := _route(snapshot, text)):
         return route
     resolver = graph.resolver(snapshot)
     if in_file := _NAME_IN_FILE.fullmatch(text):
-        path = _file(snapshot, in_file[1])
+        path = find_file(snapshot, in_file[1])
         found = resolver.find(in_file[2], path)
         exact = [d for d in found if d.symbol.qualified_name == in_file[2]]
         if not found:
@@ -47,7 +47,7 @@ def find_target(snapshot: Snapshot, text: str) -> Target:
     if found := resolver.find(text) or resolver.find_in_libraries(text)[:1]:
         return _only(found, text)
     if "/" in text or "\\" in text or snapshot.named(text):
-        path = _file(snapshot, text)
+        path = find_file(snapshot, text)
         raise BadRequest(f"{path} is a whole file.", f"Add a line or a name, as in {path}:1.")
     if snapshot.is_empty:
         raise nothing_in_scope()
@@ -63,7 +63,7 @@ def _route(snapshot: Snapshot, text: str) -> Target | None:
     handlers = {entry.handler: entry.label for entry in entries}
     found = [(d, label) for key, label in handlers.items() if (d := resolver.definition(key))]
     if len(found) > 1:
-        raise _ambiguous(
+        raise ambiguous(
             text, "routes", [f"{d.path}:{d.symbol.line}  {label}" for d, label in found]
         )
     for handler, _ in found:
@@ -99,7 +99,7 @@ def _last_part(text: str) -> str:
     return text.replace("::", ".").rpartition(".")[2]
 
 
-def _file(snapshot: Snapshot, written: str) -> str:
+def find_file(snapshot: Snapshot, written: str) -> str:
     """A path from the root, or else the end of one, such as a bare file name."""
     if os.path.isabs(written):
         folder, name = os.path.split(written)
@@ -111,7 +111,7 @@ def _file(snapshot: Snapshot, written: str) -> str:
     except NotFound:
         files = [f for f in snapshot.named(posixpath.basename(path)) if f.endswith(f"/{path}")]
         if len(files) > 1:
-            raise _ambiguous(path, "files", sorted(files)) from None
+            raise ambiguous(path, "files", sorted(files), "Give its whole path.") from None
         if not files:
             raise
         return files[0]
@@ -123,7 +123,7 @@ def _only(found: list[Definition], name: str) -> Target:
     main = [d for d in found if d.is_type or d.is_callable]
     found = main or found
     if len(found) > 1:
-        raise _ambiguous(name, "definitions", _places(sorted(found, key=_unlikeliness)))
+        raise ambiguous(name, "definitions", _places(sorted(found, key=_unlikeliness)))
     return Target(found[0].path, found[0].symbol.line, name=found[0].symbol.name)
 
 
@@ -139,8 +139,8 @@ def _places(found: list[Definition]) -> list[str]:
     return [f"{d.path}:{d.symbol.line}  {d.symbol.qualified_name}" for d in found]
 
 
-def _ambiguous(name: str, what: str, candidates: list[str]) -> Ambiguous:
-    return Ambiguous(f"{name!r} names {len(candidates)} {what}:\n{_listed(candidates)}", _PICK_ONE)
+def ambiguous(name: str, what: str, candidates: list[str], hint: str = _PICK_ONE) -> Ambiguous:
+    return Ambiguous(f"{name!r} names {len(candidates)} {what}:\n{_listed(candidates)}", hint)
 
 
 def _listed(candidates: list[str], most: int = CANDIDATES_LISTED) -> str:

@@ -39,6 +39,7 @@ MODULES = (
     "references",
     "impact",
     "search",
+    "maps",
     "navigation",
     "explain",
     "modes",

@@ -1,0 +1,71 @@
+"""The pack for a file, a folder or the project: its map, and then the code that matters most."""
+
+from collections.abc import Iterator
+
+from ctxd import graph
+from ctxd.context import markdown, shapes
+from ctxd.context.entries import Entry, Section
+from ctxd.context.fitting import fit
+from ctxd.context.maps import map_text
+from ctxd.context.quotes import Quote, excerpt, whole
+from ctxd.context.request import LARGEST_PACK, Area, PackRequest
+from ctxd.context.shapes import Size
+from ctxd.errors import BadRequest
+from ctxd.index.snapshot import Snapshot
+from ctxd.model import Item, Metadata, Pack
+from ctxd.resolve import Definition
+from ctxd.survey.map import Map, survey
+
+MAP_SHARE = 0.65
+MOST_QUOTED = 12
+SHORT = 30  # lines
+HEADING = "The most used code"
+
+
+def overview_pack(snapshot: Snapshot, area: Area, request: PackRequest, limit: int) -> Pack:
+    if request.paths:
+        raise BadRequest("A map cannot be narrowed by paths.", "Name a folder as the target.")
+    found = survey(snapshot, area.path)
+    text, rows = map_text(snapshot, found, limit if limit < 2000 else int(limit * MAP_SHARE))
+    about = Metadata(found.path, "", found.path, 0, 0, 0, False, "asked about", found.kind)
+    items = [Item("map", "focus", text, about)]
+    items += (
+        Item("place", "related", "", Metadata(path, "", name, line, line, line, False, "on the map"))
+        for row in rows
+        for path, line, name in row.places
+    )
+    entries = [_entry(snapshot, definition) for definition in _central(snapshot, found)]
+    for entry in entries if found.kind == "file" or limit == LARGEST_PACK else ():
+        entry.largest = Size.WHOLE
+    chosen = fit({Section(HEADING, entries): 1}, limit - len(text))
+    # The map has said as much as one line would.
+    shown = [e for e in entries if e in chosen and chosen[e].size > Size.LINE]
+    text += markdown.section(HEADING, [chosen[entry] for entry in shown]) if shown else ""
+    items += (entry.item(chosen[entry].quote) for entry in shown)
+    omitted = [entry.omitted() for entry in entries if entry not in shown]
+    return Pack(text, items, omitted, text.count("[REDACTED]"), snapshot.complete)
+
+
+def _central(snapshot: Snapshot, found: Map) -> Iterator[Definition]:
+    resolver = graph.resolver(snapshot)
+    members = [m for place in found.outline for m in place.members[:MOST_QUOTED] or [place]]
+    places = members or [*found.start, *found.offered[:4], *found.types[:4], *found.functions[:2]]
+    named = dict.fromkeys((place.path, place.line) for place in places if place.name)
+    for path, line in list(named)[:MOST_QUOTED]:
+        yield from resolver.enclosing(path, line)[-1:]
+
+
+def _entry(snapshot: Snapshot, definition: Definition) -> Entry:
+    symbol, lines = definition.symbol, snapshot.lines(definition.path)
+    bounds = symbol.start_line, symbol.end_line
+
+    def quote(size: Size) -> Quote:
+        if size == Size.WHOLE:
+            return whole(lines, bounds)
+        return excerpt(lines, bounds, shapes.definition(lines, definition, size, SHORT))
+
+    about = Metadata(
+        definition.path, definition.language, symbol.name, symbol.line, *bounds, False, "much used"
+    )
+    about.kind, about.owner = symbol.kind, symbol.owner
+    return Entry("related", about, symbol.qualified_name, "", quote)
