@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 from ctxd.cli import terminal
-from ctxd.cli.commands import JSON, Args, arg, command, positive
+from ctxd.cli.commands import JSON, Args, UsageError, arg, command, positive
 from ctxd.cli.connect import connect, root_of
 from ctxd.client import Json
 
-TARGET_HELP = "PATH:LINE, PATH:FIRST-LAST, PATH:NAME, Class.method or a name"
+TARGET_HELP = "PATH:LINE, PATH:FIRST-LAST, PATH:NAME, Class.method, a name, a file or a folder"
 
 PACK_ARGUMENTS = (
     arg("--mode", metavar="M", help="explain (the default), review, debug, test, or your own"),
@@ -30,7 +30,7 @@ _PATH_AND_REST = re.compile(r"((?:[A-Za-z]:[/\\])?[^:]+)(:.*)")
 
 @command(
     "context",
-    arg("target", metavar="TARGET", help=TARGET_HELP),
+    arg("target", nargs="?", metavar="TARGET", help=TARGET_HELP),
     *PACK_ARGUMENTS,
     arg(
         "--context-mode",
@@ -43,11 +43,14 @@ _PATH_AND_REST = re.compile(r"((?:[A-Za-z]:[/\\])?[^:]+)(:.*)")
         "ctxd context Cart.total",
         "ctxd context shop/cart.py:48 --max-chars 4000",
         "ctxd context Cart.total --mode review",
-        "pytest 2>&1 | ctxd context Cart.total --ask -",
+        "ctxd context shop/",
+        "pytest 2>&1 | ctxd context --ask -",
     ],
 )
 def context(args: Args) -> None:
     """Print what a model would get to understand some code."""
+    if args.target is None and not args.ask:
+        raise UsageError("context needs a TARGET, or a stack trace with --ask")
     params = pack_params(args) | {"contextMode": args.context_mode, "question": question(args)}
     with connect(args) as client:
         if args.context_mode == "stream":
@@ -61,8 +64,11 @@ def context(args: Args) -> None:
 
 
 def pack_params(args: Args) -> Json:
+    target = args.target and from_here(args.target)
+    if target and re.search(r"[./\\]", target):  # a bare word may name a function too
+        target = path_from_here(args, target)
     return {
-        "target": args.target and from_here(args.target),
+        "target": target,
         "mode": args.mode,
         "depth": args.depth,
         "focus": args.focus,

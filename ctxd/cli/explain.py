@@ -28,15 +28,16 @@ from ctxd.paths import user_config_file
     JSON,
     examples=[
         "ctxd explain Cart.total",
+        "ctxd explain .",
         "ctxd explain shop/cart.py:48 --mode review",
         'ctxd explain Cart.total --conversation tax --ask "Where is tax rounded?"',
-        "pytest --tb=native | ctxd explain Cart.total --ask -",
+        "pytest --tb=native | ctxd explain --ask -",
     ],
 )
 def explain(args: Args) -> None:
-    """Explain a function: with your model if one is set, else from the code's structure."""
-    if not (args.target or args.conversation):
-        raise UsageError("explain needs a TARGET, or a --conversation to go on with")
+    """Explain code: with your model if one is set, else from the code's structure."""
+    if not (args.target or args.conversation or args.ask):
+        raise UsageError("explain needs a TARGET, a stack trace with --ask, or a --conversation")
     params = pack_params(args) | {
         "question": question(args),
         "contextMode": args.context_mode,

@@ -44,7 +44,10 @@ def _chart(found: Json) -> Iterator[str]:
     if found["kind"] == "file":
         users, used = ([s["path"] for s in found[key]] for key in ("usedBy", "uses"))
         total = len({*users, *used}) + 1, len(users) + len(used)
-        nodes = [found["path"], *dict.fromkeys(users[: NODES_DRAWN // 2] + used[: NODES_DRAWN // 2])]
+        nodes = [
+            found["path"],
+            *dict.fromkeys(users[: NODES_DRAWN // 2] + used[: NODES_DRAWN // 2]),
+        ]
         arrows = [(u, found["path"], 1) for u in users] + [(found["path"], u, 1) for u in used]
     yield "flowchart LR"
     yield from (f'  n{number}["{_label(path)}"]' for number, path in enumerate(nodes))

@@ -4,12 +4,16 @@ A target becomes a focus; each part of the recipe gathers candidates around it; 
 much of each to show; rendering writes the Markdown that a model gets.
 """
 
+from ctxd.context.areas import find_subject
 from ctxd.context.focus import find_focus
 from ctxd.context.frames import has_stack_trace
 from ctxd.context.pack import build_pack, stream_pack
+from ctxd.context.parts.trace import innermost_frame
 from ctxd.context.request import (
     DEFAULT_MAX_CHARS,
     DEFAULT_RECIPE,
+    Area,
+    Branch,
     Capture,
     Depth,
     FocusKind,
@@ -23,6 +27,8 @@ from ctxd.context.targets import find_target
 __all__ = [
     "DEFAULT_MAX_CHARS",
     "DEFAULT_RECIPE",
+    "Area",
+    "Branch",
     "Capture",
     "Depth",
     "FocusKind",
@@ -32,7 +38,9 @@ __all__ = [
     "Target",
     "build_pack",
     "find_focus",
+    "find_subject",
     "find_target",
     "has_stack_trace",
+    "innermost_frame",
     "stream_pack",
 ]

@@ -8,7 +8,7 @@ from ctxd.context.request import Area, Target
 from ctxd.context.targets import LONGEST_TARGET, ambiguous, find_file, find_target
 from ctxd.errors import NotFound
 from ctxd.index.snapshot import Snapshot
-from ctxd.survey.usage import files_below
+from ctxd.survey.maps.usage import files_below
 
 
 def find_subject(snapshot: Snapshot, text: str) -> Target | Area:

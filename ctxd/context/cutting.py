@@ -16,7 +16,7 @@ from ctxd.context.scene import Scene
 
 def cut_focus(scene: Scene, room: int) -> Quote:
     """At most `room` characters, unless even the line of its name needs more."""
-    symbol, target = scene.focus.symbol, scene.request.target
+    symbol, target = scene.focus.symbol, scene.target
     lines = scene.snapshot.lines(scene.focus.path)
     bounds = symbol.start_line, symbol.end_line
     inside = target.path == scene.focus.path and bounds[0] <= target.line <= bounds[1]

@@ -9,8 +9,7 @@ from ctxd.context.listing import Listing, Row, counted, fit_listings, some
 from ctxd.context.markdown import code_span, prose
 from ctxd.errors import TooLarge
 from ctxd.index.snapshot import Snapshot
-from ctxd.survey.entries import Entry
-from ctxd.survey.map import Map, Part, Place, Share
+from ctxd.survey.maps.data import Entry, Map, Part, Place, Share
 
 DEFAULT_MAP_CHARS = 7000
 FEW_ENTRIES = 12  # so few get a row each
@@ -106,7 +105,9 @@ def _clipped(text: str, most: int) -> str:
 def _in_a_line(groups: dict[str, list[Share]]) -> Iterator[Row]:
     for label, shares in groups.items():
         if shares:
-            yield Row(f"{label}: " + some([f"{code_span(s.path)} ({s.files:,})" for s in shares], 8))
+            yield Row(
+                f"{label}: " + some([f"{code_span(s.path)} ({s.files:,})" for s in shares], 8)
+            )
 
 
 def _entries(entries: Sequence[Entry], parts: Sequence[Part], share: float) -> Listing:
@@ -136,7 +137,9 @@ def _entry_row(home: str, group: list[Entry]) -> Row:
     labels = dict.fromkeys([*reversed(firsts.values()), *(entry.label for entry in group)])
     what = counted(len(group), first.kind) if len(group) > 1 else first.kind
     if first.kind != "main" or first.path != group[-1].path:
-        named = [entry.path.removeprefix(home) for entry in group] if first.kind == "main" else labels
+        named = (
+            [entry.path.removeprefix(home) for entry in group] if first.kind == "main" else labels
+        )
         what += f" {some(list(map(code_span, named)), 3)}"
     if first.path != group[-1].path:
         return Row(f"{code_span(home or './')}: {what}")

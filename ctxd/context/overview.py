@@ -14,7 +14,7 @@ from ctxd.errors import BadRequest
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import Item, Metadata, Pack
 from ctxd.resolve import Definition
-from ctxd.survey.map import Map, survey
+from ctxd.survey.maps import Map, survey
 
 MAP_SHARE = 0.65
 MOST_QUOTED = 12
@@ -30,7 +30,9 @@ def overview_pack(snapshot: Snapshot, area: Area, request: PackRequest, limit: i
     about = Metadata(found.path, "", found.path, 0, 0, 0, False, "asked about", found.kind)
     items = [Item("map", "focus", text, about)]
     items += (
-        Item("place", "related", "", Metadata(path, "", name, line, line, line, False, "on the map"))
+        Item(
+            "place", "related", "", Metadata(path, "", name, line, line, line, False, "on the map")
+        )
         for row in rows
         for path, line, name in row.places
     )

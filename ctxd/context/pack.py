@@ -20,8 +20,10 @@ from ctxd.context.request import (
     DEFAULT_MAX_CHARS,
     DEFAULT_RECIPE,
     LARGEST_PACK,
+    Area,
     PackRequest,
     Recipe,
+    Target,
 )
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
@@ -36,6 +38,10 @@ COUNT_ROOM = 40  # to say how many entries are not shown
 
 def build_pack(snapshot: Snapshot, request: PackRequest, recipe: Recipe = DEFAULT_RECIPE) -> Pack:
     limit = _limit(request)
+    if isinstance(request.target, Area):
+        from ctxd.context.overview import overview_pack  # most packs need not wait for it
+
+        return overview_pack(snapshot, request.target, request, limit)
     scene = Scene(snapshot, request, recipe)
     focus, shares = _focus_entry(scene), _gather(scene)
     entries = [entry for section in shares for entry in section.entries]
@@ -66,6 +72,9 @@ def stream_pack(
     snapshot: Snapshot, request: PackRequest, recipe: Recipe = DEFAULT_RECIPE
 ) -> Iterator[Item]:
     """Every item, whole. Each is quoted only when it is asked for."""
+    if not isinstance(request.target, Target):
+        yield from build_pack(snapshot, structs.replace(request, context_mode="full")).items
+        return
     scene = Scene(snapshot, request, recipe)
     focus = _focus_entry(scene)
     yield focus.item(focus.quote(Size.WHOLE))

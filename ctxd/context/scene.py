@@ -9,7 +9,7 @@ from ctxd.context.body import Body
 from ctxd.context.entries import Entry, Section
 from ctxd.context.focus import find_focus
 from ctxd.context.links import Links
-from ctxd.context.request import Depth, PackRequest, Part, Recipe
+from ctxd.context.request import Depth, PackRequest, Part, Recipe, Target
 from ctxd.frameworks import Application
 from ctxd.graph.reach import MOST_COST, Reach, Step
 from ctxd.index.snapshot import Snapshot
@@ -33,10 +33,12 @@ EXTENTS: dict[Depth, Extent] = {
 
 class Scene:
     def __init__(self, snapshot: Snapshot, request: PackRequest, recipe: Recipe) -> None:
-        snapshot.require(request.target.path)
+        assert isinstance(request.target, Target)
+        self.target = request.target
+        snapshot.require(self.target.path)
         self.snapshot, self.request, self.recipe = snapshot, request, recipe
         self.resolver = graph.resolver(snapshot)
-        self.focus = find_focus(self.resolver, request.target, request.focus)
+        self.focus = find_focus(self.resolver, self.target, request.focus)
         self.everything = request.context_mode != "auto"
         self.short = EXTENTS[recipe.depth].short
         self.shown = {self.focus}

@@ -64,7 +64,7 @@ class Citations:
         self._root = root
         self._shown: dict[str, list[_Shown]] = defaultdict(list)
         for item in pack.items:
-            if item.type in ("code", "diff"):
+            if item.type in ("code", "diff", "place"):
                 self._shown[item.metadata.path].append(_Shown(item))
         known = sorted(self._shown, key=len, reverse=True)
         self._pattern = re.compile(

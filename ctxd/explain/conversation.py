@@ -37,8 +37,8 @@ class Turn(Struct):
     id: str
     question: str
     mode: str
-    path: str
-    line: int
+    path: str  # "" for a whole change, whose base is then the name
+    line: int  # 0 for a whole file or folder
     name: str
     time: float
     answer: str = ""  # a model's; never one that quotes unsaved text
@@ -46,6 +46,10 @@ class Turn(Struct):
     unsaved: bool = False
     cache_key: str = ""
     had_diff: bool = False
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path or "the change"
 
 
 class Wish(NamedTuple):

@@ -107,16 +107,18 @@ class Explainer:
         draft.feed(cached)
         return replace(draft.finish()[1], source="cache")
 
-    def last_target(self, id: str, snapshot: Snapshot) -> str | None:
-        """What a conversation was last about: by name if that still works, since lines move."""
+    def last_subject(self, id: str, snapshot: Snapshot) -> tuple[str | None, str | None]:
+        """The last turn's target, or its base. A name is kept if it works, since lines move."""
         if not (turns := self.conversations.get(id).turns):
-            return None
-        by_name = f"{turns[-1].path}:{turns[-1].name}"
+            return None, None
+        if not (last := turns[-1]).line:
+            return (f"./{last.path}", None) if last.path else (None, last.name)
+        by_name = f"{last.path}:{last.name}"
         try:
             find_target(snapshot, by_name)
         except CtxdError:
-            return f"{turns[-1].path}:{turns[-1].line}"
-        return by_name
+            return last.place, None
+        return by_name, None
 
     def transcript(self, id: str, snapshot: Snapshot, asker: Asker) -> ConversationView:
         conversation = self.conversations.get(id)
@@ -191,7 +193,7 @@ class Explainer:
         variant = self._variant(conversation) if told.sent else NO_VARIANT
         with suppress(CannotWrite):
             self._store.count_use(turn.id, turn.mode, variant)
-        function = f"{turn.path}:{turn.line} {turn.name}".rstrip()
+        function = f"{turn.place} {turn.name}".rstrip()
         self._memory().record(conversation.id or None, function, turn.question)
         return turn
 

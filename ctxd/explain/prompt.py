@@ -27,6 +27,12 @@ _NUMBERED_LINES = 40
 _PACK_CHARS_PER_NUMBER = 150  # so that they do not crowd the code out of a small window
 _OPENING_CHARS = 32  # of a line, to know it by
 _GAP = "\n[... left out ...]\n"
+_WHOLES = {
+    "project": "this project",
+    "folder": "the folder `{0}`",
+    "file": "the file `{0}`",
+    "change": "this project",
+}
 
 RULES = """\
 You help a programmer with their own project, from the context that comes with each question.
@@ -49,6 +55,8 @@ def estimate_tokens(text: str) -> int:
 def context_of(pack: Pack) -> str:
     """The pack, and the numbers of the focus's lines: a model cannot count to them."""
     focus = pack.items[0]
+    if focus.type != "code":
+        return pack.text
     lines = numbered(focus.content, focus.metadata.start_line)
     rows = [f"{n}: {line.strip()[:_OPENING_CHARS]}" for n, line in lines if has_words(line)]
     most = min(_NUMBERED_LINES, 1 + len(pack.text) // _PACK_CHARS_PER_NUMBER)
@@ -103,7 +111,7 @@ class Prompt:
         name = f"{focus.owner}.{focus.name}" if focus.owner else focus.name
         task = self._mode.task(
             self._variant,
-            focus=f"`{name}` ({focus.path}:{focus.line})",
+            focus=_WHOLES.get(focus.kind, "`{0}` ({1}:{2})").format(name, focus.path, focus.line),
             name=name,
             path=focus.path,
             language=focus.language,
@@ -152,7 +160,7 @@ def _instructions(mode: Mode, style: Style, words: int) -> str:
 
 
 def _asked(turn: Turn) -> str:
-    return f"({turn.mode} {turn.name} at {turn.path}:{turn.line}) {turn.question}".rstrip()
+    return f"({turn.mode} {turn.name} at {turn.place}) {turn.question}".rstrip()
 
 
 def _tokens_of(turn: Turn) -> int:

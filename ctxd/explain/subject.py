@@ -8,7 +8,16 @@ from msgspec.structs import replace
 
 from ctxd import graph
 from ctxd.config import Model
-from ctxd.context import DEFAULT_MAX_CHARS, Depth, PackRequest, Recipe, build_pack, find_focus
+from ctxd.context import (
+    DEFAULT_MAX_CHARS,
+    Area,
+    Branch,
+    Depth,
+    PackRequest,
+    Recipe,
+    build_pack,
+    find_focus,
+)
 from ctxd.errors import TooLarge
 from ctxd.explain import chat
 from ctxd.explain.conversation import Conversation, Turn
@@ -20,6 +29,7 @@ from ctxd.explain.structure import Account
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import Pack
 from ctxd.redact import PLACEHOLDER
+from ctxd.resolve import Definition
 
 SMALLEST_USEFUL_PACK = 200  # characters
 
@@ -48,11 +58,19 @@ class Subject:
         self.request = request
         self._snapshot = snapshot
         self._resolver = graph.resolver(snapshot)
-        self._focus = find_focus(self._resolver, request.target, request.focus)
-        self.name = self._focus.symbol.name
-        # Even a name is unsaved text, and turns are written to disk.
-        saved = self._focus.path not in snapshot.unsaved
-        self._lasting_name = self._focus.symbol.qualified_name if saved else ""
+        self._focus: Definition | None = None
+        self.name = self._lasting_name = ""
+        match request.target:
+            case Area(path):
+                self._place = path or ".", 0
+            case Branch(base):
+                self._place, self._lasting_name = ("", 0), base or ""
+            case target:
+                self._focus = focus = find_focus(self._resolver, target, request.focus)
+                self._place, self.name = (focus.path, focus.symbol.line), focus.symbol.name
+                # Even a name is unsaved text, and turns are written to disk.
+                if focus.path not in snapshot.unsaved:
+                    self._lasting_name = focus.symbol.qualified_name
 
     def from_structure(self, mode: Mode, depth: Depth) -> Explanation:
         pack = build_pack(self._snapshot, self.request, Recipe(mode.shares, depth))
@@ -94,7 +112,7 @@ class Subject:
         """The answered turns. A repeated question replaces the last, so the cache can answer."""
         recalled = (asker.recall(turn, self._snapshot) for turn in conversation.turns)
         turns = [turn for turn in recalled if turn.answer]
-        again = conversation.mode, self.request.question, self._focus.path, self._focus.symbol.line
+        again = conversation.mode, self.request.question, *self._place
         while (
             turns and (turns[-1].mode, turns[-1].question, turns[-1].path, turns[-1].line) == again
         ):
@@ -106,8 +124,7 @@ class Subject:
             explanation.id,
             self.request.question,
             explanation.mode,
-            self._focus.path,
-            self._focus.symbol.line,
+            *self._place,
             self._lasting_name,
             time,
             quoted=sorted(_paths(explanation.pack)),
@@ -139,7 +156,12 @@ class Subject:
 
     def _explanation(self, mode: Mode, depth: Depth, pack: Pack) -> Explanation:
         recipe = Recipe(mode.shares, depth)
-        structure = Account(self._snapshot, self._resolver, self._focus, pack, recipe).markdown()
+        if self._focus:
+            structure = Account(
+                self._snapshot, self._resolver, self._focus, pack, recipe
+            ).markdown()
+        else:
+            structure = pack.items[0].content if pack.items[0].type == "map" else pack.text
         return Explanation(
             answer=structure,
             mode=mode.name,
@@ -159,7 +181,8 @@ def _context_of(pack: Pack, recipient: Recipient) -> str:
 
 def _paths(pack: Pack) -> set[str]:
     quoted = {item.metadata.path for item in pack.items}
-    return (quoted | {omitted.path for omitted in pack.omitted}) - {""}
+    paths = quoted | {omitted.path for omitted in pack.omitted}
+    return {path for path in paths - {"", "."} if not path.endswith("/")}
 
 
 def _shows_diff(pack: Pack) -> bool:

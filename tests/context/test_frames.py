@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -38,3 +39,39 @@ def test_any_text_gives_only_well_formed_frames(pieces):
     for frame in read_frames("".join(pieces)):
         assert frame.line >= 0
         assert "\n" not in frame.path + frame.name
+
+
+@pytest.mark.parametrize(
+    ("row", "frame"),
+    [
+        ("app/cart.rb:3:in `total': no (RuntimeError)", ("app/cart.rb", 3, "total")),
+        ("\tfrom /a/cart.rb:3:in 'block (2 levels) in Cart#paid?'", ("/a/cart.rb", 3, "paid?")),
+        ("     # ./spec/a.rb:9:in `block in <top (required)>'", ("spec/a.rb", 9, "")),
+        ("#0 /app/src/Cart.php(12): App\\Tax->rate('x')", ("/app/src/Cart.php", 12, "")),
+        ("PHP Fatal error:  Uncaught Error: no in /app/Tax.php:7", ("/app/Tax.php", 7, "")),
+        ("Warning: Undefined key in /app/Tax.php on line 7", ("/app/Tax.php", 7, "")),
+        (r"   at Shop.Cart.Sum[T](Int32 n) in C:\a b\Cart.cs:line 5", ("C:/a b/Cart.cs", 5, "Sum")),
+        ("   bei Shop.Cart.<Pay>d__3.MoveNext() in /s/Cart.cs:Zeile 5.", ("/s/Cart.cs", 5, "Pay")),
+        ("   at Shop.Cart..ctor() in /s/Cart.cs:line 5", ("/s/Cart.cs", 5, "Cart")),
+        ("   at Shop.Cart`1.<>c.<Pay>b__0_1(Item x)", ("Cart.cs", 0, "Pay")),
+        ("#1  0x0055 in shop::Cart<int>::sum (this=0x1) at src/a.cc:8", ("src/a.cc", 8, "sum")),
+        ('#0  total (s=0x4 "a b") at cart.c:8', ("cart.c", 8, "total")),
+        ("    #2 0x4f5a in shop::sum(int, char*) /src/a.cpp:8:3", ("/src/a.cpp", 8, "sum")),
+        ("  * frame #0: 0x0100 a.out`total(n=1) at cart.c:8:3", ("cart.c", 8, "total")),
+        ("==12==    by 0x4005: total (cart.c:8)", ("cart.c", 8, "total")),
+    ],
+)
+def test_ruby_php_dotnet_and_native_frames(row, frame):
+    assert read_frames(row) == [frame]
+
+
+def test_a_trace_alone_is_a_target(tree, cli):
+    tree.add("#- app/cart.rb\nclass Cart\n  def total\n    raise 'no'\n  end\nend\n")
+    trace = "/usr/lib/gems/x/app.rb:1:in `run'\n\tfrom /srv/app/cart.rb:3:in 'Cart#total'\n"
+    assert cli("context", "--ask", "-", input=trace).stdout.startswith("# `Cart.total`")
+    told = cli.json("explain", "--ask", trace, "--conversation", "new")
+    assert (told["mode"], told["pack"]["items"][0]["metadata"]["name"]) == ("debug", "total")
+    assert "No stack trace could be read" in cli("explain", "--ask", "it broke", status=1).stderr
+    assert "None of the trace's" in cli("context", "--ask", "x/a.rb:1:in `f'", status=1).stderr
+    unread = cli("context", "total", "--mode", "debug", "--ask", "** (Error)\n  lib/a.ex:3")
+    assert "No stack trace could be read" in unread.stdout

@@ -4,27 +4,62 @@ A trace may come from another machine or an older version, so a file is found by
 path, and a frame counts only if its function is still there.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
+from ctxd import graph
 from ctxd.context.entries import Entry, Section, essential
 from ctxd.context.focus import defined_in
-from ctxd.context.frames import Frame, read_frames
+from ctxd.context.frames import KNOWN, Frame, read_frames
 from ctxd.context.quoting import definition_entry, site_entry
+from ctxd.context.request import Target
 from ctxd.context.scene import Scene
+from ctxd.errors import NotFound
+from ctxd.index.snapshot import Snapshot
+from ctxd.resolve import Definition, Resolver
 
 MOST_FRAMES = 200
-_SCRIPTS = ("javascript", "typescript", "tsx")
-_DEPENDENCIES = ("/site-packages/", "/dist-packages/", "/node_modules/", "/lib/python", "/pkg/mod/")
+# These may name a frame after a variable, a property, a macro or a method that took a block.
+_LOOSELY_NAMED = ("javascript", "ruby", "c", "dotnet")
+_DEPENDENCIES = (
+    *("/site-packages/", "/dist-packages/", "/node_modules/", "/lib/python", "/pkg/mod/"),
+    *("/gems/", "/lib/ruby/", "/vendor/", "/usr/include/"),
+)
+UNREADABLE = f"No stack trace could be read in the text. ctxd reads those of {KNOWN}."
+
+
+class _Match(NamedTuple):
+    definition: Definition
+    line: int  # 0 if the frame's line is not in it
+
+
+def innermost_frame(snapshot: Snapshot, trace: str) -> Target:
+    """The project's code that was running last."""
+    frames, resolver = read_frames(trace), graph.resolver(snapshot)
+    if not frames:
+        raise NotFound(UNREADABLE, "Give the whole trace, or name a target.")
+    for frame in dict.fromkeys(frames):
+        snapshot.check_cancelled()
+        for found, line in _matches(resolver, frame, bool):
+            name = "" if line else found.symbol.name
+            return Target(found.path, line or found.symbol.line, name=name)
+    raise NotFound(
+        f"None of the trace's {len(frames)} frames matches code in this project.",
+        "Check that it comes from this project, or name a target.",
+    )
 
 
 def gather(scene: Scene) -> Section:
     texts = [scene.request.question, *(capture.text for capture in scene.request.captures)]
     # Recursion repeats a frame, and a Rust panic names its place before the trace does.
-    frames = list({frame[:2]: frame for text in texts for frame in read_frames(text)}.values())
+    read = (frame for text in texts for frame in read_frames(text))
+    frames = list({(frame.path, frame.line or frame.name): frame for frame in read}.values())
     entries = [entry for frame in frames[:MOST_FRAMES] for entry in _resolved(scene, frame)]
     for entry in entries:
         entry.stands_alone = True  # the order is what a trace says
     section = scene.section("trace", "Stack trace, innermost first", essential(entries, 5), 12)
+    if not frames and "\n" in scene.request.question.strip():
+        section.notes.append(UNREADABLE)
     if unread := frames[MOST_FRAMES:]:
         section.notes.append(f"The trace's last {len(unread)} frames were not read.")
     if unmatched := len(frames) - len(unread) - len(entries):
@@ -33,37 +68,42 @@ def gather(scene: Scene) -> Section:
 
 
 def _resolved(scene: Scene, frame: Frame) -> Iterator[Entry]:
-    for path in _files(scene, frame.path):
-        in_range = 1 <= frame.line <= len(scene.snapshot.lines(path))
-        around = scene.resolver.enclosing(path, frame.line) if in_range else []
+    for found, line in _matches(scene.resolver, frame, scene.allows):
+        if line:
+            yield site_entry(scene, found, "related", "in the trace", line)
+        else:
+            moved = f", whose line {frame.line} is no longer in it" if frame.line else ""
+            yield definition_entry(scene, found, "related", f"in the trace{moved}")
+
+
+def _matches(resolver: Resolver, frame: Frame, allows: Callable[[str], bool]) -> Iterator[_Match]:
+    """At most one."""
+    for path in filter(allows, _files(resolver, frame.path)):
+        in_range = 1 <= frame.line <= len(resolver.sources.lines(path))
+        around = resolver.enclosing(path, frame.line) if in_range else []
         functions = [d for d in around if d.is_callable]
         named = [
             d
-            for d in defined_in(scene.resolver, path)
+            for d in defined_in(resolver, path)
             if d.symbol.name == frame.name and (d.is_callable or d.is_type)
         ]
-        # JavaScript names a frame after the variable or property that held its function.
         name_agrees = not frame.name or any(d in around for d in named)
-        if around and (name_agrees or (not named and around[0].language in _SCRIPTS)):
-            yield site_entry(
-                scene, (functions or around)[-1], "related", "in the trace", frame.line
-            )
+        if around and (name_agrees or (not named and around[0].file.family in _LOOSELY_NAMED)):
+            yield _Match((functions or around)[-1], frame.line)
             return
         if named:
-            nearest = min(named, key=lambda d: abs(d.symbol.line - frame.line))
-            reason = f"in the trace, whose line {frame.line} is no longer in it"
-            yield definition_entry(scene, nearest, "related", reason)
+            yield _Match(min(named, key=lambda d: abs(d.symbol.line - frame.line)), 0)
             return
 
 
-def _files(scene: Scene, printed: str) -> list[str]:
+def _files(resolver: Resolver, printed: str) -> list[str]:
     """The files whose path ends as the printed one does, the longest match first."""
-    parts = printed.split("/")
+    parts = printed.lstrip("./").split("/") if printed.startswith("../") else printed.split("/")
     installed = any(folder in printed for folder in _DEPENDENCIES)
     # A container puts some folder of the project at /app, or at another such name.
     is_shallow = len(parts) == 1 or (len(parts) == 3 and not parts[0])
     found = []
-    for path in filter(scene.allows, scene.snapshot.named(parts[-1])):
+    for path in resolver.sources.named(parts[-1]):
         ours = path.split("/")
         pairs = zip(reversed(ours), reversed(parts), strict=False)
         shared = next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(ours), len(parts)))

@@ -9,13 +9,16 @@ from msgspec.structs import replace
 
 from ctxd.context import (
     DEFAULT_RECIPE,
+    Area,
+    Branch,
     Depth,
     FocusKind,
     PackRequest,
     Recipe,
     Target,
     build_pack,
-    find_target,
+    find_subject,
+    innermost_frame,
     stream_pack,
 )
 from ctxd.daemon.chunks import send_items
@@ -33,6 +36,7 @@ class ContextParams(Params, kw_only=True):
     position: Position | None = None
     range: Range | None = None
     target: str | None = None
+    base: Annotated[str, Meta(max_length=1000)] | None = None
     focus: FocusKind | None = None
     max_chars: int | None = None
     mode: str | None = None
@@ -70,13 +74,15 @@ def snapshot_for(request: Request, params: ContextParams) -> Iterator[Snapshot]:
                 yield snapshot
                 return
         request.wait_for_index(current=True)  # it may have been saved a moment ago
+    elif params.text_document is None:
+        request.wait_for_index()
     with request.snapshot() as snapshot:
         yield snapshot
 
 
 def _is_known(snapshot: Snapshot, target: str) -> bool:
     try:
-        find_target(snapshot, target)
+        find_subject(snapshot, target)
     except NotFound:
         return False
     return True
@@ -105,9 +111,11 @@ def _recipe(project: Project, params: ContextParams) -> Recipe:
     return Recipe(DEFAULT_RECIPE.shares, params.depth or "normal")
 
 
-def _target(request: Request, snapshot: Snapshot, params: ContextParams) -> Target:
+def _target(request: Request, snapshot: Snapshot, params: ContextParams) -> Target | Area | Branch:
     if params.target is not None:
-        return find_target(snapshot, params.target)
+        return find_subject(snapshot, params.target)
+    if params.text_document is None and params.question:
+        return innermost_frame(snapshot, params.question)
     selection = params.range if params.focus == "selection" or not params.position else None
     start = selection.start if selection else params.position
     if params.text_document is None or start is None:

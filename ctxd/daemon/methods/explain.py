@@ -1,16 +1,22 @@
 """Explanations. docs/json-rpc-explain.md describes the shapes."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
 
+from ctxd.context import has_stack_trace
 from ctxd.daemon.methods import Params, Request, Session, method
 from ctxd.daemon.methods.context import ContextParams, pack_request, snapshot_for
+from ctxd.errors import NotFound
 from ctxd.explain import chat
 from ctxd.explain.draft import Asker, Draft
 from ctxd.explain.explanation import Ask, ClientModel, Explanation, ModelChoice
+from ctxd.index.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from ctxd.explain.explainer import Explainer
 
 Language = Annotated[str, Meta(max_length=60, pattern=r"^[^\n]*$")]
 
@@ -60,10 +66,23 @@ def _begin(request: Request, params: ExplainParams) -> Explanation | Draft:
     )
     with snapshot_for(request, params) as snapshot:
         if params.conversation and not (params.target or params.text_document):
-            params = replace(params, target=explainer.last_target(params.conversation, snapshot))
+            params = _going_on(explainer, snapshot, params.conversation, params)
         return explainer.begin(
             snapshot, pack_request(request, snapshot, params), ask, asker_of(request)
         )
+
+
+def _going_on(
+    explainer: "Explainer", snapshot: Snapshot, conversation: str, params: ExplainParams
+) -> ExplainParams:
+    """A follow-up is about what the last turn was about."""
+    try:
+        target, base = explainer.last_subject(conversation, snapshot)
+    except NotFound:
+        if params.mode == "review" or has_stack_trace(params.question or ""):
+            return params  # it begins here
+        raise
+    return replace(params, target=target, base=base) if params.base is None else params
 
 
 def _stream(

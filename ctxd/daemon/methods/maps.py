@@ -8,7 +8,7 @@ from ctxd.context.areas import find_area
 from ctxd.context.maps import DEFAULT_MAP_CHARS, map_text
 from ctxd.daemon.methods import Params, Request, method
 from ctxd.errors import NotFound
-from ctxd.survey.map import Map, survey
+from ctxd.survey.maps import Map, survey
 
 
 class MapParams(Params):

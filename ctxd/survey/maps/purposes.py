@@ -7,6 +7,7 @@ from itertools import takewhile
 from ctxd.languages.docs import doc_text
 from ctxd.model import Sources, Symbol
 
+LONG, SHORT = 400, 130  # characters, for what is mapped and for one of its parts
 LINES_READ = 80
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "composer.json")
 _PACKAGE_DOCS = ("__init__.py", "doc.go", "lib.rs", "mod.rs", "package-info.java", "index.ts")
@@ -25,7 +26,9 @@ _SENTENCE_END = re.compile(r"(?<=[^\s.][.!?])(?<!e\.g\.)(?<!i\.e\.)\s|(?<=[ã€‚ï¼
 
 
 def readme_of(sources: Sources, folder: str) -> str:
-    names = (p for p in sources.folder(folder.rstrip("/")) if p[len(folder) :][:6].lower() == "readme")
+    names = (
+        p for p in sources.folder(folder.rstrip("/")) if p[len(folder) :][:6].lower() == "readme"
+    )
     return min(names, key=len, default="")
 
 

@@ -3,24 +3,15 @@
 import posixpath
 from collections.abc import Collection, Iterator
 
-from msgspec import Struct
-
 from ctxd import graph
 from ctxd.graph.walk import Walk
 from ctxd.index.snapshot import Snapshot
-from ctxd.survey.usage import path_of
+from ctxd.survey.maps.data import Entry
+from ctxd.survey.maps.usage import path_of
 
 MOST_MAINS = 200
 # Their top level is the program.
 _SCRIPTS = ("__main__.py", "main.py", "main.ts", "main.tsx", "main.js", "Program.cs", "main.swift")
-
-
-class Entry(Struct, frozen=True):
-    kind: str
-    label: str
-    path: str  # with `line`, its handler
-    line: int
-    name: str
 
 
 def entries_in(snapshot: Snapshot, walk: Walk, prefix: str, own: Collection[str]) -> list[Entry]:
