@@ -9,8 +9,8 @@ from ctxd.cli.context import path_from_here
 from ctxd.cli.trees import print_tree
 from ctxd.client import Json
 
-NODES_DRAWN = 24
-ARROWS_OF_EACH = 4
+NODES_DRAWN = 20
+ARROWS_OF_EACH = 3
 
 
 @command(
@@ -44,10 +44,8 @@ def _chart(found: Json) -> Iterator[str]:
     if found["kind"] == "file":
         users, used = ([s["path"] for s in found[key]] for key in ("usedBy", "uses"))
         total = len({*users, *used}) + 1, len(users) + len(used)
-        nodes = [
-            found["path"],
-            *dict.fromkeys(users[: NODES_DRAWN // 2] + used[: NODES_DRAWN // 2]),
-        ]
+        half = NODES_DRAWN // 2
+        nodes = [found["path"], *dict.fromkeys(users[:half] + used[:half])]
         arrows = [(u, found["path"], 1) for u in users] + [(found["path"], u, 1) for u in used]
     yield "flowchart LR"
     yield from (f'  n{number}["{_label(path)}"]' for number, path in enumerate(nodes))

@@ -106,7 +106,8 @@ def _switch(switch: Json) -> str:
 
 
 def _turn(turn: Json) -> str:
-    subject = f"{turn['mode']} {turn['name']} {turn['path']}:{turn['line']}"
+    place = f"{turn['path']}:{turn['line']}" if turn["line"] else turn["path"]
+    subject = " ".join(filter(None, (turn["mode"], turn["name"], place)))
     question = "\n".join(f"> {line}" for line in turn["question"].splitlines())
     return "\n".join(filter(None, [subject, question, turn["answer"].strip()]))
 

@@ -1,6 +1,7 @@
 """The text of a map, fitted to a budget."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -15,6 +16,8 @@ DEFAULT_MAP_CHARS = 7000
 FEW_ENTRIES = 12  # so few get a row each
 LONGEST_SIGNATURE = 140
 LONGEST_SUMMARY = 110
+
+_DOC_TAG = re.compile(r"</?(?:code|c|p|b|i|em|summary)>")
 
 
 def map_text(snapshot: Snapshot, found: Map, limit: int) -> tuple[str, list[Row]]:
@@ -95,7 +98,8 @@ def _user(share: Share) -> Row:
 
 
 def _gist(place: Place) -> str:
-    return f": {prose(_clipped(place.summary, LONGEST_SUMMARY))}" if place.summary else ""
+    said = _DOC_TAG.sub("", place.summary).strip()
+    return f": {prose(_clipped(said, LONGEST_SUMMARY))}" if " " in said else ""
 
 
 def _clipped(text: str, most: int) -> str:
@@ -105,9 +109,8 @@ def _clipped(text: str, most: int) -> str:
 def _in_a_line(groups: dict[str, list[Share]]) -> Iterator[Row]:
     for label, shares in groups.items():
         if shares:
-            yield Row(
-                f"{label}: " + some([f"{code_span(s.path)} ({s.files:,})" for s in shares], 8)
-            )
+            named = [f"{code_span(share.path)} ({share.files:,})" for share in shares]
+            yield Row(f"{label}: {some(named, 8)}")
 
 
 def _entries(entries: Sequence[Entry], parts: Sequence[Part], share: float) -> Listing:
@@ -136,11 +139,10 @@ def _entry_row(home: str, group: list[Entry]) -> Row:
     first, firsts = group[0], {(e.path, e.line): e.label for e in reversed(group)}
     labels = dict.fromkeys([*reversed(firsts.values()), *(entry.label for entry in group)])
     what = counted(len(group), first.kind) if len(group) > 1 else first.kind
-    if first.kind != "main" or first.path != group[-1].path:
-        named = (
-            [entry.path.removeprefix(home) for entry in group] if first.kind == "main" else labels
-        )
-        what += f" {some(list(map(code_span, named)), 3)}"
+    if first.kind != "main":
+        what += f" {some(list(map(code_span, labels)), 3)}"
+    elif first.path != group[-1].path:
+        what += f" {some([code_span(entry.path.removeprefix(home)) for entry in group], 3)}"
     if first.path != group[-1].path:
         return Row(f"{code_span(home or './')}: {what}")
     return Row(f"{_at(first.path, first.line)}: {what}", [(first.path, first.line, first.name)])
@@ -153,7 +155,9 @@ def _parts(parts: Sequence[Part]) -> Iterator[Row]:
     for part in parts:
         parent = _parent(part.path) if siblings[_parent(part.path)] > 1 else ""
         text = code_span(part.path.removeprefix(parent))
-        text += f" ({part.files:,})" if part.path.endswith(("/", "*")) else ""
+        sizes = [f"{part.files:,}"] * part.path.endswith(("/", "*"))
+        sizes += [counted(part.entries, "entry point")] * bool(part.entries)
+        text += f" ({'; '.join(sizes)})" if sizes else ""
         said = [prose(part.purpose), ", ".join(map(code_span, part.names))]
         if part.depends_on:
             said.append("→ " + some([prose(short[share.path]) for share in part.depends_on], 4))
@@ -176,8 +180,15 @@ def _short_names(parts: Sequence[str]) -> dict[str, str]:
     return {part: name if name.isprintable() else ascii(name) for part, name in short.items()}
 
 
+def worth(place: Place, entries: int = 0) -> float:
+    """Fields and variables count for less, as they say least for their room."""
+    used = math.log2(1 + place.users + 2 * entries)
+    if place.kind in ("field", "variable", "constant"):
+        return used / 2
+    return used + math.log2(2 + place.end_line - place.line) / 2
+
+
 def _outline(snapshot: Snapshot, found: Map) -> list[Row]:
-    """Fields and variables come late, as they say least for their room."""
     lines = snapshot.lines(found.path)
     symbols = {(s.line, s.qualified_name): s for s in snapshot.require(found.path).symbols}
     labels = defaultdict[int, list[str]](list)
@@ -199,11 +210,8 @@ def _outline(snapshot: Snapshot, found: Map) -> list[Row]:
             yield member
             yield from members(member)
 
-    def worth(place: Place) -> float:
-        used = math.log2(1 + place.users + 2 * len(labels.get(place.line, ())))
-        if place.kind in ("field", "variable", "constant"):
-            return used / 2
-        return used + math.log2(2 + place.end_line - place.line) / 2
+    def weight(place: Place) -> float:
+        return worth(place, len(labels.get(place.line, ())))
 
     ranked = [
         (3.0, Row(f"{code_span(f':{-line}')} ← {some(handled, 4)}", [(found.path, -line, "")]))
@@ -211,6 +219,6 @@ def _outline(snapshot: Snapshot, found: Map) -> list[Row]:
         if line < 0
     ]
     for place in found.outline:
-        ranked.append((most := worth(place) + 1, top := row(place)))
-        ranked += [(min(most, worth(m)), row(m, top.text)) for m in members(place)]
+        ranked.append((most := weight(place) + 1, top := row(place)))
+        ranked += [(min(most, weight(m)), row(m, top.text)) for m in members(place)]
     return [row for _, row in sorted(ranked, key=lambda pair: -pair[0])]

@@ -6,7 +6,8 @@ from ctxd import graph
 from ctxd.context import markdown, shapes
 from ctxd.context.entries import Entry, Section
 from ctxd.context.fitting import fit
-from ctxd.context.maps import map_text
+from ctxd.context.focus import stretch
+from ctxd.context.maps import map_text, worth
 from ctxd.context.quotes import Quote, excerpt, whole
 from ctxd.context.request import LARGEST_PACK, Area, PackRequest
 from ctxd.context.shapes import Size
@@ -16,27 +17,26 @@ from ctxd.model import Item, Metadata, Pack
 from ctxd.resolve import Definition
 from ctxd.survey.maps import Map, survey
 
-MAP_SHARE = 0.65
+MAP_SHARES = {"project": 0.65, "folder": 0.65, "file": 0.4}
+SMALL = 2000  # characters; so few all go to the map
+HEADINGS_ROOM = 200
 MOST_QUOTED = 12
 SHORT = 30  # lines
-HEADING = "The most used code"
+HEADING = "Code"
 
 
 def overview_pack(snapshot: Snapshot, area: Area, request: PackRequest, limit: int) -> Pack:
     if request.paths:
         raise BadRequest("A map cannot be narrowed by paths.", "Name a folder as the target.")
     found = survey(snapshot, area.path)
-    text, rows = map_text(snapshot, found, limit if limit < 2000 else int(limit * MAP_SHARE))
+    share = 1 if limit < SMALL else MAP_SHARES[found.kind]
+    text, rows = map_text(snapshot, found, int(limit * share))
     about = Metadata(found.path, "", found.path, 0, 0, 0, False, "asked about", found.kind)
     items = [Item("map", "focus", text, about)]
-    items += (
-        Item(
-            "place", "related", "", Metadata(path, "", name, line, line, line, False, "on the map")
-        )
-        for row in rows
-        for path, line, name in row.places
-    )
-    entries = [_entry(snapshot, definition) for definition in _central(snapshot, found)]
+    for path, line, name in (place for row in rows for place in row.places):
+        about = Metadata(path, "", name, line, line, line, False, "on the map")
+        items.append(Item("place", "related", "", about))
+    entries = [_entry(snapshot, d) for d in _worth_quoting(snapshot, found, limit - len(text))]
     for entry in entries if found.kind == "file" or limit == LARGEST_PACK else ():
         entry.largest = Size.WHOLE
     chosen = fit({Section(HEADING, entries): 1}, limit - len(text))
@@ -48,9 +48,14 @@ def overview_pack(snapshot: Snapshot, area: Area, request: PackRequest, limit: i
     return Pack(text, items, omitted, text.count("[REDACTED]"), snapshot.complete)
 
 
-def _central(snapshot: Snapshot, found: Map) -> Iterator[Definition]:
+def _worth_quoting(snapshot: Snapshot, found: Map, room: int) -> Iterator[Definition]:
     resolver = graph.resolver(snapshot)
-    members = [m for place in found.outline for m in place.members[:MOST_QUOTED] or [place]]
+    lines = snapshot.lines(found.path) if found.kind == "file" else ()
+    if lines and len("\n".join(lines)) + len(found.path) + HEADINGS_ROOM <= room:
+        yield stretch(resolver.enclosing(found.path, 1)[0], "", 1, len(lines))
+        return
+    members = [member for place in found.outline for member in place.members or [place]]
+    members = sorted((m for m in members if m.end_line > m.line + 2), key=worth, reverse=True)
     places = members or [*found.start, *found.offered[:4], *found.types[:4], *found.functions[:2]]
     named = dict.fromkeys((place.path, place.line) for place in places if place.name)
     for path, line in list(named)[:MOST_QUOTED]:

@@ -156,10 +156,8 @@ class Subject:
 
     def _explanation(self, mode: Mode, depth: Depth, pack: Pack) -> Explanation:
         recipe = Recipe(mode.shares, depth)
-        if self._focus:
-            structure = Account(
-                self._snapshot, self._resolver, self._focus, pack, recipe
-            ).markdown()
+        if focus := self._focus:
+            structure = Account(self._snapshot, self._resolver, focus, pack, recipe).markdown()
         else:
             structure = pack.items[0].content if pack.items[0].type == "map" else pack.text
         return Explanation(

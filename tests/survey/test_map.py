@@ -113,7 +113,7 @@ def test_what_is_cut_or_only_sampled_is_said(open_project, monkeypatch):
     monkeypatch.setattr("ctxd.survey.maps.usage.MOST_READ", 10)
     with open_project(f"#- base.py\ndef f(): ...\n{files}").snapshot() as snapshot:
         found = survey(snapshot, "")
-        text, rows = map_text(snapshot, found, 900)
+        text, rows = map_text(snapshot, found, 500)
     shown = sum(row.text.startswith(("`m", "`base")) for row in rows)
     assert f"- and {len(found.parts) - shown} more (map a folder)" in text
     assert not found.complete and "counted in 9 of 41 files" in text
@@ -145,7 +145,7 @@ def test_a_bare_word_is_a_definition_first(open_project):
 
 
 def test_the_commands(tree, cli, ctxd_home):
-    tree.add(SHOP)
+    tree.add(f"{SHOP}#- .mcpconfig\n")
     assert cli("explain", ".").stdout == cli("map").stdout
     assert cli("map", ".", cwd=tree.root / "shop/web").stdout.startswith("# `shop/web/`\n")
     assert "due += 1" in cli("context", "shop/billing/cart.py").stdout

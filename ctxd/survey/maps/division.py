@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 LARGE = 0.15  # a part with this share of all weight is divided, while there are few parts
-DOMINANT = 0.5  # and with this share, in any case
+DOMINANT = 0.7  # and with this share, in any case
 FEW_PARTS = 30
 MANY_ALIKE = 16  # so many children are plug-ins or the like, and best named as one
 FEW_FILES = 8  # so few are never worth dividing, unless they are nearly all there is
@@ -31,8 +31,10 @@ def divide(weights: Mapping[str, float], folder: str) -> Parts:
         smaller = children(files, name.removesuffix("*")) if len(files) > 1 else {}
         if len(smaller) == 1 and share > DOMINANT:
             smaller = {file: [file] for file in files}
-        room = min(MANY_ALIKE, FEW_PARTS - len(parts) - len(waiting)) * (len(files) > FEW_FILES)
-        if len(smaller) > 1 and (len(smaller) <= room or share > DOMINANT):
+        is_flat = len(smaller.get(f"{name}*", ())) > len(files) / 2
+        room = min(MANY_ALIKE, FEW_PARTS - len(parts) - len(waiting))
+        is_clearer = len(smaller) <= room and len(files) > FEW_FILES and not is_flat
+        if len(smaller) > 1 and (is_clearer or share > DOMINANT):
             waiting |= smaller
             weight |= {n: sum(map(weights.__getitem__, held)) for n, held in smaller.items()}
         else:

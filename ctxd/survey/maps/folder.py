@@ -93,7 +93,7 @@ def _parts(region: Region, keys: list[Key]) -> tuple[list[Part], list[str]]:
         depends_on = [share for share in needs if share.path != name]
         parts.append(Part(name, len(files), "", [], sum(handled[f] for f in files), depends_on))
     needed = {share.path for part in parts for share in part.depends_on}
-    if needed and not region.path:
+    if needed and not (region.path or region.gaps):
         parts = [
             part
             for part in parts

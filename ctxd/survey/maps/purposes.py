@@ -16,7 +16,8 @@ _DESCRIPTION = re.compile(r'\s{0,4}"?description"?\s*[:=]\s*"([^"]{8,})",?\s*')
 _BADGE = re.compile(r"\[?!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])(?:\](?:\([^)]*\)|\[[^\]]*\]))?")
 _LINK = re.compile(r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])")
 _MARKUP = re.compile(r"<[^<>]*>|\*\*|&\w+;|^>+|\[!\w+\]")
-_NOT_PROSE = re.compile(r"\s*(?:[#|=]|[-*+] |-{3}|\d+\. |\.\. |:|\[[^\]]*\]:|https?:|\$ )")
+_NOT_PROSE = re.compile(r"\s*(?:[#|=]|[-*+] |-{3}|\d+\. |\.\. |:|\[[^\]]*\]:|https?:|\$ |Note\b)")
+_OTHER_TOPIC = re.compile(r"(?i)\n## (?!.*(?:about|overview|intro|what|description|summary))")
 _COMMENT = re.compile(r"\s*(?://|/\*|\*|#(?![\[!a-z])|--)")
 _BOILERPLATE = re.compile(
     r"(?i)copyright|licen[sc]e|spdx|coding[:=]|frozen_string|eslint|ts-|noqa|go:build|\+build"
@@ -26,10 +27,8 @@ _SENTENCE_END = re.compile(r"(?<=[^\s.][.!?])(?<!e\.g\.)(?<!i\.e\.)\s|(?<=[ã€‚ï¼
 
 
 def readme_of(sources: Sources, folder: str) -> str:
-    names = (
-        p for p in sources.folder(folder.rstrip("/")) if p[len(folder) :][:6].lower() == "readme"
-    )
-    return min(names, key=len, default="")
+    files = sources.folder(folder.rstrip("/"))
+    return min((p for p in files if p[len(folder) :][:6].lower() == "readme"), key=len, default="")
 
 
 def of_folder(sources: Sources, folder: str, most: int) -> str:
@@ -61,7 +60,8 @@ def _first_prose(lines: Sequence[str]) -> str:
     """The first paragraph that is more than a title, badges or a row of links."""
     opening = "\n".join(line[:1000] for line in lines[:LINES_READ])
     outside_code = "\n\n".join(re.sub(r"(?s)<!--.*?-->", "", opening).split("```")[::2])
-    for paragraph in re.split(r"\n\s*\n|^#.*$", outside_code, flags=re.MULTILINE):
+    introduction = _OTHER_TOPIC.split(outside_code.lstrip())[0]
+    for paragraph in re.split(r"\n\s*\n|^#.*$", introduction, flags=re.MULTILINE):
         rows = [_MARKUP.sub("", row) for row in _BADGE.sub("", paragraph).split("\n")]
         rows = list(takewhile(lambda row: not _NOT_PROSE.match(row), filter(str.strip, rows)))
         text = " ".join(rows)
