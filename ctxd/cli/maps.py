@@ -48,7 +48,9 @@ def _chart(found: Json) -> Iterator[str]:
         nodes = [found["path"], *dict.fromkeys(users[:half] + used[:half])]
         arrows = [(u, found["path"], 1) for u in users] + [(found["path"], u, 1) for u in used]
     yield "flowchart LR"
-    yield from (f'  n{number}["{_label(path)}"]' for number, path in enumerate(nodes))
+    yield from (
+        f'  n{number}["{terminal.mermaid_text(path)}"]' for number, path in enumerate(nodes)
+    )
     drawn = 0
     for number, source in enumerate(nodes):
         onward = [(to, files) for path, to, files in arrows if path == source and to in nodes]
@@ -57,8 +59,3 @@ def _chart(found: Json) -> Iterator[str]:
             yield f"  n{number} -->{f'|{files}|' * bool(parts)} n{nodes.index(target)}"
     if (len(nodes), drawn) != total:
         yield f"  %% The main {len(nodes)} of {total[0]} nodes and {drawn} of {total[1]} arrows"
-
-
-def _label(path: str) -> str:
-    """Mermaid reads `#34;` as that character."""
-    return "".join(c if c.isalnum() or c in "/._- " else f"#{ord(c)};" for c in path)

@@ -10,7 +10,8 @@ from ctxd.context.listing import Listing, Row, counted, fit_listings, some
 from ctxd.context.markdown import code_span, prose
 from ctxd.errors import TooLarge
 from ctxd.index.snapshot import Snapshot
-from ctxd.survey.maps.data import Entry, Map, Part, Place, Share
+from ctxd.survey.maps.data import Map, Part, Place, Share
+from ctxd.survey.places import EntryPlace
 
 DEFAULT_MAP_CHARS = 7000
 FEW_ENTRIES = 12  # so few get a row each
@@ -113,12 +114,12 @@ def _in_a_line(groups: dict[str, list[Share]]) -> Iterator[Row]:
             yield Row(f"{label}: {some(named, 8)}")
 
 
-def _entries(entries: Sequence[Entry], parts: Sequence[Part], share: float) -> Listing:
+def _entries(entries: Sequence[EntryPlace], parts: Sequence[Part], share: float) -> Listing:
     """A few get a row each. Many are told by file, or by part where files have few of them."""
     kinds = Counter(entry.kind for entry in entries)
     in_file = Counter((entry.kind, entry.path) for entry in entries)
     folders = sorted((part.path.removesuffix("*") for part in parts), key=len, reverse=True)
-    groups = defaultdict[tuple[str, str, int], list[Entry]](list)
+    groups = defaultdict[tuple[str, str, int], list[EntryPlace]](list)
     for entry in entries:
         kind, home = entry.kind, entry.path
         if kinds[kind] > FEW_ENTRIES and in_file[kind, home] < min(5, kinds[kind] / 4):
@@ -133,7 +134,7 @@ def _entries(entries: Sequence[Entry], parts: Sequence[Part], share: float) -> L
     return Listing(heading, [row for _, row in rows], share, "a file's map has all of its own")
 
 
-def _entry_row(home: str, group: list[Entry]) -> Row:
+def _entry_row(home: str, group: list[EntryPlace]) -> Row:
     """A handler's shortest label comes before its others."""
     group = sorted(group, key=lambda entry: (entry.path, entry.line, len(entry.label)))
     first, firsts = group[0], {(e.path, e.line): e.label for e in reversed(group)}
@@ -193,7 +194,7 @@ def _outline(snapshot: Snapshot, found: Map) -> list[Row]:
     symbols = {(s.line, s.qualified_name): s for s in snapshot.require(found.path).symbols}
     labels = defaultdict[int, list[str]](list)
     for entry in found.entries:
-        labels[entry.line if entry.name else -entry.line].append(code_span(entry.label))
+        labels[entry.line].append(code_span(entry.label))
 
     def row(place: Place, under: str = "") -> Row:
         last = max(place.line, min(symbols[place.line, place.name].head_end, place.line + 8))
@@ -213,10 +214,11 @@ def _outline(snapshot: Snapshot, found: Map) -> list[Row]:
     def weight(place: Place) -> float:
         return worth(place, len(labels.get(place.line, ())))
 
+    named = {p.line for place in found.outline for p in (place, *members(place))}
     ranked = [
-        (3.0, Row(f"{code_span(f':{-line}')} ← {some(handled, 4)}", [(found.path, -line, "")]))
+        (3.0, Row(f"{code_span(f':{line}')} ← {some(handled, 4)}", [(found.path, line, "")]))
         for line, handled in labels.items()
-        if line < 0
+        if line not in named
     ]
     for place in found.outline:
         ranked.append((most := weight(place) + 1, top := row(place)))

@@ -17,7 +17,7 @@ from ctxd.model import Item, Metadata, Pack
 from ctxd.resolve import Definition
 from ctxd.survey.maps import Map, survey
 
-MAP_SHARES = {"project": 0.65, "folder": 0.65, "file": 0.4}
+MAP_SHARES = {"project": 0.65, "folder": 0.65, "file": 0.5}
 SMALL = 2000  # characters; so few all go to the map
 HEADINGS_ROOM = 200
 MOST_QUOTED = 12

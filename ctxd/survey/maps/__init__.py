@@ -5,6 +5,7 @@ from ctxd.survey.maps.data import Map
 from ctxd.survey.maps.file import map_file
 from ctxd.survey.maps.folder import map_folder
 from ctxd.survey.maps.region import Region
+from ctxd.survey.places import gaps
 
 __all__ = ["Map", "survey"]
 
@@ -15,7 +16,6 @@ def survey(snapshot: Snapshot, path: str) -> Map:
         raise nothing_in_scope()
     region = Region(snapshot, path)
     found = map_file(region) if region.is_file else map_folder(region)
-    gaps = [] if snapshot.complete else ["The project is still being indexed."]
-    found.warnings = [*gaps, *region.gaps, *region.walk.resolver.stops]
+    found.warnings = [*gaps(snapshot, region.walk.resolver), *region.gaps]
     found.complete = not found.warnings
     return found

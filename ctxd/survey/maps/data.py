@@ -4,13 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-
-class Entry(Struct, frozen=True):
-    kind: str
-    label: str
-    path: str  # with `line`, its handler
-    line: int
-    name: str
+from ctxd.survey.places import EntryPlace
 
 
 class Place(Struct, rename="camel", omit_defaults=True):
@@ -50,7 +44,7 @@ class Map(Struct, rename="camel", kw_only=True):
     purpose: str
     languages: dict[str, int]  # how many files of its own code each has
     frameworks: list[str] = []
-    entries: list[Entry]
+    entries: list[EntryPlace]
     start: list[Place] = []
     parts: list[Part] = []
     tests: list[Share] = []

@@ -141,7 +141,8 @@ def _start(region: Region, found: Map) -> Iterator[Place]:
     by_reach = sorted(region.own, key=lambda file: -len(used_files.get(file, ())))
     mains = {e.path: e for e in found.entries if e.kind == "main" and not _TOOL.search(e.path)}
     for main in islice((mains[file] for file in by_reach if file in mains), 1):
-        yield Place(main.path, main.line, main.name, summary="a program starts here")
+        name = main.name if main.line > 1 else ""
+        yield Place(main.path, main.line, name, summary="a program starts here")
     handled = Counter(entry.path for entry in found.entries if entry.kind != "main")
     for path, count in handled.most_common(1):
         yield Place(path, 1, "", summary=f"handles the most entry points ({count})")
