@@ -195,7 +195,7 @@ class Code:
             yield from map(self.at, expression.options)
         elif isinstance(expression, facts.Instance):
             yield self.at(expression.given)
-        elif isinstance(expression, facts.Narrowed):
+        elif isinstance(expression, facts.Narrowed | facts.Refined):
             yield self.at(expression.value)
         elif isinstance(expression, facts.Import):
             yield from filter(None, [self._exported()])

@@ -17,6 +17,7 @@ FILE = -1  # stands for the file itself where a symbol's index is expected
 UNWRITTEN = 0  # the line of a name that is only implied
 # What a mention does with its name. LOCAL calls a variable, which may hold its namesake.
 READ, WRITE, IMPORT, LOCAL = range(4)
+OPERATOR = 8  # calls a method without spelling out a name, as `a[b]` does
 HOLE = "\0"  # stands in a literal's text for each value that is put into it
 CONSTRUCTOR = "<init>"
 SUBSCRIPT = "[]"  # the member that is called, where the type of a key chooses among overloads

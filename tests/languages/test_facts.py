@@ -34,7 +34,7 @@ def shown(table, ref):
         case facts.Builtin():
             return f"{found.name}[{'; '.join(each(found.arguments))}]"
         case facts.Either():
-            return ", ".join(each(found.options))
+            return ", ".join(each(found.options)) or "?"
         case facts.Function():
             return f"fn({', '.join(found.names)})"
     return "?"

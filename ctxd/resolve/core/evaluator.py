@@ -140,7 +140,7 @@ class Evaluator:
         if (special := rules.member(table, member, call)) is not None:
             return special
         found = [
-            self._member_of(
+            self.member_of(
                 rules.bounded(of, table) if type(of) is Variable else of,
                 member.name,
                 table,
@@ -150,7 +150,7 @@ class Evaluator:
         ]
         return found[0] if len(found) == 1 else any_of(found)
 
-    def _member_of(self, of: Value, name: str, table: Table, *, called: bool) -> Values:
+    def member_of(self, of: Value, name: str, table: Table, *, called: bool) -> Values:
         """The project's declaration, else a framework's word, else a library's declaration."""
         file = table.file
         found = file.rules.library.member(of, name, of) if type(of) is Foreign else []
@@ -230,7 +230,7 @@ class Evaluator:
 
     def _refined(self, table: Table, refined: facts.Refined, ref: Ref) -> Values:
         declared = self.values(table, refined.declared)
-        if any(isinstance(v, Object) or _is_filled(v) for v in declared):
+        if any(isinstance(v, Object | Variable | Closure) or _is_filled(v) for v in declared):
             return declared
         found = self.values(table, refined.value)
         return found if any(isinstance(v, Object) or _is_filled(v) for v in found) else declared

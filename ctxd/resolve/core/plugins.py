@@ -51,7 +51,7 @@ class Plugin:
         return []
 
     def other_names(self, definition: Definition) -> list[str]:
-        """The further names that `unbound` knows a definition by."""
+        """The further names that `member` or `unbound` knows a definition by."""
         return []
 
     def parameter(self, function: Definition, name: str) -> Values:

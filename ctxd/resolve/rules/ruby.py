@@ -1,7 +1,256 @@
 """Ruby."""
 
-from ctxd.resolve.rules.class_based import ClassBased
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from ctxd.languages import facts
+from ctxd.languages.paths import is_test
+from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.values import (
+    Declared,
+    Foreign,
+    Object,
+    Package,
+    Value,
+    Values,
+    any_of,
+    instances,
+    union,
+)
+from ctxd.resolve.modules.ruby import FEW_FILES, Address, RubyModules, addresses, nesting
+from ctxd.resolve.rules.duck_typing import DuckTyped
+from ctxd.resolve.rules.library import Containers, is_map, names
+
+_THE_RECEIVER = names("dup clone freeze tap itself presence")
+_OF_OBJECT = _THE_RECEIVER | names(
+    "! != == === =~ <=> nil? is_a? kind_of? instance_of? respond_to? frozen? eql? equal? hash "
+    "to_s inspect object_id send public_send __send__ method methods then extend singleton_class "
+    "instance_variable_get instance_variable_set instance_eval instance_exec to_enum enum_for "
+    "blank? present? try in? to_json as_json to_param to_yaml"
+)
+_OF_CORE_TYPES = names(
+    "each each_with_index each_with_object each_key each_value each_pair each_line each_char size "
+    "length count empty? any? all? none? include? key? has_key? keys values merge merge! update "
+    "delete clear push concat join split strip sub gsub match match? start_with? end_with? to_a "
+    "to_h to_i to_f to_sym to_str to_ary to_hash to_proc call new name message read write close "
+    "puts index insert replace sum inject reduce downcase upcase dig zero? id to_date to_time "
+    "with_index group_by"
+)
 
 
-class Ruby(ClassBased):
-    has_overloads = False
+class RubyLibrary(Containers):
+    A_LOOKUP = names(
+        "[] fetch first last find detect shift pop sample min max min_by max_by delete at"
+    )
+    THE_SAME = _THE_RECEIVER | names(
+        "select filter reject sort sort_by reverse uniq compact flatten take drop to_a to_set "
+        "each each_with_index reverse_each shuffle merge + - | & << concat lazy with_index"
+    )
+    MAPPED = names("map collect filter_map")
+    FLAT_MAPPED = names("flat_map")
+    A_COPY = names("Array")
+
+    def on_project_value(self, receiver: Object, method: str) -> Values:
+        if receiver.is_type and method in ("new", "instance", "allocate"):
+            return instances([receiver])
+        return [receiver] if method in _THE_RECEIVER else []
+
+    def on_container(
+        self, container: Foreign, method: str, table: Table, call: facts.Call
+    ) -> Values | None:
+        if not any(container.arguments):
+            return []  # it is filled where that was not seen
+        is_sliced = bool(call.arguments) and method in ("first", "last", "sample")
+        return [container] if is_sliced else super().on_container(container, method, table, call)
+
+    def callback(self, method: Foreign) -> Values:
+        if method.name in ("tap", "then", "yield_self") and method.of:
+            return [Foreign("callback", [[method.of], []])]
+        if isinstance(method.of, Object):  # one that is `Enumerable`
+            return []
+        return super().callback(method)
+
+    def given(self, container: Foreign, method: str) -> list[Values]:
+        if method in ("each_value", "transform_values") and is_map(container):
+            return container.arguments[1:]
+        if method in ("inject", "reduce"):
+            return [[], self.element(container)]
+        return container.arguments if is_map(container) else [self.element(container)]
+
+    def is_anything(self, declared: Foreign) -> bool:
+        return declared.name in ("Object", "Concern", "Forwardable", "Comparable", "Enumerable")
+
+    def is_everyday(self, method: str) -> bool:
+        return method in _OF_OBJECT or method in _OF_CORE_TYPES or super().is_everyday(method)
+
+
+class Ruby(DuckTyped):
+    MODULES = RubyModules
+    LIBRARY = RubyLibrary
+    UNIVERSAL = _OF_OBJECT
+    CALL_METHOD = "call"
+    INDEX_METHOD = "[]"
+
+    modules: RubyModules
+
+    # Names
+
+    def lookup(self, scope: Definition, name: facts.Name, called: bool) -> Values:
+        if name.name[:1].isupper() and (constant := self.constant(scope, (name.name,))):
+            return [Declared([constant])]
+        plugins = self.evaluator.plugins(scope.file.family)
+        stated = (plugin.unbound(scope.file, name.name) for plugin in plugins)
+        return (
+            self._on_self(scope, name.name)
+            or self.modules.beside(scope, name.name)
+            or next(filter(None, stated), [Foreign(name.name, is_type=True)])
+        )
+
+    def _on_self(self, scope: Definition, name: str) -> Values:
+        """In a class's body `self` is the class, but in a block there it may be an instance."""
+        for this in self.evaluator.hierarchy.this(scope) if not name[:1].isupper() else ():
+            is_static = scope.detail.is_static or not scope.is_callable
+            for is_type in (True, False) if not scope.is_callable else (is_static,):
+                receiver = replace(this, is_type=is_type) if isinstance(this, Object) else this
+                found = self.evaluator.member_of(receiver, name, scope.table, called=True)
+                if not all(type(value) is Foreign and value.is_opaque for value in found):
+                    return found
+        return []
+
+    def constant(self, scope: Definition, path: Address) -> Definition | None:
+        """Sought in the modules around, then in the innermost one's ancestors, then at the top."""
+        if not self.evaluator.files.defining(path[-1]):
+            return None
+        find, around = self.modules.constant, list(nesting(scope))
+        for holder in around:
+            for address in addresses(holder):
+                if found := find(address + path, scope.file):
+                    return found
+        inherited = self._inherited_constant(around[0], path) if around else None
+        return inherited or find(path, scope.file)
+
+    def _inherited_constant(self, holder: Definition, path: Address) -> Definition | None:
+        for ancestor in self.evaluator.hierarchy.ancestors(holder):
+            for address in addresses(ancestor.definition) if isinstance(ancestor, Object) else ():
+                if found := self.modules.constant(address + path, holder.file):
+                    return found
+        return None
+
+    def exported_as(self, detail: facts.Detail) -> dict[str, facts.Ref]:
+        return detail.exports
+
+    # Members
+
+    def member(self, table: Table, member: facts.Member, call: facts.Call | None) -> Values | None:
+        if member.name.startswith("@"):
+            receivers = self.evaluator.values(table, member.of)
+            return union(self._variable(v, member.name) for v in receivers if type(v) is Object)
+        if member.name[:1].isupper():
+            return self._inner_constant(table, member)
+        if member.usage == facts.WRITE:  # only an accessor is written by its own name
+            members = self.evaluator.members
+            found = [
+                d
+                for of in self.receivers(table, member)
+                for d in members.definitions(of, member.name)
+            ]
+            return [Declared([d]) for d in found if d.symbol.kind == "field"]
+        return None
+
+    def _variable(self, of: Object, name: str) -> Values:
+        """All that a class and its ancestors put into an instance variable."""
+        key = f"self.{name}" if of.is_type and not name.startswith("@@") else name
+        evaluator, ancestors = self.evaluator, self.evaluator.hierarchy.ancestors(of.definition)
+        holders = [of.definition, *(a.definition for a in ancestors if isinstance(a, Object))]
+        found = any_of(
+            evaluator.values(holder.file.definition(host).table, ref)
+            for holder in holders
+            for host, ref in holder.detail.fields.get(key, ())
+        )
+        has_accessor = any(holder.children(name[1:]) for holder in holders)
+        return found or (
+            evaluator.inference.assigned(of.definition, name[1:]) if has_accessor else []
+        )
+
+    def _inner_constant(self, table: Table, member: facts.Member) -> Values | None:
+        found = None
+        for holder in self.evaluator.values(table, member.of):
+            if isinstance(holder, Package):
+                found = self.modules.constant((member.name,), table.file)
+            elif isinstance(holder, Object):
+                inside = ((*address, member.name) for address in addresses(holder.definition))
+                own = (self.modules.constant(address, table.file) for address in inside)
+                found = next(filter(None, own), None) or self._inherited_constant(
+                    holder.definition, (member.name,)
+                )
+            else:
+                found = self._by_whole_path(table, member)
+            if found:
+                return [Declared([found])]
+        of = next(iter(self.evaluator.values(table, member.of)), None)
+        return [Foreign(member.name, is_type=True, of=of if type(of) is Foreign else None)]
+
+    def _by_whole_path(self, table: Table, member: facts.Member) -> Definition | None:
+        """An autoloader makes the modules that no file declares."""
+        path, head = [member.name], table.expressions[member.of]
+        while type(head) is facts.Member:
+            path, head = [head.name, *path], table.expressions[head.of]
+        if type(head) is facts.Name:
+            return self.constant(table.file.definition(head.scope), (head.name, *path))
+        return (
+            self.modules.constant(tuple(path), table.file) if type(head) is facts.Import else None
+        )
+
+    def lineage(self, value: Object, holders: Iterable[Value]) -> Iterable[Value]:
+        return self._static_lineage(holders) if value.is_type else holders
+
+    def _static_lineage(self, holders: Iterable[Value]) -> Iterator[Value]:
+        """By custom, a mixin gives its `ClassMethods` to the class that includes it."""
+        evaluator = self.evaluator
+        for holder in holders:
+            if not isinstance(holder, Object):
+                yield holder
+                continue
+            kind = holder.definition
+            yield replace(holder, is_type=True)
+            written = union(evaluator.values(kind.table, ref) for ref in kind.detail.static_bases)
+            extending = [v.definition for v in written if isinstance(v, Object)]
+            for module in (*extending, *kind.children("ClassMethods")):
+                yield Object(module)
+                yield from evaluator.hierarchy.ancestors(module)
+
+    def reachable(self, own: list[Definition], holder: Object) -> list[Definition]:
+        found = [
+            d for d in own if d.symbol.kind == "constructor" or d.detail.is_static == holder.is_type
+        ]
+        return [self._forwarded(d) for d in found[-1:]]  # a later definition replaces an earlier
+
+    def _forwarded(self, method: Definition) -> Definition:
+        """What an alias or a delegator leads to, if that is known."""
+        for ref in method.detail.exports.values():
+            for value in self.evaluator.referents(method.table, ref):
+                if type(value) is Declared and value.definitions[0].is_callable:
+                    return value.definitions[0]
+        return method
+
+    # Types
+
+    def principal(self, definition: Definition) -> Definition:
+        if definition.symbol.kind == "field":
+            return self._forwarded(definition)
+        if definition.is_type and definition.symbol.name[:1].isupper():
+            return self.modules.constant(addresses(definition)[0], definition.file) or definition
+        return definition
+
+    def other_parts(self, definition: Definition) -> list[Definition]:
+        if not definition.is_type or not definition.symbol.name[:1].isupper():
+            return []
+        found = self.modules.declarations(addresses(definition)[0], definition.file, FEW_FILES)
+        return [
+            part
+            for position, part in enumerate(found)
+            if part is not definition
+            and not (is_test(part.path) and part.file is not definition.file)
+            if position == 0 or part.detail.bases or part.detail.static_bases or part.detail.fields
+        ]

@@ -1,0 +1,107 @@
+"""Ruby has one space of constants, whatever the files. Any file may reopen a class."""
+
+from collections.abc import Iterator
+
+from ctxd.languages.paths import is_test
+from ctxd.resolve.core.files import Definition, File, Files, nearest_first
+from ctxd.resolve.core.modules import Modules, attached
+from ctxd.resolve.core.values import Declared, Package, Values
+
+Address = tuple[str, ...]
+
+FEW_FILES = 8  # that define a name, and are all read
+
+
+class RubyModules(Modules):
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self._constants: dict[tuple[Address, str], Definition | None] = {}
+
+    def locate(self, origin: File, module: str) -> Values:
+        """What stands before the `::` of `::Name`."""
+        return [Package("", origin)]
+
+    def beside(self, scope: Definition, name: str) -> Values:
+        """A method at the top of a file that is required, or of the only file that has it."""
+        origin, paths = scope.file, self.files.defining(name)
+        required = [path for path in paths if _stem(path) in origin.top.detail.includes]
+        only = [p for p in paths if len(paths) == 1 and (is_test(origin.path) or not is_test(p))]
+        for file in self.files.each(
+            [origin.path, *nearest_first(required or only, origin.path)], origin
+        ):
+            if found := [d for d in file.top.children(name) if d.symbol.kind == "function"]:
+                return [Declared(found)]
+        return []
+
+    def constant(self, address: Address, origin: File) -> Definition | None:
+        """The principal declaration: in the file that is named after it, or else the nearest."""
+        key = address, origin.path
+        if key not in self._constants:
+            self._constants[key] = next(self.declarations(address, origin), None)
+        return self._constants[key]
+
+    def declarations(
+        self, address: Address, origin: File, most: int | None = None
+    ) -> Iterator[Definition]:
+        name = address[-1]
+        paths = set(self.files.defining(name))
+        if len(paths) > FEW_FILES and len(address) > 1:
+            paths &= set(self.files.sources.mentioning(*address))
+        if origin.named(name):
+            paths.add(origin.path)
+        ordered = nearest_first(paths, origin.path)
+        if len(ordered) > 1:
+            folded = _folded(name)
+            ordered.sort(
+                key=lambda p: (is_test(p) and p != origin.path, _folded(_stem(p)) != folded)
+            )
+        for file in self.files.each(ordered[:most], origin):
+            for found in file.named(name):
+                if found.symbol.kind in ("class", "constant") and address in addresses(found):
+                    yield found
+
+    def members_apart(self, holder: Definition, name: str) -> list[Definition]:
+        """From the other places where a class is opened."""
+        paths = set(self.files.defining(name))
+        if len(paths) > 1:
+            paths &= set(self.files.sources.mentioning(name, holder.symbol.name))
+        shared = (p for p in paths if p == holder.path or not is_test(p))
+        files = list(self.files.each(nearest_first(shared, holder.path), holder.file))
+        reopened = [
+            member
+            for file in files
+            for part in file.named(holder.symbol.name)
+            if part is not holder and part.is_type and is_same_constant(part, holder)
+            for member in part.children(name)
+        ]
+        return reopened or attached(files, holder, name)
+
+
+def addresses(constant: Definition) -> list[Address]:
+    """Its whole name. In `module A; class B::C`, `B` may be `A`'s or one further out."""
+    written = constant.detail.package
+    own = (*filter(None, written.split("::")), constant.symbol.name)
+    around = next(nesting(constant.parent), None)
+    if around is None or written.startswith("::"):
+        return [own]
+    outer = addresses(around)[0]
+    depths = range(len(outer), -1, -1) if written else [len(outer)]
+    return [outer[:depth] + own for depth in depths]
+
+
+def is_same_constant(one: Definition, other: Definition) -> bool:
+    return not set(addresses(one)).isdisjoint(addresses(other))
+
+
+def nesting(scope: Definition | None) -> Iterator[Definition]:
+    """The classes and modules around some code, innermost first. Blocks do not count."""
+    around = scope.outward() if scope else ()
+    return (d for d in around if d.is_type and d.symbol.name[:1].isupper())
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def _folded(name: str) -> str:
+    return name.replace("_", "").lower()
