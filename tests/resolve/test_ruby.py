@@ -53,7 +53,8 @@ def test_constants_are_sought_lexically_then_in_ancestors_then_at_the_top(check_
           class ArgumentError; end
         end
         """,
-        "shop/cart.rb:Shop.Rate base.rb:Fee base.rb:Base.LIMIT base.rb:Base admin/panel.rb:Admin.Panel",
+        "shop/cart.rb:Shop.Rate base.rb:Fee base.rb:Base.LIMIT base.rb:Base "
+        "admin/panel.rb:Admin.Panel",
     )
 
 
