@@ -52,7 +52,7 @@ class Application:
             self._entries[entry.handler].append(entry)
         self._outgoing: dict[Key, list[Edge]] = defaultdict(list)
         self._incoming: dict[Key, list[Edge]] = defaultdict(list)
-        edges = [*self._hooks(), *self._of(Edge), *self._events(), *self._requests()]
+        edges = [*self._of(Edge), *self._hooks(), *self._events(), *self._requests()]
         self.edges = [
             e for e in dict.fromkeys(edges) if e.source and e.target not in ("", e.source)
         ]

@@ -65,8 +65,17 @@ class HttpClients(Framework):
         for url in candidates:
             yield from self._asked(call, method, url, is_visit)
             # A helper that is given the URL asks for it on behalf of each of its callers.
-            for passed in url.source.passed:
+            for passed in self._passed(url.source):
                 yield from self._asked(passed, method, passed, is_visit)
+
+    def _passed(self, parameter: Code) -> list[Code]:
+        """Once the nearest callers show that it takes a URL, all of them are worth reading."""
+        nearest, helper = parameter.passed, parameter.taker
+        is_url = any(urls.parse(given.text) for given in nearest)
+        if not (helper and is_url) or helper.symbol.name in self.WORDS:
+            return nearest
+        given = self.evaluator.inference.all_arguments(helper, parameter.ref)
+        return [*nearest, *(Code(self.evaluator, table, ref) for table, ref in given)]
 
     def _asked(self, site: Code, method: str, url: Code, is_visit: bool) -> Iterator[Request]:
         place = site.path, site.line, site.holder, method

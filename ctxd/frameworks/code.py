@@ -247,15 +247,20 @@ class Code:
         return f"{source.table.host.key}#{source.ref}" if source else ""
 
     @property
-    def passed(self) -> list[Code]:
-        """For a parameter, the arguments that the nearest callers give it."""
+    def taker(self) -> Definition | None:
+        """For a parameter, its function."""
         file, host = self.table.file, self.table.host
         for definition in (host, *(file.inside(host) if host.is_callable else ())):
             function = definition.function if definition.is_callable else None
-            if function and self.ref in function.parameters:
-                given = self.evaluator.inference.arguments(definition, self.ref)
-                return [Code(self.evaluator, table, ref) for table, ref in given]
-        return []
+            if function and definition.table is self.table and self.ref in function.parameters:
+                return definition
+        return None
+
+    @property
+    def passed(self) -> list[Code]:
+        """For a parameter, the arguments that the nearest callers give it."""
+        given = self.evaluator.inference.arguments(taker, self.ref) if (taker := self.taker) else ()
+        return [Code(self.evaluator, table, ref) for table, ref in given]
 
     @property
     def returned(self) -> Code:

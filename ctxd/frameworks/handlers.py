@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.routers import RouterFramework
 from ctxd.frameworks.statements import AnyStatement, Edge, Hook, Mount, Route, Router
+from ctxd.model import is_library
 from ctxd.resolve import Key, span_of
 
 MOST_WRAPPERS = 8
@@ -21,9 +22,13 @@ class Served(NamedTuple):
 
 
 class HandlerFramework(RouterFramework):
-    def handler(self, code: Code) -> Key:
-        """What runs when a value is called as it stands."""
-        return code.function
+    def served_by_object(self, code: Code, stated: list[AnyStatement]) -> Served:
+        """For a value that is no function, but has a method that takes requests."""
+        return Served()
+
+    def may_wrap(self, call: Code, given: Code) -> bool:
+        """False for a function that a factory is given for some other purpose."""
+        return True
 
     def is_factory(self, call: Code) -> bool:
         """Whether a function of the project is declared to make a handler."""
@@ -33,15 +38,17 @@ class HandlerFramework(RouterFramework):
         source = code.source
         if not source or not steps:
             return Served()
-        if key := self.handler(code):
+        if key := _own(code.function):
             return Served(key)
         if not source.call and len(given := self.given(source)) == 1:
             return self.served(given[0], stated, steps - 1)
         if router := self.router(source, stated):
             return Served(router=router)
+        if any(found := self.served_by_object(code, stated)):
+            return found
         if source.call and source.name == "bind":
             return self.served(source.receiver, stated, steps - 1)
-        for argument in reversed(source.arguments):
+        for argument in (a for a in reversed(source.arguments) if self.may_wrap(source, a)):
             if any(inner := self.served(argument, stated, steps - 1)):
                 # A lambda goes by the name of the constant that holds it, wrapped.
                 held = None if code.call or not span_of(inner.handler) else code.definition
@@ -51,7 +58,7 @@ class HandlerFramework(RouterFramework):
         if made.router:
             return made
         factory = source.definition if made.handler or self.is_factory(source) else None
-        return Served(factory.key if factory else "")
+        return Served(_own(factory.key) if factory else "")
 
     def route(
         self, call: Code, router: Router, methods: tuple[str, ...], pattern: str, chain: list[Code]
@@ -76,15 +83,20 @@ class HandlerFramework(RouterFramework):
 
 def middleware(code: Code) -> Key:
     """The project's code behind it: the function, its factory, or the constant that holds it."""
-    if key := code.function:
+    if key := _own(code.function):
         return key
     if code.call and code.name == "bind":
         return code.receiver.function
     source = code.source
     for named in (source, code):
-        if (found := named.definition) and found.symbol.kind not in ("namespace", "field"):
+        found = named.definition
+        if found and _own(found.key) and found.symbol.kind not in ("namespace", "field"):
             return found.key
     if wrapped := next(filter(None, (given.function for given in source.arguments)), ""):
-        return wrapped
+        return _own(wrapped)
     holder = None if code.call else code.receiver.definition
-    return holder.key if holder and holder.symbol.kind == "constant" else ""
+    return _own(holder.key) if holder and holder.symbol.kind == "constant" else ""
+
+
+def _own(key: Key) -> Key:
+    return "" if is_library(key) else key

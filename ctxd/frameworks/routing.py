@@ -80,10 +80,10 @@ class Routing:
         return found
 
     def hooks(self, endpoint: Endpoint) -> list[Hook]:
-        """Outermost first, as they run."""
+        """Those of the nearest router first, as they say most about it."""
         return [
             hook
-            for step in reversed(endpoint.steps)
+            for step in endpoint.steps
             for hook in self._hooks.get(step.router, ())
             if not (hook.only_below and hook.path == step.path and hook.line > step.line)
             if not (hook.within or hook.without) or _covers(hook, endpoint.pattern_from(step))

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import astuple
 
 from ctxd.languages import facts
+from ctxd.languages.paths import is_test
 from ctxd.model import Sources
 from ctxd.resolve import libraries
 from ctxd.resolve.core import links, mentions
@@ -18,6 +19,7 @@ from ctxd.resolve.core.values import Object
 from ctxd.resolve.guesses import guesses
 from ctxd.resolve.references import Reference, ReferenceSearch
 
+LONGEST_CALLBACK = 200  # lines; a longer one at the top level is a module, not a handler
 LONGEST_BLOCK = 40  # lines to either side
 
 UsedAs = Literal["call", "type", "decorator", "value", "member"]
@@ -277,12 +279,15 @@ class Resolver:
         return mentions.within(definition, first or symbol.start_line, last or symbol.end_line)
 
     def _block(self, file: File, line: int) -> Definition:
-        """The paragraph around a line that no symbol holds."""
+        """The callback or else the paragraph around a line that no symbol holds."""
         lines, symbols = self.sources.lines(file.path), file.facts.symbols
+        spans = (x.lines for x in file.top.detail.table if type(x) is facts.Function)
+        around = (s for s in spans if s[0] <= line <= s[1] < s[0] + LONGEST_CALLBACK)
+        line, last = min(() if is_test(file.path) else around, default=(line, line))
         lowest = max([line - LONGEST_BLOCK, 0, *(s.end_line for s in symbols if s.end_line < line)])
         after = (s.start_line for s in symbols if s.start_line > line)
         highest = min([line + LONGEST_BLOCK, len(lines) + 1, *after])
-        start = end = line
+        start, end = line, last
         while start - 1 > lowest and lines[start - 2].strip():
             start -= 1
         while end + 1 < highest and lines[end].strip():

@@ -98,3 +98,34 @@ def test_a_router_that_only_a_test_mounts_still_has_its_routes(check_entries):
         """,
         "GET /a -> a.js:2",
     )
+
+
+def test_every_caller_of_a_helper_asks_for_its_url(check_edges):
+    callers = "".join(
+        f"""
+    #- web/form{n}.ts
+    import {{ useSave }} from './save';
+    function form{n}() {{ useSave('/orders') }}"""
+        for n in range(8)
+    )
+    helper = """
+    #- web/save.ts
+    export function useSave(path: string) { return ($fetch as any)(path, { method: 'POST' }) }"""
+    expect = " ".join(f"form{n}>Orders.place" for n in range(8))
+    check_edges(EXPRESS + helper + callers, "request", expect)
+
+
+def test_a_handler_without_a_name_is_the_focus_as_a_whole(cli, tree):
+    tree.add("""
+        #- app.js
+        const app = require('express')();
+
+        app.get('/a', (req, res) => {
+          const first = 1;
+
+          res.send(first);
+        });
+    """)
+    focus, *others = cli.json("context", "app.js:6")["items"]
+    assert (focus["metadata"]["startLine"], focus["metadata"]["endLine"]) == (3, 7)
+    assert [i["metadata"]["label"] for i in others if i["role"] == "entry"] == ["GET /a"]

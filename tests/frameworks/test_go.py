@@ -152,6 +152,26 @@ def test_what_wraps_a_handler_or_a_mux_is_its_middleware(check_edges):
     check_edges(MUX, "hook", "item>auth create>auth create>audit")
 
 
+def test_a_server_type_hands_requests_to_its_router(check_edges, check_entries):
+    files = """
+        #- a.go
+        package a
+        import "net/http"
+        type server struct { mux *http.ServeMux }
+        func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
+        func run() {
+            s := &server{mux: http.NewServeMux()}
+            s.mux.Handle("/page", page(trim))
+            http.ListenAndServe(":80", logged(s))
+        }
+        func page(edit func(string) string) http.Handler { return nil }
+        func trim(text string) string { return text }
+        func logged(next http.Handler) http.Handler { return nil }
+    """
+    check_entries(files, "/page -> page")
+    check_edges(files, "hook", "page>logged")
+
+
 def test_gorm_runs_the_hooks_of_the_model(check_edges):
     files = """
         #- a.go

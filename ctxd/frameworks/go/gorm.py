@@ -28,7 +28,8 @@ class Gorm(Framework):
 
     def read(self, file: File) -> Iterator[Edge]:
         for call in self.calls(file, self.WORDS):
-            if call.arguments and not call.definitions and (model := self._model(call)):
+            is_own = any(not called.file.is_library for called in call.definitions)
+            if call.arguments and not is_own and (model := self._model(call)):
                 place = call.path, call.line
                 yield Edge(*place, "schema", call.holder, model.key, "the model of its query")
                 for name in _HOOKS[call.name].split():

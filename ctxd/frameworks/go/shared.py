@@ -10,11 +10,12 @@ from ctxd.frameworks.handlers import MIDDLEWARE, MOST_WRAPPERS, HandlerFramework
 from ctxd.frameworks.routers import MOST_STEPS
 from ctxd.frameworks.statements import AnyStatement, Hook, Router
 from ctxd.languages import facts
-from ctxd.resolve import Key
 from ctxd.resolve.core import mentions
 from ctxd.resolve.core.files import File
 
 _VERSION = re.compile(r"/v\d+(?=\.)")
+_SERVE = "ServeHTTP"
+_REQUEST_TYPES = names("Context Request ResponseWriter")
 _ROUTER_TYPES = names(
     "gin.Engine gin.RouterGroup gin.IRouter gin.IRoutes chi.Router chi.Mux http.ServeMux"
 )
@@ -84,10 +85,30 @@ class GoRouters(HandlerFramework):
             if field in mention.targets(self.evaluator)
         ]
 
-    def handler(self, code: Code) -> Key:
-        kind = None if code.function else code.kind
-        method = self.find(kind, "ServeHTTP") if kind and kind.is_type else None
-        return method.key if method else code.function
+    def served_by_object(self, code: Code, stated: list[AnyStatement]) -> Served:
+        kind = code.kind
+        method = self.find(kind, _SERVE) if kind and kind.is_type else None
+        if method is None or method.file.is_library:
+            return Served()
+        # A server's own type often only hands each request to the router that it holds.
+        for call in self.calls(method.file, {_SERVE}):
+            if call.table is method.table and (router := self._held(call.receiver, stated)):
+                return Served(router=router)
+        return Served(method.key)
+
+    def _held(self, field: Code, stated: list[AnyStatement]) -> Router:
+        given = self.given(field.source)
+        return self.router(given[0] if len(given) == 1 else field, stated)
+
+    def may_wrap(self, call: Code, given: Code) -> bool:
+        if not self.is_factory(call):
+            return True
+        function = given.definition.function if given.definition else given.source.expression
+        if given.call or not isinstance(function, facts.Function):
+            return True
+        table = given.definition.table if given.definition else given.source.table
+        taken = (Code(self.evaluator, table, ref).name for ref in function.parameters)
+        return not _REQUEST_TYPES.isdisjoint(taken)
 
     def is_factory(self, call: Code) -> bool:
         return call.returned.name in ("Handler", "HandlerFunc")

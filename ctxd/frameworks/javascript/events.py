@@ -41,7 +41,8 @@ class Emitters(HandlerFramework):
             return [source.identity]
         kind = call.receiver.kind
         is_emitter = kind and kind.is_type and self.inherits(kind, _EMITTERS)
-        return [d.key for d in self.lineage(kind)] if kind and is_emitter else []
+        lineage = self.lineage(kind) if kind and is_emitter else []
+        return [d.key for d in lineage if not d.file.is_library]
 
 
 class Queues(HandlerFramework):

@@ -29,8 +29,12 @@ class Prisma(Framework):
         for call in self.calls(file, self.WORDS):
             table = call.receiver
             schemas = self._models.get(table.name) if table.receiver and not table.call else None
-            # The client is generated, so what the project defines itself is something else.
-            if schemas and _takes_a_query(call) and not call.definitions:
+            # The generated client only declares its methods, so one with a body is something else.
+            if (
+                schemas
+                and _takes_a_query(call)
+                and all(d.detail.is_signature for d in call.definitions)
+            ):
                 model = schemas[nearest_first(schemas, file.path)[0]]
                 why = "the model of its query"
                 yield Edge(call.path, call.line, "schema", call.holder, model, why, True)

@@ -190,8 +190,10 @@ class TypeScript(JavaScript):
 
     @on("as_expression")
     def cast(self, node: Node) -> Ref:
+        if self.source.startswith(b" any)(", node.end_byte - len(b" any")):
+            return self.visit(node.children[0])  # `(f as any)()` is still a call of `f`
         value, *written = self.each(node)
-        return self.instance(written[0]) if written else value
+        return self.holding(self.instance(written[0]), value) if written else value
 
     @on("type_assertion")
     def prefix_cast(self, node: Node) -> Ref:

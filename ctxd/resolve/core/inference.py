@@ -111,6 +111,19 @@ class Inference:
         for table, call in self._calls(called):
             yield from ((table, given) for ref, given in pairs(function, call) if ref == parameter)
 
+    def all_arguments(
+        self, called: Definition, parameter: facts.Ref
+    ) -> Iterator[tuple[Table, facts.Ref]]:
+        """The same for every call in the project."""
+        function, files, name = called.function, self._evaluator.files, called.symbol.name
+        assert function
+        for file in files.each(files.sources.mentioning(name), called.file):
+            for mention in mentions.of_name(file, name):
+                table, call = mention.table, mention.table.construction_of(mention.ref)
+                if call and self._runs(mention, called):
+                    given = pairs(function, self._evaluator.calls.without_receiver(table, call))
+                    yield from ((table, argument) for ref, argument in given if ref == parameter)
+
     def _calls(self, definition: Definition) -> Iterator[tuple[Table, facts.Call]]:
         evaluator, names = self._evaluator, [definition.symbol.name]
         if definition.symbol.kind == "constructor":
