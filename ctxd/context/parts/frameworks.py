@@ -53,7 +53,7 @@ def _keys(scene: Scene) -> list[Key]:
     subject = scene.links.subject or scene.focus
     symbol = scene.focus.symbol
     lambdas = scene.application.lambdas(subject.path, symbol.line, symbol.end_line)
-    return [subject.key, *lambdas]
+    return list(dict.fromkeys([subject.key, *lambdas]))
 
 
 def _edges(scene: Scene) -> Iterator[Edge]:
