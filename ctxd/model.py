@@ -74,6 +74,12 @@ class Installed(Protocol):
     def names(self, folder: str) -> Sequence[str]:
         """The files and folders directly inside one."""
 
+    def declaring(self, package: str, method: str) -> Sequence[tuple[str, str]]:
+        """The names and files of the types in a package's folder that seem to have a method."""
+
+    def shown(self, path: str) -> str:
+        """Any path as readers see it: a library's starts at the folder of installed packages."""
+
     def manifest(self, path: str) -> str:
         """Not redacted, so never to be quoted. Empty if there is none."""
 

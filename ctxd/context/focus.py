@@ -93,7 +93,7 @@ def _definition_at(resolver: Resolver, target: Target, name: str, text: str) -> 
         return found
     raise NotFound(
         f"The name at {place} has no definition in this project.",
-        "It may be a local variable, or come from a dependency.",
+        "It may be a local variable, or come from a dependency that is not installed.",
     )
 
 

@@ -106,7 +106,8 @@ def _focus_entry(scene: Scene) -> Entry:
 def _gather(scene: Scene) -> dict[Section, float]:
     sections = {}
     for part, gather in GATHERERS.items():
-        if share := scene.recipe.shares.get(part):
+        needs_git = part in ("history", "diff") and scene.focus.file.is_library
+        if (share := scene.recipe.shares.get(part)) and not needs_git:
             scene.snapshot.check_cancelled()
             sections[section := gather(scene)] = share
             for entry in section.entries:

@@ -14,7 +14,7 @@ from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
 from ctxd.languages import notebook
 from ctxd.languages.docs import summary
-from ctxd.model import Metadata, Role, is_library
+from ctxd.model import Metadata, Role
 from ctxd.resolve import Definition
 
 
@@ -94,8 +94,7 @@ def shaped_entry(
         return excerpt(lines(), bounds, shape(lines(), size))
 
     path, line = site
-    if line and is_library(path):
-        path = scene.snapshot.libraries.origin(path).path
+    path = scene.snapshot.libraries.shown(path)
     metadata = Metadata(
         definition.path,
         definition.language,

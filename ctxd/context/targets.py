@@ -113,6 +113,8 @@ def find_file(snapshot: Snapshot, written: str) -> str:
         if len(files) > 1:
             raise ambiguous(path, "files", sorted(files), "Give its whole path.") from None
         if not files:
+            if library := snapshot.libraries.ending_like(path, snapshot):
+                return library
             raise
         return files[0]
     return path

@@ -51,7 +51,7 @@ class _Shown:
     def __init__(self, item: Item) -> None:
         self._extent = first, last = item.metadata.start_line, item.metadata.end_line
         quoted = (number for number, _ in numbered(item.content, first))
-        self._lines = set(quoted if item.type == "code" else range(first, last + 1))
+        self._lines = set(quoted if item.type in ("code", "library") else range(first, last + 1))
 
     def holds(self, first: int, last: int) -> bool:
         return (first, last) == self._extent or (first <= last and {first, last} <= self._lines)
@@ -62,9 +62,10 @@ class Citations:
 
     def __init__(self, pack: Pack, root: Path) -> None:
         self._root = root
+        self._installed = {i.metadata.path: i.metadata.uri for i in pack.items if i.metadata.uri}
         self._shown: dict[str, list[_Shown]] = defaultdict(list)
         for item in pack.items:
-            if item.type in ("code", "diff", "place"):
+            if item.type in ("code", "library", "diff", "place"):
                 self._shown[item.metadata.path].append(_Shown(item))
         known = sorted(self._shown, key=len, reverse=True)
         self._pattern = re.compile(
@@ -118,7 +119,8 @@ class Citations:
         ]
         if len(holders) != 1:
             return Citation(cited, line, end_line, verified=False)
-        uri = f"{(self._root / holders[0]).as_uri()}#L{line}"
+        file = self._installed.get(holders[0]) or (self._root / holders[0]).as_uri()
+        uri = f"{file}#L{line}"
         return Citation(holders[0], line, end_line, verified=True, uri=uri)
 
     def _ending_with(self, tail: str) -> list[str]:

@@ -18,7 +18,7 @@ from ctxd.explain.chat import Message
 from ctxd.explain.conversation import Turn
 from ctxd.explain.modes import Mode
 from ctxd.index.terms import has_words
-from ctxd.model import Pack
+from ctxd.model import Item, Pack
 
 BYTES_PER_TOKEN = 3  # code takes 3.5 to 4; erring low keeps a prompt inside the window
 WORDS: dict[Depth, int] = {"brief": 100, "normal": 400, "deep": 1200}
@@ -71,6 +71,11 @@ def with_context(text: str, context: str) -> str:
     return f"<{tag}>\n{context}\n</{tag}>\n\n{text}"
 
 
+def items_for_model(pack: Pack) -> list[Item]:
+    """Without what is for editors alone: a library's `uri` holds the user's home folder."""
+    return [replace(item, metadata=replace(item.metadata, uri="")) for item in pack.items]
+
+
 class Prompt:
     def __init__(
         self,
@@ -103,7 +108,7 @@ class Prompt:
             messages += Message("user", _asked(turn)), Message("assistant", turn.answer)
         request = self._request(pack)
         if context_array:
-            return [*messages, Message("user", request, pack.items)]
+            return [*messages, Message("user", request, items_for_model(pack))]
         return [*messages, Message("user", with_context(request, context_of(pack)))]
 
     def _request(self, pack: Pack) -> str:

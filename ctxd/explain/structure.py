@@ -33,6 +33,7 @@ class Account:
         self._sources, self._resolver, self._focus = sources, resolver, focus
         self._pack, self._recipe = pack, recipe
         self._lines = sources.lines(focus.path)
+        self._path = sources.libraries.shown(focus.path)
         self._body = Body(focus)
 
     def markdown(self) -> str:
@@ -41,7 +42,7 @@ class Account:
         branches = sorted(self._body.branches + self._body.loops) if "branches" in shares else []
         parts = [
             f"# {code_span(symbol.qualified_name)}",
-            f"{symbol.kind.capitalize()} at {_place(self._focus.path, symbol.line)}, {length}.",
+            f"{symbol.kind.capitalize()} at {_place(self._path, symbol.line)}, {length}.",
             self._doc(),
             self._code(),
             self._list("Stack trace, innermost first", map(self._site, self._of_part("trace"))),
@@ -50,6 +51,7 @@ class Account:
             self._list("Members", self._members()),
             self._list("Branches", self._own_statements(branches)),
             self._list("Uses", self._linked("uses")),
+            self._list("From libraries", map(_of_library, self._of_part("libraries"))),
             self._list("Raises", self._own_statements(self._body.raises)),
             self._list("Raised in what it calls", self._raised_below()),
             self._list("Catches", self._own_statements(self._body.catches)),
@@ -97,7 +99,12 @@ class Account:
         methods = [member for member in members if member.is_callable and is_public(member)]
         for method in sorted(methods, key=is_accessor):
             gist = summary(self._sources.lines(method.path), method.symbol)
-            yield _row(method.symbol.name, method.path, method.symbol.line, prose(gist))
+            yield _row(
+                method.symbol.name,
+                self._sources.libraries.shown(method.path),
+                method.symbol.line,
+                prose(gist),
+            )
 
     def _linked(self, role: Role) -> Iterator[str]:
         """Each definition once, although the pack may quote it for several reasons."""
@@ -144,7 +151,7 @@ class Account:
             alike[_statement(self._lines, self._body, line)].append(line)
         for statement, (first, *others) in alike.items():
             also = f" and on {listed_lines(others)}" if others else ""
-            yield f"{statement} at {_place(self._focus.path, first)}{also}"
+            yield f"{statement} at {_place(self._path, first)}{also}"
 
     def _raised_below(self) -> Iterator[str]:
         for about in (item.metadata for item in self._of_part("uses")):
@@ -161,6 +168,8 @@ class Account:
         return [item for item in self._pack.items if item.type == type]
 
     def _site(self, item: Item) -> str:
+        if item.type == "library":
+            return _of_library(item)
         about = item.metadata
         line = about.site or about.line
         body = Body(self._resolver.enclosing(about.path, line)[-1], near=line)
@@ -182,6 +191,13 @@ class Account:
         if (hidden := len(rows) - ROWS[self._recipe.depth]) > 1:
             rows[-hidden:] = [f"and {hidden} more"]
         return f"## {heading}\n\n" + "\n".join(f"- {row}" for row in rows) if rows else ""
+
+
+def _of_library(item: Item) -> str:
+    about = item.metadata
+    release = code_span(f"{about.package} {about.version}".strip())
+    remark = about.why if about.link or not about.site else about.summary
+    return _row(_name(about), about.path, about.line, f"{release}. {prose(remark)}".strip())
 
 
 def _row(name: str, path: str, line: int, remark: str = "") -> str:

@@ -24,7 +24,14 @@ from ctxd.explain.conversation import Conversation, Turn
 from ctxd.explain.draft import Asker
 from ctxd.explain.explanation import ClientModel, Explanation, Failure, ModelChoice, Sent
 from ctxd.explain.modes import Mode
-from ctxd.explain.prompt import BYTES_PER_TOKEN, Prompt, Style, context_of, estimate_tokens
+from ctxd.explain.prompt import (
+    BYTES_PER_TOKEN,
+    Prompt,
+    Style,
+    context_of,
+    estimate_tokens,
+    items_for_model,
+)
 from ctxd.explain.structure import Account
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import Pack
@@ -67,7 +74,8 @@ class Subject:
                 self._place, self._lasting_name = ("", 0), base or ""
             case target:
                 self._focus = focus = find_focus(self._resolver, target, request.focus)
-                self._place, self.name = (focus.path, focus.symbol.line), focus.symbol.name
+                self._place = snapshot.libraries.shown(focus.path), focus.symbol.line
+                self.name = focus.symbol.name
                 # Even a name is unsaved text, and turns are written to disk.
                 if focus.path not in snapshot.unsaved:
                     self._lasting_name = focus.symbol.qualified_name
@@ -174,12 +182,16 @@ class Subject:
 
 
 def _context_of(pack: Pack, recipient: Recipient) -> str:
-    return msgspec.json.encode(pack.items).decode() if recipient.context_array else context_of(pack)
+    return (
+        msgspec.json.encode(items_for_model(pack)).decode()
+        if recipient.context_array
+        else context_of(pack)
+    )
 
 
 def _paths(pack: Pack) -> set[str]:
-    quoted = {item.metadata.path for item in pack.items}
-    paths = quoted | {omitted.path for omitted in pack.omitted}
+    quoted = {item.metadata.path for item in pack.items if item.type != "library"}
+    paths = quoted | {other.path for other in pack.omitted if other.role != "library"}
     return {path for path in paths - {"", "."} if not path.endswith("/")}
 
 

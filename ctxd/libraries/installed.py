@@ -85,6 +85,15 @@ class Libraries:
         store, inner = self._split(folder)
         return store.names(inner) if store else ()
 
+    def declaring(self, package: str, method: str) -> Sequence[tuple[str, str]]:
+        store, inner = self._split(package)
+        found = store.declaring(inner, method) if store and self._is_open(store, inner) else ()
+        return [(owner, package.removesuffix(inner) + path) for owner, path in found]
+
+    def shown(self, path: str) -> str:
+        store, inner = self._split(path) if path.startswith("/") else (None, "")
+        return store.shown(inner) if store else path
+
     def manifest(self, path: str) -> str:
         store, inner = self._split(path)
         is_open = store and self._is_open(store, inner)
@@ -119,6 +128,19 @@ class Libraries:
                 path = prefix + target[len(store.folder) :]
                 if within(target, [store.folder]) and self.source(path):
                     return path
+        return None
+
+    def ending_like(self, written: str, project: Sources) -> str | None:
+        """The file that a pack, or a stack trace from any machine, means by a path."""
+        steps, stores = written.split("/"), self.every_store(project)
+        for start in range(len(steps)):
+            for prefix in stores:
+                # A lone file name counts only below a folder that is named as the store is.
+                folder = files.name_of(self._mounted[prefix].folder)
+                is_telling = not start or start < len(steps) - 1 or steps[start - 1] == folder
+                for inner in self._mounted[prefix].paths_shown_as("/".join(steps[start:])):
+                    if is_telling and self.source(f"{prefix}/{inner}"):
+                        return f"{prefix}/{inner}"
         return None
 
     def every_store(self, project: Sources) -> list[str]:

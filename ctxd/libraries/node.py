@@ -2,7 +2,7 @@
 
 import msgspec
 
-from ctxd.libraries.host import derived, listing, read_text
+from ctxd.libraries.host import derived, listing, read_text, real
 from ctxd.libraries.stores import Ecosystem, Release, Store
 
 _FOLDER = "node_modules/"
@@ -41,6 +41,10 @@ class _Modules(Store):
 
     def shown(self, path: str) -> str:
         return f"/{path}".rpartition(f"/{_FOLDER}")[2]
+
+    def paths_shown_as(self, shown: str) -> list[str]:
+        linked = real(f"{self.folder}/{_FOLDER}{shown}") if "\0" not in shown else ""
+        return [shown, linked.removeprefix(f"{self.folder}/")]
 
     def release(self, path: str) -> Release:
         shown = self.shown(path)

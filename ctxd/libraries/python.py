@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ctxd.libraries.host import Host, derived, listing, read_text, real, within
 from ctxd.libraries.python_environments import Environments
+from ctxd.libraries.python_methods import methods_in
 from ctxd.libraries.stores import Ecosystem, Release, Store
 
 _INFO = re.compile(r"([^-]+)-([^-]+?)(?:-py[\d.]+)?\.(?:dist|egg)-info")
@@ -48,6 +49,9 @@ class Python(Ecosystem):
 
 
 class _Packages(Store):
+    def declaring(self, package: str, method: str) -> Sequence[tuple[str, str]]:
+        return derived(self.folder, package, methods_in).get(method, ())
+
     def release(self, path: str) -> Release:
         top = path.partition("/")[0]
         name = _canonical(re.sub(r"\.pyi?$", "", top))

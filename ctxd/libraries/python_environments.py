@@ -44,7 +44,6 @@ _INSTALLATIONS = (
     "/Library/Frameworks/Python.framework",
 )
 _LIBRARY = re.compile(r"(?:python|pypy)3(?:\.\d+t?)?")
-_PROJECT_NAME = re.compile(r"^\[(?:tool\.poetry|project)\][^\[]*?^name *= *[\"']([\w. -]+)", re.M)
 _CONDA_NAME = re.compile(r"^name: *[\"']?(\w[\w.-]*)", re.MULTILINE)
 _HOME = re.compile(r"^home *= *([^\0\r\n]+)", re.MULTILINE)
 _SYSTEM_PACKAGES = re.compile(r"^include-system-site-packages *= *true", re.MULTILINE | re.I)
@@ -97,12 +96,10 @@ class Environments:
 
     def _of_poetry(self, place: str) -> Iterator[str]:
         """Poetry names an environment after the project and a hash of its folder."""
-        if named := _PROJECT_NAME.search(derived(place, "pyproject.toml", read_text)):
-            digest = hashlib.sha256(os.fsencode(os.path.normcase(place))).digest()
-            name = re.sub(r"[-_.]+", "-", named[1]).lower().replace(" ", "_")[:42]
-            start = f"{name}-{base64.urlsafe_b64encode(digest).decode()[:8]}-py"
-            for store in self._host.user_folders(*_POETRY):
-                yield from (f"{store}/{n}" for n in listing(store)[::-1] if n.startswith(start))
+        digest = hashlib.sha256(os.fsencode(os.path.normcase(place))).digest()
+        mark = f"-{base64.urlsafe_b64encode(digest).decode()[:8]}-py"
+        for store in self._host.user_folders(*_POETRY):
+            yield from (f"{store}/{name}" for name in listing(store)[::-1] if mark in name)
 
     def _among(self, stores: tuple[str, ...], name: str) -> list[str]:
         return [real(f"{s}/{name}") for s in self._host.user_folders(*stores) if name in listing(s)]

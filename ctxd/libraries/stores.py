@@ -49,9 +49,16 @@ class Store:
         """What is directly inside a folder."""
         return listing(f"{self.folder}/{folder}") if files.is_direct(self.folder, folder) else ()
 
+    def declaring(self, package: str, method: str) -> Sequence[tuple[str, str]]:
+        """The types in a package's folder that have a method, with their files; for guesses."""
+        return ()
+
     def shown(self, path: str) -> str:
         """The path that readers see, which starts at the folder of installed packages."""
         return path
+
+    def paths_shown_as(self, shown: str) -> list[str]:
+        return [shown]
 
     def release(self, path: str) -> Release:
         """The package that a file belongs to."""

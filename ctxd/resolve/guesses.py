@@ -13,22 +13,77 @@ from ctxd.resolve.core.values import Object
 
 MOST_FILES = 12  # a name that more files define is too common to tell anything
 MOST_CANDIDATES = 2
+SHORTEST_WORD = 4  # a shorter one is part of too many names
 
 
 def guesses(evaluator: Evaluator, mentions: list[Mention]) -> Iterator[tuple[Mention, Definition]]:
+    for mention, asked in _open_calls(evaluator, mentions):
+        name, file = mention.written.name, mention.table.file
+        if not file.rules.library.is_everyday(name):
+            likeliest = _best_fitting(evaluator, _original_methods(evaluator, name, file), asked)
+            if len(likeliest) <= MOST_CANDIDATES:
+                yield from ((mention, method) for method in likeliest)
+
+
+def library_guesses(
+    evaluator: Evaluator, mentions: list[Mention]
+) -> Iterator[tuple[Mention, Definition]]:
+    """Among the packages that the file imports, and only where one method stands out."""
+    for mention, asked in _open_calls(evaluator, mentions):
+        name, file = mention.written.name, mention.table.file
+        packages, libraries = (
+            file.rules.modules.imported_packages(file),
+            evaluator.files.sources.libraries,
+        )
+        owners = [owner for package in packages for owner in libraries.declaring(package, name)]
+        word = _receiver_word(mention) if owners else ""
+        named_so = [(owner, path) for owner, path in owners if word and word in owner.lower()]
+        if not named_so and (file.rules.library.is_everyday(name)):
+            continue
+        owners = named_so or owners
+        methods = [
+            method
+            for owner, path in (owners if len(owners) <= MOST_FILES else ())
+            if (declaring := evaluator.files.get(path))
+            for method in declaring.named(name)
+            if method.symbol.owner == owner
+        ]
+        originals = [m for m in methods if not set(evaluator.overrides.overridden(m)) & {*methods}]
+        likeliest = _best_fitting(evaluator, originals, asked)
+        exact = [method for method in likeliest if method.symbol.owner.lower() == word]
+        if len({method.symbol.owner for method in exact or likeliest}) == 1:
+            yield mention, (exact or likeliest)[-1]
+
+
+def _receiver_word(mention: Mention) -> str:
+    """The last word of what the receiver is called: "template" for `get_template(name).render`."""
+    table, ref = _receiver(mention)
+    expression = table.expressions[table.head(ref)]
+    if type(expression) is facts.Either:
+        expression = table.expressions[table.head(expression.options[-1])]
+    name = expression.name if isinstance(expression, facts.Name | facts.Member) else ""
+    if type(expression) is facts.Parameter:
+        function = table.file.definition(expression.scope).function
+        name = "".join(function.names[expression.position :][:1]) if function else ""
+    word = name.lower().rpartition("_")[2]
+    return word if len(word) >= SHORTEST_WORD and name != mention.written.name else ""
+
+
+def _open_calls(
+    evaluator: Evaluator, mentions: list[Mention]
+) -> Iterator[tuple[Mention, set[str]]]:
+    """The calls on values of unknown type, each with all that the same value is asked for."""
     members = [m for m in mentions if type(m.written) is facts.Member]
     asked_of: dict[tuple[Table, facts.Ref], set[str]] = defaultdict(set)
     for mention in members:
         asked_of[_receiver(mention)].add(mention.written.name)
     for mention in members:
-        name, file = mention.written.name, mention.table.file
-        if not mention.call or file.rules.library.is_everyday(name) or mention.targets(evaluator):
-            continue
-        if links.is_open(evaluator, mention, []):
-            methods = _original_methods(evaluator, name, file)
-            likeliest = _best_fitting(evaluator, methods, asked_of[_receiver(mention)])
-            if len(likeliest) <= MOST_CANDIDATES:
-                yield from ((mention, method) for method in likeliest)
+        if (
+            mention.call
+            and not mention.targets(evaluator)
+            and links.is_open(evaluator, mention, [])
+        ):
+            yield mention, asked_of[_receiver(mention)]
 
 
 def _receiver(mention: Mention) -> tuple[Table, facts.Ref]:

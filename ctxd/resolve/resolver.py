@@ -16,7 +16,7 @@ from ctxd.resolve.core.links import Link, LinkCache
 from ctxd.resolve.core.mentions import Mention
 from ctxd.resolve.core.plugins import Plugins
 from ctxd.resolve.core.values import Object
-from ctxd.resolve.guesses import guesses
+from ctxd.resolve.guesses import guesses, library_guesses
 from ctxd.resolve.references import Reference, ReferenceSearch
 
 LONGEST_CALLBACK = 200  # lines; a longer one at the top level is a module, not a handler
@@ -156,6 +156,10 @@ class Resolver:
                 written = mention.written
                 found.setdefault(method, Use(method, written.line, "call", written.column))
         return list(found.values())
+
+    def library_guesses(self, definition: Definition) -> list[Use]:
+        found = library_guesses(self.evaluator, self._mentions(definition, 0, 0))
+        return [Use(method, at.written.line, "call", at.written.column) for at, method in found]
 
     def references(self, target: Definition) -> list[Reference]:
         """Every mention that refers to a definition, or may. The nearest files come first."""

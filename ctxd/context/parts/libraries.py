@@ -15,7 +15,7 @@ _REASONS = {"call": "called", "decorator": "decorates it", "type": "used as a ty
 
 def gather(scene: Scene) -> Section:
     resolver, focus = scene.resolver, scene.focus
-    if focus.file.is_library or not scene.snapshot.libraries.is_on:
+    if not scene.snapshot.libraries.is_on:
         return Section("", [])
     reason = "overridden by it, so the library may be what calls it"
     overridden = resolver.library_overridden(focus)[:1]
@@ -23,6 +23,8 @@ def gather(scene: Scene) -> Section:
     uses = [use for use in resolver.library_uses(focus) if use.definition not in scene.shown]
     uses.sort(key=lambda use: _familiarity(scene, use))
     entries += [_entry(scene, use) for use in uses]
+    guesses = resolver.library_guesses(focus) if focus.is_callable else []
+    entries += [_guessed(scene, use) for use in guesses if use.definition not in scene.shown]
     for entry in entries:
         at_most(Size.OUTLINE, entry)
     limit = len(entries) if scene.everything else MOST_SHOWN
@@ -37,15 +39,26 @@ def _entry(scene: Scene, use: Use) -> Entry:
     return entry
 
 
+def _guessed(scene: Scene, use: Use) -> Entry:
+    reason = "a guess by name: may be what it calls"
+    entry = definition_entry(scene, use.definition, "library", reason, use.line)
+    entry.metadata.link = "name"
+    return entry
+
+
 def _familiarity(scene: Scene, use: Use) -> tuple[bool, bool, int]:
     """A reader knows the standard library, and what the project uses everywhere."""
     origin = scene.snapshot.libraries.origin(use.definition.path)
     users = scene.snapshot.mentioning(use.definition.symbol.name)
-    return origin.is_standard, use.how not in ("call", "decorator"), len(users)
+    return (
+        origin.is_standard or origin.package == "@types/node",
+        use.how not in ("call", "decorator"),
+        len(users),
+    )
 
 
 def _notes(scene: Scene) -> list[str]:
-    missing = scene.resolver.missing_packages(scene.focus)
+    missing = [] if scene.focus.file.is_library else scene.resolver.missing_packages(scene.focus)
     if not missing:
         return []
     names = ", ".join(map(markdown.code_span, missing[:MOST_MISSING]))

@@ -1,24 +1,27 @@
-"""The project's code that a stack trace passed through.
+"""The code that a stack trace passed through.
 
 A trace may come from another machine or an older version, so a file is found by the end of its
 path, and a frame counts only if its function is still there.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ctxd import graph
-from ctxd.context.entries import Entry, Section, essential
+from ctxd.context.entries import Entry, Section, at_most, essential
 from ctxd.context.focus import defined_in
 from ctxd.context.frames import KNOWN, Frame, read_frames
 from ctxd.context.quoting import definition_entry, site_entry
 from ctxd.context.request import Target
 from ctxd.context.scene import Scene
+from ctxd.context.shapes import Size
 from ctxd.errors import NotFound
 from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Definition, Resolver
 
 MOST_FRAMES = 200
+MOST_OF_LIBRARIES = 4
 # These may name a frame after a variable, a property, a macro or a method that took a block.
 _LOOSELY_NAMED = ("javascript", "ruby", "c", "dotnet")
 _DEPENDENCIES = (
@@ -40,7 +43,7 @@ def innermost_frame(snapshot: Snapshot, trace: str) -> Target:
         raise NotFound(UNREADABLE, "Give the whole trace, or name a target.")
     for frame in dict.fromkeys(frames):
         snapshot.check_cancelled()
-        for found, line in _matches(resolver, frame, bool):
+        for found, line in _matches(resolver, frame, _files(resolver, frame.path)):
             name = "" if line else found.symbol.name
             return Target(found.path, line or found.symbol.line, name=name)
     raise NotFound(
@@ -57,7 +60,12 @@ def gather(scene: Scene) -> Section:
     entries = [entry for frame in frames[:MOST_FRAMES] for entry in _resolved(scene, frame)]
     for entry in entries:
         entry.stands_alone = True  # the order is what a trace says
-    section = scene.section("trace", "Stack trace, innermost first", essential(entries, 5), 12)
+    essential([entry for entry in entries if entry.role != "library"], 5)
+    theirs = _telling_of_libraries(entries)
+    telling = [entry for entry in entries if entry.role != "library" or entry in theirs]
+    at_least = 12 + len(theirs)
+    section = scene.section("trace", "Stack trace, innermost first", telling, at_least)
+    section.surplus += [entry for entry in entries if entry not in telling]
     if not frames and "\n" in scene.request.question.strip():
         section.notes.append(UNREADABLE)
     if unread := frames[MOST_FRAMES:]:
@@ -67,8 +75,16 @@ def gather(scene: Scene) -> Section:
     return section
 
 
+def _telling_of_libraries(entries: list[Entry]) -> list[Entry]:
+    """Where it failed, and where the project called into a library. The others are only named."""
+    entered = (inner for inner, outer in pairwise(entries) if outer.role != "library")
+    found = [entry for entry in (*entries[:1], *entered) if entry.role == "library"]
+    return [at_most(Size.OUTLINE, entry) for entry in found[:MOST_OF_LIBRARIES]]
+
+
 def _resolved(scene: Scene, frame: Frame) -> Iterator[Entry]:
-    for found, line in _matches(scene.resolver, frame, scene.allows):
+    paths = chain(_files(scene.resolver, frame.path), _installed_files(scene.snapshot, frame.path))
+    for found, line in _matches(scene.resolver, frame, filter(scene.allows, paths)):
         if line:
             yield site_entry(scene, found, "related", "in the trace", line)
         else:
@@ -76,9 +92,9 @@ def _resolved(scene: Scene, frame: Frame) -> Iterator[Entry]:
             yield definition_entry(scene, found, "related", f"in the trace{moved}")
 
 
-def _matches(resolver: Resolver, frame: Frame, allows: Callable[[str], bool]) -> Iterator[_Match]:
+def _matches(resolver: Resolver, frame: Frame, paths: Iterable[str]) -> Iterator[_Match]:
     """At most one."""
-    for path in filter(allows, _files(resolver, frame.path)):
+    for path in paths:
         in_range = 1 <= frame.line <= len(resolver.sources.lines(path))
         around = resolver.enclosing(path, frame.line) if in_range else []
         functions = [d for d in around if d.is_callable]
@@ -110,3 +126,9 @@ def _files(resolver: Resolver, printed: str) -> list[str]:
         if shared >= 2 or (not installed and (is_shallow or len(ours) == 1)):
             found.append((-shared, len(ours), path))
     return [path for *_, path in sorted(found)]
+
+
+def _installed_files(snapshot: Snapshot, printed: str) -> Iterator[str]:
+    is_installed = any(folder in printed for folder in _DEPENDENCIES)
+    if is_installed and (path := snapshot.libraries.ending_like(printed, snapshot)):
+        yield path

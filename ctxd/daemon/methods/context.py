@@ -23,10 +23,11 @@ from ctxd.context import (
 )
 from ctxd.daemon.chunks import send_items
 from ctxd.daemon.methods import Params, Request, Session, Token, method
-from ctxd.errors import BadRequest, NotFound
+from ctxd.errors import BadRequest, NotFound, OutOfScope
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import ContextMode, Pack
 from ctxd.project import Project
+from ctxd.wire import uris
 from ctxd.wire.positions import Position, Range, TextDocument, to_column
 from ctxd.workspace.globs import Globs
 
@@ -127,8 +128,13 @@ def _target(request: Request, snapshot: Snapshot, params: ContextParams) -> Targ
 
 
 def target_at(session: Session, snapshot: Snapshot, uri: str, at: Position) -> Target:
-    path = session.path_of(uri)
-    snapshot.require(path)
+    try:
+        path = session.path_of(uri)
+        snapshot.require(path)
+    except OutOfScope:
+        if (library := snapshot.libraries.locate(str(uris.path_of(uri)), snapshot)) is None:
+            raise
+        path = library
     line = "".join(snapshot.lines(path)[at.line : at.line + 1])
     return Target(path, at.line + 1, to_column(line, at.character, session.encoding))
 

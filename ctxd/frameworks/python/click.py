@@ -8,6 +8,7 @@ from ctxd.frameworks.statements import AnyStatement, Edge, Emit, Entry, Listen
 from ctxd.languages.facts import HOLE
 from ctxd.resolve import Definition
 from ctxd.resolve.core.files import File
+from ctxd.resolve.core.values import Values
 
 _COMMANDS = names("command group")
 DEEPEST = 4  # groups within groups
@@ -29,6 +30,12 @@ class Click(Framework):
                 yield from self._listen(call, call.receiver, added, name)
         for call in self.calls(file, {"invoke"}):
             yield from self._invoked(call)
+
+    def parameter(self, function: Definition, name: str) -> Values:
+        is_first = function.function is not None and function.function.names[:1] == [name]
+        if is_first and any(d.name == "pass_context" for d in self.decorators(function)):
+            return self.installed("click.Context", function.file)
+        return []
 
     def _listen(
         self, call: Code, group: Code, function: Definition, name: str

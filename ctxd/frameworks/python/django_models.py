@@ -1,7 +1,5 @@
 """Types through Django's managers, querysets, relations and settings."""
 
-from typing import ClassVar
-
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.python.shared import PythonFramework
@@ -30,7 +28,6 @@ _SHORTCUTS = names("get_object_or_404 aget_object_or_404 get_list_or_404")
 class DjangoModels(PythonFramework):
     NAME = "Django: models"
     MARKS = names("django")
-    INSTALLED: ClassVar = {QUERYSET: "django.db.models.QuerySet"}
     CALLS = (
         _RELATIONS | _ONE | _MANY | _ONE_AND_FLAG | _SHORTCUTS | {"get_user_model", "as_manager"}
     )
@@ -82,6 +79,14 @@ class DjangoModels(PythonFramework):
             case Foreign(name="QuerySet"):
                 return self._custom(self._models([of]), name)
         return []
+
+    def stands_for(self, value: Value) -> str:
+        """A manager is given its queryset's methods as Django starts."""
+        if isinstance(value, Object) and value.definition.is_type:
+            is_rows = self.inherits(value.definition, _MANAGER_BASES)
+        else:
+            is_rows = isinstance(value, Foreign) and value.name == QUERYSET
+        return "django.db.models.QuerySet" if is_rows else ""
 
     def related(self, relation: Code) -> Definition | None:
         """The model that a relation leads to."""

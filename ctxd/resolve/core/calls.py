@@ -227,6 +227,7 @@ class Calls:
         return max(
             fitting,
             key=lambda d: (
+                _has_keywords(closures[d].function, call),
                 self._matcher.fit(closures[d], table, call),
                 not d.file.rules.is_dormant(d),
                 d.parent is table.host.parent and d is not table.host,
@@ -239,3 +240,7 @@ def takes(function: facts.Function, call: facts.Call) -> bool:
     return not call.counted or (
         function.required <= count and (function.variadic or count <= len(function.parameters))
     )
+
+
+def _has_keywords(function: facts.Function, call: facts.Call) -> bool:
+    return function.variadic or set(call.keywords or ()) <= set(function.names)

@@ -159,8 +159,12 @@ class Evaluator:
             found and type(found[0]) is Declared and not found[0].definitions[0].file.is_library
         )
         for plugin in () if is_declared or file.is_library else self.plugins(file.family):
-            if stated := plugin.member(of, name) or plugin.installed_member(of, name, file):
+            if stated := plugin.member(of, name):
                 return stated
+            for kind in plugin.installed(named, file) if (named := plugin.stands_for(of)) else ():
+                theirs = self.members.lookup(kind, name, called)
+                if theirs and type(theirs[0]) is Declared:
+                    return theirs
         return found
 
     def _call(self, table: Table, call: facts.Call, ref: Ref) -> Values:

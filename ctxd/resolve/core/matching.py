@@ -125,6 +125,8 @@ class Matcher:
                 )
             case Object(), Foreign(of=None):
                 return IMPOSSIBLE
+            case Foreign(name="type"), Object(is_type=True):
+                return SUBTYPE
             case Foreign(), Object():
                 inherited = (
                     library.fits(declared.name, a.name) for a in hierarchy.foreign_ancestors(given)

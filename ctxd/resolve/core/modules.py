@@ -28,6 +28,10 @@ class Modules:
         """The installed modules that a typed name may start with, each with the rest of it."""
         return iter(())
 
+    def imported_packages(self, file: File) -> list[str]:
+        """The folders of the installed packages that a file imports."""
+        return []
+
     def module_name(self, file: File) -> str:
         """What an import calls a library's file."""
         return ""

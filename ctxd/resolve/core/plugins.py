@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from ctxd.languages.facts import Ref
 from ctxd.resolve.core.files import Definition, File, Table
-from ctxd.resolve.core.values import Declared, Foreign, Object, Value, Values, union
+from ctxd.resolve.core.values import Object, Value, Values, union
 
 if TYPE_CHECKING:
     from ctxd.resolve.core.evaluator import Evaluator
@@ -17,8 +17,6 @@ class Plugin:
     """Each question has no answer by default. They are asked often, so test the name first."""
 
     CALLS: ClassVar[Container[str]] = frozenset()  # the names whose calls `result` is asked about
-    # The qualified name of the library's type that each `Foreign` of this plug-in stands for
-    INSTALLED: ClassVar[dict[str, str]] = {}
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
@@ -31,16 +29,16 @@ class Plugin:
         """A member that the project does not declare."""
         return []
 
-    def installed_member(self, of: Value, name: str, near: File) -> Values:
-        """The library's own declaration of a member, where the library is installed."""
-        if not isinstance(of, Foreign) or of.name not in self.INSTALLED:
-            return []
-        evaluator, (module, _, kind) = self.evaluator, self.INSTALLED[of.name].rpartition(".")
+    def stands_for(self, value: Value) -> str:
+        """The qualified name of the library's type whose members a value has."""
+        return ""
+
+    def installed(self, qualified_name: str, near: File) -> Values:
+        """An instance of a library's type, where the library is installed."""
+        evaluator, (module, _, name) = self.evaluator, qualified_name.rpartition(".")
         modules = near.rules.modules.locate(near, module)
-        kinds = evaluator.read(union(evaluator.members.lookup(m, kind, None) for m in modules))
-        made = (Object(k.definition, of.arguments) for k in kinds if isinstance(k, Object))
-        found = union(evaluator.members.lookup(instance, name, None) for instance in made)
-        return found if found and isinstance(found[0], Declared) else []
+        kinds = evaluator.read(union(evaluator.members.lookup(m, name, None) for m in modules))
+        return [Object(kind.definition) for kind in kinds if isinstance(kind, Object)]
 
     def unbound(self, file: File, name: str) -> Values:
         """A bare name that the file neither defines nor imports."""

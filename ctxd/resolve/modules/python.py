@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
+from ctxd.languages.facts import Import
 from ctxd.resolve.core.files import Definition, File, Files, folders_above, join, nearest_first
 from ctxd.resolve.core.modules import Modules
 from ctxd.resolve.core.values import Foreign, Object, Package, Values
@@ -62,6 +63,13 @@ class PythonModules(Modules):
                 stores = sources.libraries.stores("python", near)
                 if file := self._in_stores(stores, "/".join(steps[:length])):
                     yield file.top, steps[length:]
+
+    def imported_packages(self, file: File) -> list[str]:
+        imports = (x for x in file.top.table.expressions if isinstance(x, Import))
+        tops = sorted({x.module.partition(".")[0] for x in imports} - _STANDARD - {""})
+        modules = (m for top in tops for m in self.locate(file, top) if isinstance(m, Object))
+        files = (module.definition.file for module in modules)
+        return [f.folder for f in files if f.is_library and "/__init__." in f.path]
 
     def module_name(self, file: File) -> str:
         stem = file.path[1:].partition("/")[2].rpartition(".")[0].removesuffix("/__init__")

@@ -78,6 +78,18 @@ class Python(Rules):
         ]
         return [Declared(siblings)] if siblings else []
 
+    def receivers(self, table: Table, member: facts.Member) -> Values:
+        return union(self._decorated(v) or [v] for v in super().receivers(table, member))
+
+    def _decorated(self, function: Value) -> Values:
+        """The object that a function's outermost decorator puts in its place, if any."""
+        if type(function) is not Declared or not function.definitions[-1].detail.decorators:
+            return []
+        definition, evaluator = function.definitions[-1], self.evaluator
+        decorators = evaluator.values(definition.table, definition.detail.decorators[0])
+        made = evaluator.calls.results(decorators, definition.table)
+        return partly([value for value in made if isinstance(value, Object) and not value.is_type])
+
     def read_field(self, field: Definition, declared: Values) -> Values:
         found = union(self._described(value) or [value] for value in declared)
         is_annotated = type(field.table.expressions[field.detail.value]) is facts.Instance

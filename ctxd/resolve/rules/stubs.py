@@ -99,7 +99,7 @@ class StubLibrary(Library):
         return declared.name in self.ANYTHING
 
     def is_everyday(self, method: str) -> bool:
-        return method in self._generic_methods
+        return method in self._member_names
 
     def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
         if callee.arguments:
@@ -147,11 +147,6 @@ class StubLibrary(Library):
     @cached_property
     def _member_names(self) -> set[str]:
         return {s.name for s in self._file.facts.symbols if s.owner} if self._file else set()
-
-    @cached_property
-    def _generic_methods(self) -> set[str]:
-        members = self._file.inside(self._file.top) if self._file else ()
-        return {d.symbol.name for d in members if d.parent and d.parent.detail.generics}
 
 
 def _bindings(declared: Definition, value: Foreign) -> Bindings:
