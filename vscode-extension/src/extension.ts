@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { registerChat } from "./chat";
 import { currentCursor, currentFolder, uriOf } from "./editor";
 import { Engine, NotInstalled } from "./engine";
+import { serveLibraries } from "./libraries";
 import { registerMcp } from "./mcp";
 import { chooseModel } from "./models";
 import { showError } from "./notifications";
@@ -18,6 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const engine = new Engine(context, log);
   const projects = new Projects(engine, log);
   const panel = new Panel(projects, vscode.Uri.joinPath(context.extensionUri, "dist"));
+  context.subscriptions.push(serveLibraries());
 
   async function install() {
     await engine.install();

@@ -8,6 +8,7 @@ import { realpath } from "node:fs/promises";
 import path from "node:path";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { readOnly } from "./libraries";
 import { showWarning } from "./notifications";
 import type { Methods, Place } from "./protocol";
 
@@ -93,9 +94,10 @@ export class Project {
     return this.client.onProgress(new lsp.ProgressType<unknown>(), token, handler);
   }
 
-  locationOf({ path, line }: Place): vscode.Location {
+  locationOf({ path, line, uri }: Place): vscode.Location {
     const position = new vscode.Position(Math.max(line - 1, 0), 0);
-    return new vscode.Location(vscode.Uri.joinPath(this.root, path), position);
+    const file = uri ? readOnly(uri) : vscode.Uri.joinPath(this.root, path);
+    return new vscode.Location(file, position);
   }
 
   /** Where workspace folders nest, a document belongs to the innermost alone. */

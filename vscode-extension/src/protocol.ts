@@ -1,12 +1,15 @@
 /** The part of ctxd's JSON-RPC protocol that the extension uses: see docs/json-rpc*.md. */
 
-export type Role = "focus" | "uses" | "caller" | "test" | "related" | "history" | "match";
+export type Role =
+  "focus" | "uses" | "caller" | "test" | "related" | "history" | "library" | "match";
 export type Rating = "up" | "down" | null;
 
 /** Paths are relative to the project's root, and lines count from 1. */
 export interface Place {
   path: string;
   line: number;
+  /** Where a library's file is; its `path` starts at the installed packages. */
+  uri?: string;
 }
 
 export interface Item {
