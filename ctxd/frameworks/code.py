@@ -6,6 +6,7 @@ or list, so that a chain of questions needs no test between its steps.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import islice, product
 
@@ -19,6 +20,9 @@ from ctxd.resolve.core.values import Declared, Fields, Object, Values
 
 MOST_STEPS = 8  # from a name to the expression that it stands for
 MOST_TEXTS = 8  # that one expression may have
+
+_MAKES_URL = re.compile(r"^(?!..code).*(?:[uU]r[li]|UR[LI]|[eE]ndpoint)(?![a-z])")
+_CONVERSION = re.compile(r"%[sd]|\{\d\}")
 
 
 class Code:
@@ -342,3 +346,15 @@ class Code:
                 ]
                 for filled in islice(product(*fillings), MOST_TEXTS):
                     yield first + "".join(a + b for a, b in zip(filled, rest, strict=False))
+            elif depth and source.call:
+                yield from source._built_texts(depth - 1)
+
+    def _built_texts(self, depth: int) -> Iterator[str]:
+        """The paths that `String.format`, `URI.create` or a helper such as `apiUrl` is given."""
+        name = self.name
+        is_format = name in ("format", "Format", "formatted")
+        if is_format or _MAKES_URL.search(self.receiver.name if name == "create" else name):
+            first = self.receiver if name == "formatted" else self.argument(0)
+            for text in (text for text in first._texts(depth) if "/" in text):
+                is_whole = is_format or "//" in text
+                yield ("" if is_whole else HOLE) + _CONVERSION.sub(HOLE, text)

@@ -51,5 +51,8 @@ class MessageFramework(AnnotatedFramework):
             what = f"the {channel} `{topic}`"
             yield Listen(site.path, site.line, handler.key, f"{channel} {topic}", what)
 
+    def scheduled(self, site: Code, job: Definition, label: str) -> Entry:
+        return Entry(site.path, site.line, "job", label.replace(HOLE, "{…}").strip(), job.key)
+
     def emitting(self, call: Code, channel: str, topic: str) -> Emit:
         return Emit(call.path, call.line, call.holder, f"{channel} {topic}")

@@ -5,7 +5,7 @@ their lines are wanted, so they are scanned for.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ctxd.frameworks.annotated import AnnotatedFramework
@@ -14,16 +14,17 @@ from ctxd.model import Sources
 from ctxd.resolve import Definition, Key, span_key
 
 _PROPERTY = re.compile(r"\s*([^\s#!=:][^\s=:]*)\s*[=:]?\s*(.*)")
-_YAML_KEY = re.compile(r"""( *)(- +)?["']?([^\s#"':][^"':]*)["']?\s*:(?:\s+(.*))?$""")
-_YAML_COMMENT = re.compile(r"(?:^|\s+)#.*")
-_JSON_TOKEN = re.compile(r'"((?:[^"\\\n]|\\.)*+)"(\s*:)?|//[^\n]*|/\*(?s:.*?)\*/|[{}\[\]\n]')
+_YAML_KEY = re.compile(r"""( *+)(- +)?["']?([^\s#"':][^"':]*+)["']?\s*+:(?:\s++(.*))?$""")
+_YAML_COMMENT = re.compile(r"(?:^|\s)#.*")
+_JSON_TOKEN = re.compile(r'"((?:[^"\\\n]|\\.)*+)"(\s*:)?|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|[{}\[\]\n]')
 
 
 class Setting(NamedTuple):
     key: str  # with dots between its parts
     path: str
     line: int
-    value: str = ""
+    value: str
+    is_default: bool  # it holds whatever the profile or the environment
 
     def read_by(self, source: Key, path: str, line: int) -> Edge:
         target = span_key(self.path, self.line, self.line)
@@ -31,13 +32,21 @@ class Setting(NamedTuple):
 
 
 class Settings:
-    def __init__(self, sources: Sources, paths: Iterable[str]) -> None:
-        """Earlier files hold the defaults, and later ones what a profile changes."""
+    def __init__(self, sources: Sources, defaults: list[str], profiles: list[str]) -> None:
         self._by_key: dict[str, list[Setting]] = {}
-        for path in paths:
-            scan = _SCANNERS.get(path.rpartition(".")[2], _yaml)
-            for key, line, value in scan(sources.lines(path)):
-                self._by_key.setdefault(_relaxed(key), []).append(Setting(key, path, line, value))
+        for path in (*defaults, *profiles):
+            lines, scan = sources.lines(path), _SCANNERS.get(path.rpartition(".")[2], _yaml)
+            found = list(scan(lines))
+            # The further documents of a file are those of profiles.
+            breaks = (n for n, text in enumerate(lines, 1) if text.startswith(("---", "#---")))
+            end = next((n for n in breaks if found and n > found[0][1]), len(lines))
+            for key, line, value in found:
+                setting = Setting(key, path, line, value, path in defaults and line <= end)
+                self._by_key.setdefault(_relaxed(key), []).append(setting)
+
+    def default(self, *keys: str) -> str | None:
+        """The value of the first of some keys that is set."""
+        return next((s.value for key in keys for s in self.find(key) if s.is_default), None)
 
     def find(self, key: str) -> list[Setting]:
         return self._by_key.get(_relaxed(key), [])

@@ -174,3 +174,41 @@ def test_a_query_gives_its_entity(check_calls):
 
 def test_a_property_is_linked_to_its_configuration(check_edges):
     check_edges(STORE, "schema", "Order.Code>Store.cs:6")
+
+
+def test_a_page_is_routed_by_its_place(check_entries):
+    check_entries(
+        """
+        #- Pages/Basket/Index.cshtml
+        @page
+        #- Pages/Basket/Index.cshtml.cs
+        class Basket : PageModel { public void OnPostClearAsync() {} void OnGet() {} }
+        #- Areas/Admin/Pages/Edit.cshtml
+        @page "{id:int}"
+        #- Areas/Admin/Pages/Edit.cshtml.cs
+        class Edit : PageModel { public void OnGet(int id) {} }
+        #- Pages/Part.cshtml
+        <p>No page</p>
+        #- Pages/Part.cshtml.cs
+        class Part : PageModel { public void OnGet() {} }
+        """,
+        """
+        POST /Basket?handler=Clear -> Basket.OnPostClearAsync
+        POST /Basket/Index?handler=Clear -> Basket.OnPostClearAsync
+        GET /Admin/Edit/{id} -> Edit.OnGet
+        """,
+    )
+
+
+def test_monitored_options_have_their_type(check_calls):
+    check_calls(
+        """
+        #- Shop.cs
+        class Limits { public int Most() => 1; }
+        class Other { public int Most() => 2; }
+        class Shop(IOptionsMonitor<Limits> limits) {
+          int Mo$0st() => limits.CurrentValue.Most();
+        }
+        """,
+        "Limits.Most",
+    )

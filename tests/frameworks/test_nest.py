@@ -97,6 +97,7 @@ def test_providers_wire_classes_and_tokens(check_edges):
         export class Memory extends Store { put() {} }
         export const CACHE = Symbol();
         #- src/app.module.ts
+        import { Inject, Module } from "@nestjs/common";
         import { CACHE, Disk, Memory, Store } from "./stores";
         @Module({
           providers: [{ provide: Store, useClass: Disk }, { provide: CACHE, useClass: Memory }],

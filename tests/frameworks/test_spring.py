@@ -1,3 +1,5 @@
+import pytest
+
 SHOP = """
     #- shop/src/main/resources/application.yml
     server:
@@ -316,3 +318,129 @@ def test_lombok_generates_only_what_is_asked_for(check_calls):
         """,
         "Address.print Customer.greet",
     )
+
+
+def test_functional_endpoints_have_the_prefixes_around_them(check_entries):
+    check_entries(
+        """
+        #- app/Routes.java
+        package app;
+        @SpringBootApplication
+        class Routes {
+          RouterFunction<ServerResponse> routes(Cats cats) {
+            return route()
+              .path("/cats", inner -> inner.GET("/{id}", cats::one))
+              .POST("/cats", cats::add)
+              .build();
+          }
+        }
+        class Cats { void one() {} void add() {} void all() {} }
+        #- app/Routes.kt
+        package app
+        fun more(cats: Cats) = router {
+            "/v2".nest {
+                GET("/cats", cats::all)
+            }
+        }
+        """,
+        """
+        GET /cats/{id} -> Cats.one
+        POST /cats -> Cats.add
+        GET /v2/cats -> Cats.all
+        """,
+    )
+
+
+def test_a_program_has_the_filters_of_the_modules_that_it_depends_on(check_edges):
+    application = """
+        #- NAME/src/main/java/NAME/Api.java
+        package NAME;
+        @SpringBootApplication @RestController
+        class Api {
+          @GetMapping("/")
+          void NAME() {}
+        }"""
+    check_edges(
+        application.replace("NAME", "shop")
+        + application.replace("NAME", "admin")
+        + """
+        #- admin/pom.xml
+        <dependency><artifactId>security</artifactId></dependency>
+        #- security/src/main/java/security/Login.java
+        package security;
+        @Component class Login implements Filter { public void doFilter() {} }
+        """,
+        "hook",
+        "Api.admin>Login.doFilter",
+    )
+
+
+def test_a_url_may_be_formatted_or_given_to_a_helper(check_edges):
+    check_edges(
+        SHOP
+        + """
+    #- shop/src/test/java/shop/OrdersTest.java
+    package shop;
+    class OrdersTest {
+      void formatted() { rest.getForObject(String.format("/v1/orders/%d", 1), Order.class); }
+      void helped() { rest.getForObject(urlWithPort("/health"), String.class); }
+      void foreign() { rest.getForObject(URI.create("https://other.org/health"), String.class); }
+    }
+        """,
+        "request",
+        "OrdersTest.formatted>Orders.one OrdersTest.helped>Health.health",
+    )
+
+
+KOTLIN = """
+    #- src/main/resources/application.properties
+    shop.size=3
+    #- src/main/kotlin/Shop.kt
+    package shop
+    interface Pay { fun charge() }
+    @Service
+    class Card : Pay {
+        override fun charge() {}
+    }
+    @Service
+    class Cash : Pay {
+        override fun charge() {}
+    }
+    class Missing : RuntimeException()
+    data class Order(@field:NotBlank val address: String, val note: String)
+    @RestController
+    @RequestMapping("/orders")
+    class Orders(
+        @Qualifier("cash") private val pay: Pay,
+        @Value("\\${shop.size}") private val size: Int,
+    ) {
+        @RequestMapping(value = ["/new"], method = [RequestMethod.POST])
+        fun add(@Valid order: Order) {
+            pay.charge()
+            throw Missing()
+        }
+        @ExceptionHandler(Missing::class)
+        fun missing() {}
+    }
+"""
+
+
+def test_kotlin_has_entries(check_entries):
+    check_entries(KOTLIN, "POST /orders/new -> Orders.add\nexception Missing -> Orders.missing")
+
+
+@pytest.mark.parametrize(
+    ("kind", "expect"),
+    [
+        ("injection", "Orders.add>Cash.charge"),
+        ("schema", "Orders.add>Order.address"),
+        ("event", "Orders.add>Orders.missing"),
+        (
+            "setting",
+            "Orders.size>src/main/resources/application.properties:1 "
+            "Orders.Orders>src/main/resources/application.properties:1",
+        ),
+    ],
+)
+def test_kotlin_has_links(check_edges, kind, expect):
+    check_edges(KOTLIN, kind, expect)

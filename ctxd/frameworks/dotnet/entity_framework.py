@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ctxd.frameworks.annotated import calling_back, chain, lambda_result, type_names
 from ctxd.frameworks.code import Code
-from ctxd.frameworks.controllers import Attached
 from ctxd.frameworks.dotnet.shared import DotNetFramework
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.statements import Edge
+from ctxd.frameworks.wiring import Attached
 from ctxd.languages import facts
 from ctxd.resolve import Definition, span_key
 from ctxd.resolve.core.files import File, Table

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ctxd.frameworks.controllers import Attached
 from ctxd.frameworks.dotnet.shared import DotNetFramework
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.messages import MessageFramework
 from ctxd.frameworks.statements import AnyStatement, Edge, Entry
+from ctxd.frameworks.wiring import Attached
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Definition
 from ctxd.resolve.core.files import File
@@ -22,7 +22,7 @@ _STAGES = names("IPipelineBehavior IRequestPreProcessor IRequestPostProcessor")
 
 
 class MediatR(DotNetFramework, MessageFramework):
-    NAME = "MediatR"
+    NAME = "MediatR and message buses"
     MARKS = WORDS = _REQUESTS | _EVENTS | _BUSES
     SENDS = names("Send SendAsync Publish PublishAsync CreateStream Dispatch DispatchAsync")
     SHARED = names("AddOpenBehavior AddBehavior AddOpenRequestPreProcessor IPipelineBehavior")

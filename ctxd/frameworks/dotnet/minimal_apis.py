@@ -6,8 +6,7 @@ from ctxd.frameworks import urls
 from ctxd.frameworks.annotated import calling_back, chain, strings, type_names
 from ctxd.frameworks.clients import METHODS, method_of
 from ctxd.frameworks.code import Code
-from ctxd.frameworks.controllers import Attached
-from ctxd.frameworks.dotnet.shared import DotNetFramework
+from ctxd.frameworks.dotnet.shared import PipelineFramework
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.routers import MOST_STEPS, RouterFramework
 from ctxd.frameworks.statements import AnyStatement, Edge, Hook, Route, Router
@@ -18,11 +17,10 @@ _MAPS = {f"Map{method.title()}": (method,) for method in METHODS[:5]} | {"MapMet
 _A_FILTER = "a filter that runs for it"
 
 
-class MinimalApis(DotNetFramework, RouterFramework):
+class MinimalApis(PipelineFramework, RouterFramework):
     NAME = "ASP.NET Core: minimal APIs"
     MARKS = frozenset(_MAPS)
     WORDS = MARKS | {"AddEndpointFilter"}
-    SHARED = names("UseMiddleware WebApplication IApplicationBuilder")
     APPLICATIONS = names("WebApplication")
     GROUPS = names("MapGroup")
 
@@ -53,9 +51,6 @@ class MinimalApis(DotNetFramework, RouterFramework):
             pattern = urls.pattern(text).rstrip("/")
             yield Route(call.path, call.line, router, methods, pattern, handler)
         yield from (hook.to(handler) for hook in self.shared_hooks(call.table.file))
-
-    def attached_in(self, file: File) -> Iterator[Attached]:
-        return self.middleware_in(file)
 
     # Tracing a group to its application
 

@@ -7,9 +7,10 @@ from ctxd.frameworks import urls
 from ctxd.frameworks.annotated import strings
 from ctxd.frameworks.clients import METHODS
 from ctxd.frameworks.code import Code
-from ctxd.frameworks.controllers import Action, Attached, ControllerFramework
-from ctxd.frameworks.dotnet.shared import DotNetFramework
+from ctxd.frameworks.controllers import ControllerFramework
+from ctxd.frameworks.dotnet.shared import PipelineFramework
 from ctxd.frameworks.framework import names
+from ctxd.frameworks.wiring import Action, Attached
 from ctxd.languages.facts import HOLE
 from ctxd.resolve import Definition
 from ctxd.resolve.core.files import File
@@ -28,11 +29,11 @@ _A_FILTER = "a filter that runs for it"
 _PARAMETER = re.compile(r"\{(\w+)(?::[^{}=?]*)?(?:=([^{}]*))?(\?)?\}")
 
 
-class Controllers(DotNetFramework, ControllerFramework):
+class Controllers(PipelineFramework, ControllerFramework):
     NAME = "ASP.NET Core: controllers"
     MARKS = _BASES | {"ApiController", "AddControllers"}
     WORDS = _BASES | _ROUTING | {"ApiController", "IActionResult", "ActionResult"}
-    SHARED = names("UseMiddleware WebApplication IApplicationBuilder Filters")
+    SHARED = PipelineFramework.SHARED | {"Filters"}
 
     def actions(self, kind: Definition) -> Iterator[Action]:
         is_controller = kind.symbol.name.endswith("Controller") or self.inherits(kind, _BASES)
@@ -125,7 +126,7 @@ class Controllers(DotNetFramework, ControllerFramework):
         return self.constrained_fields(action.handler)
 
     def attached_in(self, file: File) -> Iterator[Attached]:
-        yield from self.middleware_in(file)
+        yield from super().attached_in(file)
         for call in self.calls(file, {"Add", "AddService"}):
             if call.receiver.name == "Filters":
                 yield from self.attach(call, self.class_given(call), _FILTERING, _A_FILTER)

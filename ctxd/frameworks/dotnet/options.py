@@ -12,6 +12,7 @@ from ctxd.frameworks.statements import Edge
 from ctxd.languages import facts
 from ctxd.resolve.core import mentions
 from ctxd.resolve.core.files import File
+from ctxd.resolve.core.values import Foreign, Value, Values, union
 
 _SECTIONS = names("GetSection GetRequiredSection")
 _BINDS = names("Configure Bind BindConfiguration Get")
@@ -21,6 +22,11 @@ _SETTINGS_FILE = re.compile(r"appsettings(\.\w+)?\.json", re.IGNORECASE)
 class Options(DotNetFramework):
     NAME = "ASP.NET Core: options"
     MARKS = WORDS = _SECTIONS | names("IConfiguration Configuration BindConfiguration")
+
+    def member(self, of: Value, name: str) -> Values:
+        if name == "CurrentValue" and isinstance(of, Foreign) and of.name == "IOptionsMonitor":
+            return union(of.arguments)
+        return []
 
     def read(self, file: File) -> Iterator[Edge]:
         settings = self._settings(file)
@@ -42,7 +48,8 @@ class Options(DotNetFramework):
         sources = self.evaluator.files.sources
         paths = sources.folder(self.program(file))
         found = (path for path in paths if _SETTINGS_FILE.fullmatch(path.rpartition("/")[2]))
-        return Settings(sources, sorted(found, key=len))
+        paths = sorted(found, key=len)
+        return Settings(sources, paths[:1], paths[1:])
 
     def _reads(self, file: File) -> Iterator[tuple[Code, str]]:
         for call in self.calls(file, _SECTIONS | {"GetValue", "GetConnectionString"}):

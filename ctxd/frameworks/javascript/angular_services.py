@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ctxd.frameworks.annotated import type_names
 from ctxd.frameworks.clients import METHODS
 from ctxd.frameworks.code import Code
-from ctxd.frameworks.controllers import Attached, ProgramFramework
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.javascript.providers import provided, providers
 from ctxd.frameworks.statements import Edge
+from ctxd.frameworks.wiring import Attached, ProgramFramework
 from ctxd.languages.facts import Ref
 from ctxd.languages.paths import is_test
 from ctxd.resolve.core.files import File, Table

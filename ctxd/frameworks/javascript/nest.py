@@ -8,9 +8,10 @@ from ctxd.frameworks import urls
 from ctxd.frameworks.annotated import strings
 from ctxd.frameworks.clients import METHODS
 from ctxd.frameworks.code import Code
-from ctxd.frameworks.controllers import Action, Attached, ControllerFramework, Scope
+from ctxd.frameworks.controllers import ControllerFramework
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.javascript.nest_settings import NestFramework
+from ctxd.frameworks.wiring import Action, Attached, Scope
 from ctxd.resolve import Definition
 from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import File
@@ -49,7 +50,6 @@ class _Layout(NamedTuple):
 
 class NestControllers(NestFramework, ControllerFramework):
     NAME = "NestJS: controllers"
-    MARKS = names("NestFactory Module")
     WORDS = names("Controller")
     SHARED = frozenset(_GLOBALS | _TOKENS) | names("forRoutes NestFactory")
 
@@ -97,7 +97,7 @@ class NestControllers(NestFramework, ControllerFramework):
             versioning = self._calls_in_program(file, "enableVersioning")
             in_path = (c for c in versioning if c.argument(0).field("type").name in ("URI", ""))
             modules: dict[Definition, str] = {}
-            for other in self.in_program(file, {"RouterModule"}):
+            for other in self.in_program(file, {"RouterModule"}, "register"):
                 for call in self.calls(other, {"register"}):
                     if call.receiver.name == "RouterModule":
                         modules |= self._routed(call.argument(0), "")
@@ -206,7 +206,7 @@ class NestControllers(NestFramework, ControllerFramework):
 
 
 def _pattern(written: str) -> str:
-    return urls.pattern(re.sub(r"\(\.\*\)$|\{\*\w*\}$", "*", "/" + written.lstrip("/")))
+    return urls.pattern(re.sub(r"/?(?:\(\.\*\)|\{/?\*\w*\})$", "/*", "/" + written.lstrip("/")))
 
 
 def _is_application(code: Code) -> bool:

@@ -31,7 +31,7 @@ _LIFE_CYCLE = {
 
 class NestEvents(MessageFramework):
     NAME = "NestJS: events"
-    MARKS = names("NestFactory Module")
+    MARKS = names("@nestjs")
     WORDS = frozenset(_LISTENERS | _EMITTERS | _SCHEDULES | _BY_TYPE | _LIFE_CYCLE) | names(
         "Resolver Processor InjectQueue"
     )
@@ -68,7 +68,7 @@ class NestEvents(MessageFramework):
                 yield from self.listening(site, definition, _LISTENERS[name], topic)
         elif name in _SCHEDULES:
             when = site.argument(0).text or site.argument(0).name if name == "Cron" else ""
-            yield Entry(*place, "job", f"{_SCHEDULES[name]} {when}".strip(), definition.key)
+            yield self.scheduled(site, definition, f"{_SCHEDULES[name]} {when}")
         elif name in _GRAPHQL:
             named = (a.field("name").text or a.text for a in site.arguments)
             field = next(filter(None, named), definition.symbol.name)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from ctxd.frameworks.annotated import lambda_result, type_names
 from ctxd.frameworks.code import Code
-from ctxd.frameworks.controllers import ProgramFramework
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.statements import Edge
+from ctxd.frameworks.wiring import ProgramFramework
 from ctxd.languages import facts
 from ctxd.resolve.core.files import File
 
@@ -14,6 +14,7 @@ _READS = names("get getOrThrow")
 
 
 class NestFramework(ProgramFramework):
+    MARKS = names("@nestjs")
     STARTS = names("NestFactory")
 
     def section(self, file: File, key: str) -> Code | None:

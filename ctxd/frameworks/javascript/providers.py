@@ -14,7 +14,8 @@ from ctxd.resolve.core.files import File
 
 
 class Providers(InjectionFramework):
-    NAME = "providers"
+    NAME = "NestJS or Angular: providers"
+    MARKS = names("@nestjs @angular")
     WORDS = names("Module NgModule ApplicationConfig Provider bootstrapApplication")
 
     def read(self, file: File) -> Iterator[Edge]:

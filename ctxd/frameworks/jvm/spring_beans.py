@@ -8,7 +8,7 @@ from ctxd.frameworks.annotated import strings
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.injection import InjectionFramework
-from ctxd.frameworks.jvm.shared import COMPONENTS
+from ctxd.frameworks.jvm.shared import COMPONENTS, SpringFramework
 from ctxd.frameworks.statements import Edge
 from ctxd.languages.facts import Member
 from ctxd.languages.paths import is_test
@@ -29,7 +29,7 @@ class Bean(NamedTuple):
 
 class SpringBeans(InjectionFramework):
     NAME = "Spring: beans"
-    MARKS = names("SpringBootApplication Autowired Bean Component Service")
+    MARKS = SpringFramework.MARKS
     WORDS = names("Component Service Repository Named Bean")
 
     def read(self, file: File) -> Iterator[Edge]:
@@ -104,7 +104,7 @@ class SpringBeans(InjectionFramework):
 class SpringAspects(InjectionFramework):
     """Advice on the methods that have some annotation. Other pointcuts are left out."""
 
-    NAME = "Spring: aspects"
+    NAME = "AspectJ"
     MARKS = WORDS = names("Aspect")
 
     def read(self, file: File) -> Iterator[Edge]:

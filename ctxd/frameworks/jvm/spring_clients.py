@@ -15,7 +15,7 @@ from ctxd.resolve.core.files import File
 
 class SpringClients(SpringMappings):
     NAME = "Spring: clients"
-    MARKS = WORDS = names(
+    WORDS = names(
         "FeignClient WebClient WebTestClient RestClient RestTestClient MockMvcTester multipart"
     ) | frozenset(name for name in MAPPINGS if name.endswith("Exchange"))
 

@@ -33,7 +33,7 @@ _LIFE_CYCLE = {"PostConstruct": "start-up", "PreDestroy": "shutdown"}
 
 class SpringEvents(SpringFramework, MessageFramework):
     NAME = "Spring: events"
-    MARKS = WORDS = (
+    WORDS = (
         _LISTENERS
         | _RUNNERS
         | frozenset(_BROKERS | _LIFE_CYCLE)
@@ -70,9 +70,8 @@ class SpringEvents(SpringFramework, MessageFramework):
                 for topic in self.texts(site, keyword) or [HOLE]:
                     yield from self.listening(site, handler, channel, topic)
         elif site.name == "Scheduled":
-            cron = self.filled(site.argument(None, "cron").text, method.file).replace(HOLE, "{…}")
-            label = f"schedule {cron}" if cron else "schedule at an interval"
-            yield Entry(site.path, site.line, "job", label, method.key)
+            cron = self.filled(site.argument(None, "cron").text, method.file)
+            yield self.scheduled(site, method, f"schedule {cron or 'at an interval'}")
         elif site.name in _LIFE_CYCLE:
             yield Entry(site.path, site.line, "event", _LIFE_CYCLE[site.name], method.key)
         elif site.name == "ExceptionHandler":

@@ -17,7 +17,6 @@ _READS = names("getProperty getRequiredProperty")
 
 class SpringSettings(SpringFramework):
     NAME = "Spring: settings"
-    MARKS = names("SpringBootApplication Autowired ConfigurationProperties")
     WORDS = _WITH_PLACEHOLDERS | _READS | {"ConfigurationProperties"}
 
     def read(self, file: File) -> Iterator[Edge]:

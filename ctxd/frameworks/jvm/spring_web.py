@@ -7,9 +7,10 @@ from ctxd.frameworks import urls
 from ctxd.frameworks.annotated import strings
 from ctxd.frameworks.clients import METHODS
 from ctxd.frameworks.code import Code
-from ctxd.frameworks.controllers import Action, Attached, ControllerFramework, Scope
+from ctxd.frameworks.controllers import ControllerFramework
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.jvm.shared import ADVICE, COMPONENTS, CONTROLLERS, SpringFramework
+from ctxd.frameworks.wiring import Action, Attached, Scope
 from ctxd.resolve import Definition
 from ctxd.resolve.core.files import File
 
@@ -18,13 +19,10 @@ MAPPINGS = {"RequestMapping": (), "HttpExchange": ()} | {
     for method in METHODS[:5]
     for ending in ("Mapping", "Exchange")
 }
-_BASES = (
-    ("server.servlet.context-path", "server.context-path", "spring.webflux.base-path"),
-    ("spring.mvc.servlet.path",),
-)
 _FILTERS = names("Filter OncePerRequestFilter GenericFilterBean HttpFilter WebFilter")
 _FILTERING = names("doFilter doFilterInternal filter")
 _ADDS_FILTER = names("addFilter addFilterBefore addFilterAfter addFilterAt")
+_MATCHERS = names("securityMatcher antMatcher")
 _INTERCEPTING = names("preHandle postHandle afterCompletion")
 _REGISTERS = names("addInterceptor addPathPatterns excludePathPatterns")
 _VALIDATED = names("Valid Validated")
@@ -49,7 +47,6 @@ class SpringMappings(SpringFramework):
 
 class SpringControllers(SpringMappings, ControllerFramework):
     NAME = "Spring: controllers"
-    MARKS = CONTROLLERS
     WORDS = CONTROLLERS | frozenset(MAPPINGS)
     SHARED = ADVICE | _FILTERS | _ADDS_FILTER | {"addInterceptor"}
 
@@ -58,12 +55,7 @@ class SpringControllers(SpringMappings, ControllerFramework):
             yield from self.mapped(kind)
 
     def whole(self, action: Action) -> list[str]:
-        file, pattern = action.controller.file, action.pattern
-        settings = self.settings(file, with_profiles=False)
-        for keys in reversed(_BASES):
-            for setting in [found for key in keys for found in settings.find(key)][:1]:
-                pattern = urls.joined(urls.pattern(self.filled(setting.value, file)), pattern)
-        return [pattern]
+        return [self.behind_base(action.pattern, action.controller.file)]
 
     # The hooks of one handler
 
@@ -133,7 +125,10 @@ class SpringControllers(SpringMappings, ControllerFramework):
                 yield from self._filter(kind)
         for call in self.calls(file, _ADDS_FILTER):
             why = "a filter of the security chain"
-            yield from self.attach(call, call.argument(0).kind, _FILTERING, why)
+            matchers = [c for c in self.calls(file, _MATCHERS) if c.holder == call.holder]
+            only = _scopes(matchers, *_MATCHERS) or (Scope(),)
+            for hook in self.attach(call, call.argument(0).kind, _FILTERING, why):
+                yield hook._replace(only=only)
         for links in self.chains(file, _REGISTERS):
             only = _scopes(links, "addPathPatterns") or (Scope(),)
             but = _scopes(links, "excludePathPatterns")
@@ -166,10 +161,10 @@ def _verbs(mapping: Code) -> tuple[str, ...]:
 
 def _pattern(*parts: str) -> str:
     """One `*` takes one segment, and `**` the rest."""
-    prefix, path = (re.sub(r"(?<![^/])\*(?![^/])", "{…}", part) for part in parts)
+    prefix, path = (re.sub(r"(?<![^/])\*(?![^/])", "{any}", part) for part in parts)
     return urls.pattern("/" + urls.joined(prefix, path).lstrip("/"))
 
 
-def _scopes(links: list[Code], called: str) -> tuple[Scope, ...]:
-    given = strings(*(a for link in links if link.name == called for a in link.arguments))
+def _scopes(links: list[Code], *called: str) -> tuple[Scope, ...]:
+    given = strings(*(a for link in links if link.name in called for a in link.arguments))
     return tuple(Scope(_pattern("", text)) for text in given)

@@ -10,6 +10,8 @@ from ctxd.resolve.rules.class_based import ClassBased
 from ctxd.resolve.rules.extensible import is_function
 from ctxd.resolve.rules.library import Containers, names
 
+_UNBOXED = {"Integer": "int", "Character": "char"}  # the others differ only in case
+
 
 class JavaLibrary(Containers):
     THE_ELEMENT = names(
@@ -43,6 +45,9 @@ class JavaLibrary(Containers):
         if function.name == "Comparator":
             return union(function.arguments)
         return super().callback_parameter(function, position)
+
+    def fits(self, declared: str, given: str) -> bool:
+        return super().fits(_UNBOXED.get(declared, declared), _UNBOXED.get(given, given))
 
     def takes_function(self, declared: str, parameters: int) -> bool:
         if declared.endswith(("Supplier", "Runnable", "Callable")):
