@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import anyio
 from mcp.server.mcpserver.exceptions import ToolError
 
-from ctxd.agent.replies import capture_text
+from ctxd.agent.replies import capture_text, in_tool_terms, place_of
 from ctxd.client import Client, Json
 from ctxd.errors import CtxdError
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ctxd.captures.intake import Intake
 
 T = TypeVar("T")
+_NEED_THE_INDEX = ("ctxd/context", "ctxd/references", "ctxd/path", "ctxd/impact", "ctxd/search")
 
 
 class Backend:
@@ -29,14 +30,23 @@ class Backend:
         self.conversation = f"mcp-{secrets.token_hex(4)}"
 
     async def ask(self, method: str, params: Json) -> Json:
-        client = Client(self._root)
+        """The daemon's warnings, such as of a glob that matches nothing, join a result's text."""
+        warnings: list[str] = []
+
+        def heed(method: str, params: Json) -> None:
+            if method == "window/showMessage":
+                warnings.append(f"\n{params['message']}\n")
+
+        client = Client(self._root, heed)
 
         def request() -> Json:
             with client:
-                if method in ("ctxd/context", "ctxd/references", "ctxd/search"):
+                if method in _NEED_THE_INDEX:
                     client.wait_until_ready()
                 result: Json = client.request(method, params)
-                return result
+            if method == "ctxd/context":
+                result["text"] += "".join(warnings)
+            return result
 
         return await _in_thread(request, client.abort)
 
@@ -44,8 +54,8 @@ class Backend:
         return str((await self.ask(method, params))["text"])
 
     async def record_focus(self, pack: Json) -> None:
-        for place in [item["metadata"] for item in pack["items"] if item["role"] == "focus"][:1]:
-            function = f"{place['path']}:{place['line']} {place['name']}"
+        if (focus := pack["items"][0])["type"] == "code":
+            function = place_of(focus["metadata"])
             await self.ask("ctxd/record", {"conversation": self.conversation, "function": function})
 
     async def take_in(self, work: Callable[["Intake"], "Captured"], seconds: float = 0) -> str:
@@ -79,6 +89,7 @@ async def _in_thread(work: Callable[[], T], stop: Callable[[], None]) -> T:
         stop()
         raise
     except CtxdError as error:
-        raise ToolError(str(error)) from None  # the SDK hides the message of any other exception
+        # The SDK hides the message of any other exception.
+        raise ToolError(f"{error.message} {in_tool_terms(error.hint)}") from None
     except OSError as error:
         raise ToolError(f"{error.filename or 'A system call failed'}: {error.strerror}.") from None

@@ -25,6 +25,7 @@ class AgentClient(NamedTuple):
     servers_key: str
     hooks_file: str
     next_step: str
+    instructions_file: str = "AGENTS.md"
     server_extras: Mapping[str, Any] = {}
     hooks_extras: Mapping[str, Any] = {}  # what the file must also hold
     hook_event: str = "SessionStart"
@@ -38,6 +39,7 @@ CLIENTS = {
         "mcpServers",
         ".claude/settings.local.json",
         "Start Claude Code here, and approve the server when it asks.",
+        "CLAUDE.md",
     ),
     "cursor": AgentClient(
         ".cursor/mcp.json",
@@ -61,6 +63,7 @@ CLIENTS = {
         "mcpServers",
         ".gemini/settings.json",
         "Start Gemini CLI here, and trust the folder when it asks.",
+        "GEMINI.md",
     ),
     "vscode": AgentClient(
         ".vscode/mcp.json",

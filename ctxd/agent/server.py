@@ -10,29 +10,30 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
-from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ctxd import __version__
 from ctxd.agent.backend import Backend
-from ctxd.agent.replies import pack_text, references_text, search_text
+from ctxd.agent.instructions import ADVICE
+from ctxd.agent.replies import bounded, impact_text, pack_text, references_text, search_text
+from ctxd.agent.strict import StrictServer
+from ctxd.client import Json
 
-_INSTRUCTIONS = (
-    "Prefer `context` to reading files when you need to understand a function. Send large outputs "
-    "through `capture` or `ctxd run -- COMMAND`, then ask with `search` and `query`. "
-    "`remember` decisions as you make them, and call `resume` after your context is compacted."
-)
+# Clients replace a reply much over 10 KB with a preview, or cut its middle out.
+_REPLY_CHARS = 9000
 _MAX_PACK_CHARS = 60_000
+_FULL_PACK_CHARS = 12_000
 _MAX_RUN_SECONDS = 1800
 
 Tool = Callable[..., Awaitable[str]]
-ContextMode = Annotated[
-    Literal["auto", "full"], Field(description="auto trims to fit; full gives whole definitions")
-]
-Target = Annotated[str, Field(description="PATH:LINE, PATH:NAME, Class.method or a name")]
-CaptureId = Annotated[str, Field(description="A capture's id, such as c3")]
+ContextMode = Literal["auto", "full"]
+Target = Annotated[str, Field(description="PATH:LINE, PATH:NAME, Class.method, name or route")]
+Base = Annotated[str, Field(description="A git revision")]
+Paths = Annotated[tuple[str, ...], Field(description="Globs")]
+MaxChars = Annotated[int, Field(ge=500, le=_MAX_PACK_CHARS)]
+CaptureId = Annotated[str, Field(description="An id, such as c3")]
 ProjectFile = Annotated[str, Field(description="A path from the project's root")]
 Seconds = Annotated[float, Field(gt=0, le=_MAX_RUN_SECONDS, description="Time limit in seconds")]
 
@@ -43,12 +44,14 @@ _RUNS = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_
 
 
 def serve(root: Path, *, allow_run: bool) -> None:
-    server = MCPServer("ctxd", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = StrictServer("ctxd", instructions=ADVICE, version=__version__, log_level="WARNING")
     backend = Backend(root)
     tools = Tools(backend)
     offered: dict[Tool, ToolAnnotations] = {
         tools.context: _READS,
         tools.refs: _READS,
+        tools.path: _READS,
+        tools.impact: _READS,
         tools.search: _READS,
         tools.capture: _ADDS,
         tools.query: _READS,
@@ -81,51 +84,83 @@ class Tools:
 
     async def context(
         self,
-        target: Target,
-        mode: Annotated[
-            str, Field(description="explain, review, debug, test or a custom one")
+        target: Annotated[
+            str, Field(description="As for refs, or a file or folder. Default: the project")
         ] = "",
+        mode: Annotated[str, Field(description="explain, review, debug or test")] = "",
+        base: Base = "",
+        trace: Annotated[str, Field(description="A stack trace; needs no target")] = "",
+        paths: Paths = (),
+        depth: Literal["brief", "normal", "deep"] = "normal",
         context_mode: ContextMode = "auto",
-        max_chars: Annotated[int, Field(ge=500, le=_MAX_PACK_CHARS)] = 12_000,
-        trace: Annotated[str, Field(description="A stack trace; selects the mode debug")] = "",
+        max_chars: MaxChars = _REPLY_CHARS,
     ) -> str:
-        """A function's source with what it uses, its callers and its tests, resolved by the index.
-        The mode chooses what else the task needs, such as the diff for a review."""
-        params = {"mode": mode or None, "contextMode": context_mode, "maxChars": max_chars}
-        params |= {"target": target, "question": trace, "waitForHistory": True}
+        """Beats reading files. Of a project, folder or file: a map of its parts, entry points and
+        most used code. Of a function: its source, what it uses, its callers and tests. Mode review
+        with no target beats git diff: the branch by function, with callers not updated."""
+        if context_mode == "full" and max_chars == _REPLY_CHARS:
+            max_chars = _FULL_PACK_CHARS
+        if trace and not target:
+            mode = mode or "debug"
+        elif not (target or base or mode == "review"):
+            target = "."
+        params: Json = {"mode": mode or None, "contextMode": context_mode, "maxChars": max_chars}
+        params |= {"target": target or None, "base": base or None, "question": trace}
+        params |= {"paths": paths or None, "depth": depth, "waitForHistory": True}
         pack = await self._backend.ask("ctxd/context", params)
         await self._backend.record_focus(pack)
-        return pack_text(pack, _MAX_PACK_CHARS)
+        return pack_text(pack, trace, with_code=depth == "deep" or context_mode == "full")
 
-    async def refs(self, target: Target) -> str:
+    async def refs(
+        self, target: Target, paths: Paths = (), max_chars: MaxChars = _REPLY_CHARS
+    ) -> str:
         """Every line that refers to a definition. Unlike grep, it follows aliases and overrides,
-        leaves out namesakes, and marks what it cannot resolve."""
+        leaves out namesakes, and marks guesses."""
         result = await self._backend.ask("ctxd/references", {"target": target})
-        return references_text(result, _MAX_PACK_CHARS)
+        return references_text(result, max_chars, paths)
+
+    async def path(
+        self, to: Target, start: Annotated[str, Field(description="Default: entry points")] = ""
+    ) -> str:
+        """The shortest call chains from a route or function to another. One call, where grep takes
+        one for each hop and loses interfaces and routes."""
+        return await self._backend.text("ctxd/path", {"from": start or None, "to": to})
+
+    async def impact(
+        self,
+        target: Annotated[str, Field(description="Default: the uncommitted change")] = "",
+        base: Base = "",
+        all: Annotated[bool, Field(description="List everything, doubtful too")] = False,
+    ) -> str:
+        """The callers, routes and tests that a definition or a change affects, at any depth; grep
+        sees only the first."""
+        params = {"target": target or None, "base": base or None, "all": all}
+        result = await self._backend.ask("ctxd/impact", params)
+        return impact_text(result, _MAX_PACK_CHARS) if all else str(result["text"])
 
     async def search(
         self,
-        query: Annotated[str, Field(description="Words, names or a literal; no operators")],
-        capture: Annotated[str, Field(description="Search this capture, not the project")] = "",
-        paths: Annotated[tuple[str, ...], Field(description="Globs, as in .gitignore")] = (),
+        query: Annotated[str, Field(description="Words or names; no operators")],
+        capture: CaptureId = "",
+        paths: Paths = (),
         limit: Annotated[int, Field(ge=1, le=50)] = 5,
         context_mode: ContextMode = "auto",
     ) -> str:
-        """The definitions and sections of the project, or the records of a capture, that best
-        match a query."""
+        """The project's best-matching definitions, or a capture's records. Beats grep when you do
+        not know the name."""
         params = {"query": query, "limit": limit}
         if capture:
             return await self._backend.text("ctxd/searchCapture", {"capture": capture, **params})
         params |= {"paths": paths or None, "contextMode": context_mode}
-        return search_text(await self._backend.ask("ctxd/search", params), _MAX_PACK_CHARS)
+        return bounded(search_text(await self._backend.ask("ctxd/search", params)), _MAX_PACK_CHARS)
 
     async def capture(
         self,
         path: ProjectFile,
-        table: Annotated[str, Field(description="If it is an SQLite file with several")] = "",
+        table: Annotated[str, Field(description="Of an SQLite file")] = "",
     ) -> str:
-        """Keep a large log, JSON, CSV, Markdown or SQLite file out of your context. Returns a 2 KB
-        digest, and an id for `search` and `query`. Up to 5 KB comes back whole."""
+        """Keep a large log, JSON, CSV, Markdown or SQLite file out of your context. Returns a
+        digest, and an id for `search` and `query`."""
         return await self._backend.take_in(
             lambda intake: intake.file(intake.in_scope(path), path, table)
         )

@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 from ctxd.agent import toml
 from ctxd.agent.clients import CLIENTS, Json
+from ctxd.agent.instructions import with_block, without_block
 from ctxd.agent.jsonc import JsoncFile, Malformed
 from ctxd.errors import BadConfig
 from ctxd.redact import Redactor
@@ -51,7 +52,9 @@ class Change(NamedTuple):
         return "\n".join(difflib.unified_diff(old, new, self.path, self.path, n=2, lineterm=""))
 
 
-def connecting(root: Path, name: str, *, allow_run: bool) -> list[Change]:
+def connecting(
+    root: Path, name: str, *, allow_run: bool, instructions: bool = False
+) -> list[Change]:
     client = CLIENTS[name]
     # Full paths, because an editor is seldom started with the PATH or the folder of this shell.
     script = shutil.which("ctxd", path=sysconfig.get_path("scripts"))
@@ -87,7 +90,11 @@ def connecting(root: Path, name: str, *, allow_run: bool) -> list[Change]:
             document.put([key], client.hooks_extras[key])
         return document.data
 
-    return _changes(root, [(client.servers_file, add_server), (client.hooks_file, add_hook)])
+    edits: list[tuple[str, Edit]] = [
+        (client.servers_file, add_server),
+        (client.hooks_file, add_hook),
+    ]
+    return _changes(root, edits + [(client.instructions_file, with_block)] * instructions)
 
 
 def undoing(root: Path, name: str) -> list[Change]:
@@ -111,7 +118,23 @@ def undoing(root: Path, name: str) -> list[Change]:
         document.discard(["hooks", client.hook_event], _is_our_hook)
         return remaining(document, data)
 
-    return _changes(root, [(client.servers_file, remove_server), (client.hooks_file, remove_hook)])
+    edits: list[tuple[str, Edit]] = [
+        (client.servers_file, remove_server),
+        (client.hooks_file, remove_hook),
+    ]
+    file = client.instructions_file
+    sharing = [c for c in CLIENTS.values() if c is not client and c.instructions_file == file]
+    if _mentions_ctxd(root, file) and not any(
+        _mentions_ctxd(root, c.servers_file) for c in sharing
+    ):
+        edits.append((file, without_block))
+    return _changes(root, edits)
+
+
+def _mentions_ctxd(root: Path, path: str) -> bool:
+    with suppress(Malformed):  # then setup has not written to it
+        return _NAME.encode() in _read(root, path)
+    return False
 
 
 def apply(root: Path, change: Change) -> None:
@@ -153,7 +176,7 @@ def _changes(root: Path, edits: list[tuple[str, Edit]]) -> list[Change]:
                 f"Nothing was changed, because of {path}: {error}.", "Correct it and try again."
             ) from None
         if before and not after and (root / path).is_symlink():  # the link and its target stay
-            after = b"\n" if path.endswith(".toml") else b"{}\n"
+            after = b"{}\n" if path.endswith(".json") else b"\n"
         bom = codecs.BOM_UTF8 if after and before.startswith(codecs.BOM_UTF8) else b""
         changes[path] = Change(path, before, bom + after)
     return [change for change in changes.values() if change.after != change.before]

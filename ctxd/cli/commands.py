@@ -25,6 +25,7 @@ MODULE_OF = {
     "refs": "refs",
     "path": "impact",
     "impact": "impact",
+    "review": "review",
     "search": "search",
     "modes": "modes",
     "conversations": "modes",

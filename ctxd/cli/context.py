@@ -14,6 +14,7 @@ TARGET_HELP = "PATH:LINE, PATH:FIRST-LAST, PATH:NAME, Class.method, a name, a fi
 
 PACK_ARGUMENTS = (
     arg("--mode", metavar="M", help="explain (the default), review, debug, test, or your own"),
+    arg("--base", metavar="REV", help="in place of TARGET: all since the branch left REV"),
     arg("--depth", choices=["brief", "normal", "deep"], help="how much to take in"),
     arg(
         "--focus",
@@ -49,8 +50,8 @@ _PATH_AND_REST = re.compile(r"((?:[A-Za-z]:[/\\])?[^:]+)(:.*)")
 )
 def context(args: Args) -> None:
     """Print what a model would get to understand some code."""
-    if args.target is None and not args.ask:
-        raise UsageError("context needs a TARGET, or a stack trace with --ask")
+    if not names_a_subject(args):
+        raise UsageError("context needs a TARGET, a stack trace with --ask, or --mode review")
     params = pack_params(args) | {"contextMode": args.context_mode, "question": question(args)}
     with connect(args) as client:
         if args.context_mode == "stream":
@@ -63,12 +64,17 @@ def context(args: Args) -> None:
         print(terminal.harmless(pack["text"]), end="")
 
 
+def names_a_subject(args: Args) -> bool:
+    return args.target is not None or bool(args.ask or args.base) or args.mode == "review"
+
+
 def pack_params(args: Args) -> Json:
     target = args.target and from_here(args.target)
     if target and re.search(r"[./\\]", target):  # a bare word may name a function too
         target = path_from_here(args, target)
     return {
         "target": target,
+        "base": args.base,
         "mode": args.mode,
         "depth": args.depth,
         "focus": args.focus,

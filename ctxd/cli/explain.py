@@ -8,7 +8,7 @@ from ctxd.cli import terminal
 from ctxd.cli.answers import printer_for
 from ctxd.cli.commands import JSON, Args, UsageError, arg, command
 from ctxd.cli.connect import connect
-from ctxd.cli.context import PACK_ARGUMENTS, TARGET_HELP, pack_params, question
+from ctxd.cli.context import PACK_ARGUMENTS, TARGET_HELP, names_a_subject, pack_params, question
 from ctxd.client import Client, Json
 from ctxd.errors import CtxdError
 from ctxd.paths import user_config_file
@@ -29,15 +29,17 @@ from ctxd.paths import user_config_file
     examples=[
         "ctxd explain Cart.total",
         "ctxd explain .",
-        "ctxd explain shop/cart.py:48 --mode review",
+        "ctxd explain --mode review",
         'ctxd explain Cart.total --conversation tax --ask "Where is tax rounded?"',
         "pytest --tb=native | ctxd explain --ask -",
     ],
 )
 def explain(args: Args) -> None:
     """Explain code: with your model if one is set, else from the code's structure."""
-    if not (args.target or args.conversation or args.ask):
-        raise UsageError("explain needs a TARGET, a stack trace with --ask, or a --conversation")
+    if not (names_a_subject(args) or args.conversation):
+        raise UsageError(
+            "explain needs a TARGET, a trace with --ask, --mode review or a --conversation"
+        )
     params = pack_params(args) | {
         "question": question(args),
         "contextMode": args.context_mode,

@@ -13,6 +13,11 @@ _STYLE_OF = {"+": "green", "-": "red", "@": "cyan"}
     arg("client", metavar="CLIENT", help="claude, cursor, codex, gemini or vscode"),
     arg("--dry-run", action="store_true", help="show the change without making it"),
     arg("--undo", action="store_true", help="take ctxd out of the client's settings again"),
+    arg(
+        "--instructions",
+        action="store_true",
+        help="also add a short block to AGENTS.md or its like, which sub-agents read too",
+    ),
     ALLOW_RUN,
     examples=["ctxd setup claude", "ctxd setup cursor --dry-run", "ctxd setup codex --undo"],
 )
@@ -22,7 +27,10 @@ def setup(args: Args) -> None:
     from ctxd.agent.setup import apply, connecting, undoing
 
     root, name = root_of(args), canonical_name(args.client)
-    changes = undoing(root, name) if args.undo else connecting(root, name, allow_run=args.allow_run)
+    if args.undo:
+        changes = undoing(root, name)
+    else:
+        changes = connecting(root, name, allow_run=args.allow_run, instructions=args.instructions)
     for change in changes:
         for line in change.diff().split("\n"):
             print(terminal.styled(line, _STYLE_OF.get(line[:1], "dim")), flush=True)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
-from operator import itemgetter
 from typing import Literal
 
 from ctxd.wire import Json
@@ -41,11 +40,15 @@ def reference_lines(
 
 def _with_functions(sites: Iterable[Json]) -> Iterator[str]:
     """A function is named at its first line alone."""
-    for holder, run in groupby(sites, itemgetter("name")):
+    for holder, run in groupby(sites, _holder):
         inside = f" [{holder}]" if holder else ""
         for site in run:
             yield f"{_marked(site)}{inside} {site['text']}"
             inside = ""
+
+
+def _holder(site: Json) -> str:
+    return ".".join(filter(None, (site["owner"], site["name"])))
 
 
 def _marked(site: Json) -> str:

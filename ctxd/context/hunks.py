@@ -5,8 +5,9 @@ the middle of a secret, where nothing marks it as one.
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from difflib import Match, SequenceMatcher
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from ctxd.context.quotes import Span
@@ -51,6 +52,32 @@ def hunks(
         changes = [change for change in group if change[0] != "equal"]
         first = max(1, min(changes[0][3] + 1, changes[0][4]))
         yield Hunk(new_above + first, new_above + max(first, changes[-1][4]), rows)
+
+
+def hunks_outside(
+    old: Sequence[str], new: Sequence[str], old_taken: Set[int], new_taken: Set[int]
+) -> Iterator[tuple[Hunk, int]]:
+    """Without context, blank lines, or the lines at some indexes. Each with its first old line."""
+    was = [n for n, line in enumerate(old) if n not in old_taken and line.strip()]
+    now = [n for n, line in enumerate(new) if n not in new_taken and line.strip()]
+    for tag, a, b, c, d in _Matcher([old[n] for n in was], [new[n] for n in now]).get_opcodes():
+        for removed, added in (
+            zip_longest(_runs(was[a:b]), _runs(now[c:d])) if tag != "equal" else ()
+        ):
+            removed = removed or range(*[was[a - 1] + 1 if a else 0] * 2)
+            added = added or range(*[now[c - 1] + 1 if c else 0] * 2)
+            rows = [
+                f"@@ -{_range(removed.start, removed.stop)} +{_range(added.start, added.stop)} @@"
+            ]
+            rows += [f"-{old[n]}" for n in removed] + [f"+{new[n]}" for n in added]
+            first = max(1, added.start + bool(added))
+            yield Hunk(first, max(first, added.stop), rows), removed.start + 1
+
+
+def _runs(numbers: Sequence[int]) -> Iterator[range]:
+    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        found = [number for _, number in run]
+        yield range(found[0], found[-1] + 1)
 
 
 def lines_before(old: Sequence[str], new: Sequence[str], span: Span) -> Span | None:

@@ -1,9 +1,10 @@
 """Ranked lists that share a budget. Each says how many of its rows did not fit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ctxd.context import markdown
+from ctxd.model import Item, Metadata
 
 
 class Row(NamedTuple):
@@ -53,6 +54,14 @@ def _text(listing: Listing, count: int) -> str:
 def _more(listing: Listing, shown: int) -> str:
     hidden = len(listing.rows) - shown
     return f"- and {hidden:,} more{listing.more and f' ({listing.more})'}\n" if hidden else ""
+
+
+def place_items(rows: Sequence[Row]) -> Iterator[Item]:
+    """So that a model's citation of a listed place counts as true."""
+    for path, line, name in (place for row in rows for place in row.places):
+        yield Item(
+            "place", "related", "", Metadata(path, "", name, line, line, line, False, "listed")
+        )
 
 
 def counted(number: int, noun: str) -> str:

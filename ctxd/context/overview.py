@@ -7,6 +7,7 @@ from ctxd.context import markdown, shapes
 from ctxd.context.entries import Entry, Section
 from ctxd.context.fitting import fit
 from ctxd.context.focus import stretch
+from ctxd.context.listing import place_items
 from ctxd.context.maps import map_text, worth
 from ctxd.context.quotes import Quote, excerpt, whole
 from ctxd.context.request import LARGEST_PACK, Area, PackRequest
@@ -32,10 +33,7 @@ def overview_pack(snapshot: Snapshot, area: Area, request: PackRequest, limit: i
     share = 1 if limit < SMALL else MAP_SHARES[found.kind]
     text, rows = map_text(snapshot, found, int(limit * share))
     about = Metadata(found.path, "", found.path, 0, 0, 0, False, "asked about", found.kind)
-    items = [Item("map", "focus", text, about)]
-    for path, line, name in (place for row in rows for place in row.places):
-        about = Metadata(path, "", name, line, line, line, False, "on the map")
-        items.append(Item("place", "related", "", about))
+    items = [Item("map", "focus", text, about), *place_items(rows)]
     entries = [_entry(snapshot, d) for d in _worth_quoting(snapshot, found, limit - len(text))]
     for entry in entries if found.kind == "file" or limit == LARGEST_PACK else ():
         entry.largest = Size.WHOLE

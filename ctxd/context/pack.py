@@ -21,6 +21,7 @@ from ctxd.context.request import (
     DEFAULT_RECIPE,
     LARGEST_PACK,
     Area,
+    Branch,
     PackRequest,
     Recipe,
     Target,
@@ -42,6 +43,10 @@ def build_pack(snapshot: Snapshot, request: PackRequest, recipe: Recipe = DEFAUL
         from ctxd.context.overview import overview_pack  # most packs need not wait for it
 
         return overview_pack(snapshot, request.target, request, limit)
+    if isinstance(request.target, Branch):
+        from ctxd.context.review import review_pack
+
+        return review_pack(snapshot, request.target, request, limit)
     scene = Scene(snapshot, request, recipe)
     focus, shares = _focus_entry(scene), _gather(scene)
     entries = [entry for section in shares for entry in section.entries]

@@ -26,6 +26,7 @@ CALL = 0.35
 HOOK = 0.2
 MENTION = 0.9  # it is named but not called, or lies in a table or a class's body
 BY_NAME = 1.0
+OF_OWNER = "has it as a member"  # the `why` of a hop from a type to its member
 BY_OWNER = 1.5  # nothing names a method, so the language or a library may call it
 
 
@@ -163,7 +164,7 @@ class Reach:
         is_field = step.definition.symbol.kind == "field"
         if (is_field or links <= {"name"}) and (owner := self._resolver.owner(step.definition)):
             cost = BY_OWNER * (2 if links and not is_field else 1)
-            yield _hop(step, owner, cost, "name", 0, "has it as a member")
+            yield _hop(step, owner, cost, "name", 0, OF_OWNER)
 
     def _is_in_tests(self, reference: Reference) -> bool:
         holder = self._resolver.holder(reference)

@@ -43,12 +43,15 @@ class Changes(NamedTuple):
     files: list[ChangedFile]
 
 
-def find_changes(snapshot: Snapshot, resolver: Resolver, base: str | None) -> Changes:
+def find_changes(
+    snapshot: Snapshot, resolver: Resolver, base: str | None, near: str = "any file"
+) -> Changes:
     """Since the last commit or, given a `base`, since the branch left it.
 
-    An empty `base` means the branch's upstream, or else the main branch.
+    An empty `base` means the branch's upstream, or else the main branch. The repository is
+    the one that holds the file `near`.
     """
-    repository = Repository.around(snapshot.root, "any file")
+    repository = Repository.around(snapshot.root, near)
     checkout = repository.head(GIT_SECONDS) if repository else None
     if repository is None or checkout is None:
         raise NotFound("There is no git commit to compare with.", "Name a target instead.")

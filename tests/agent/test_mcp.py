@@ -1,6 +1,7 @@
 """With the official SDK's client, over a real pipe."""
 
 import asyncio
+import json
 import os
 import shlex
 import subprocess
@@ -13,6 +14,7 @@ from mcp import Client, StdioServerParameters
 
 from tests.support import eventually
 from tests.support.cli import CTXD
+from tests.support.git import Git
 
 SHOP = """
 #- cart.py
@@ -98,12 +100,39 @@ async def test_the_handshake_needs_no_daemon_and_nothing_runs_by_default(connect
     assert {name: tool.annotations.read_only_hint for name, tool in tools.items()} == {
         "context": True,
         "refs": True,
+        "path": True,
+        "impact": True,
         "search": True,
         "capture": False,
         "query": True,
         "remember": False,
         "resume": True,
     }
+    sent = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()]
+    assert len(json.dumps(sent, separators=(",", ":"))) <= 5120
+
+
+async def test_the_questions_around_a_function(connect, tree):
+    tree.write("till.py", "from cart import total\nclass Till:\n    def ring(self): total(1)\n")
+    Git(tree.root).commit("Open the shop")
+    tree.write("tax.py", "def rate(region):\n    return 0.2\n")
+    async with connect() as agent:
+        assert "## Parts" in await agent("context")
+        outline = await agent("context", target="tax.py")
+        assert "`def rate(region)`" in outline and "return 0.2" not in outline
+        assert "`cart.py:3` in `total`" in await agent("context", mode="review")
+        trace = 'File "/srv/cart.py", line 3, in total'
+        assert (await agent("context", trace=trace)).startswith("# `total`")
+        assert "No frame" in await agent("context", target="total", trace="it broke")
+        narrowed = await agent("context", target="total", paths=["*.rb"], depth="brief")
+        assert "Till" not in narrowed and "matches no indexed file" in narrowed
+        assert "till.py:3" in await agent("path", start="Till.ring", to="rate")
+        assert "Till.ring" in await agent("impact")
+        assert "till.py:3 Till.ring 2 direct" in await agent("impact", target="rate", all=True)
+        assert "2 more are outside" in await agent("refs", target="rate", paths=["till.py"])
+        assert "till.py:3 Till.ring" in await agent("search", query="ring")
+        assert "It takes query," in await agent("search", fails=True, query="rate", path="a")
+        assert "ctxd search" not in await agent("context", fails=True, target="zzzzzz")
 
 
 async def test_context_and_search_and_then_resume_in_a_new_session(connect):

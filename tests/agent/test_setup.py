@@ -199,3 +199,18 @@ def test_a_dry_run_shows_the_change_but_no_key_and_writes_nothing(cli, tree):
     assert '"ctxd"' in shown
     assert token not in shown
     assert files(tree.root) == {".mcp.json": before}
+
+
+@pytest.mark.parametrize("theirs", [b"# Rules\n", b"# Rules", b"\xef\xbb\xbf# R\xe8gles\r\n\r\n"])
+def test_the_block_of_instructions_comes_and_goes_with_its_last_client(tree, theirs):
+    write(tree.root, "AGENTS.md", theirs)
+    for name in ("codex", "cursor", "codex"):
+        for change in connecting(tree.root, name, allow_run=False, instructions=True):
+            apply(tree.root, change)
+    written = files(tree.root)["AGENTS.md"]
+    assert written.startswith(theirs) and written.count(b"`impact`") == 1
+    assert str(tree.root).encode() not in written
+    undo(tree.root, "codex")
+    assert files(tree.root)["AGENTS.md"] == written
+    undo(tree.root, "cursor")
+    assert files(tree.root) == {"AGENTS.md": theirs}

@@ -47,7 +47,7 @@ def test_the_command_lists_each_line_once_and_marks_what_is_uncertain(tree, cli)
     result = cli.json("refs", "shop/cart.py:5")
     assert result["complete"] and len(result["references"]) == 5
     assert references_text(result, 1000).splitlines()[2] == "3:due = cart.total() + cart.total()"
-    assert references_text(result, 110).splitlines()[1:3] == ["shop/api.py", "3 4 6^"]
+    assert references_text(result, 160).splitlines()[1:3] == ["shop/api.py", "3 4 6^"]
 
 
 def test_a_position_means_the_name_there_or_else_the_function_around_it(tree, lsp):

@@ -76,9 +76,14 @@ def snapshot_for(request: Request, params: ContextParams) -> Iterator[Snapshot]:
                 return
         request.wait_for_index(current=True)  # it may have been saved a moment ago
     elif params.text_document is None:
-        request.wait_for_index()
+        request.wait_for_index(current=_is_of_a_branch(params))
     with request.snapshot() as snapshot:
         yield snapshot
+
+
+def _is_of_a_branch(params: ContextParams) -> bool:
+    names_code = params.target is not None or params.text_document is not None
+    return not names_code and (params.mode == "review" or params.base is not None)
 
 
 def _is_known(snapshot: Snapshot, target: str) -> bool:
@@ -113,6 +118,10 @@ def _recipe(project: Project, params: ContextParams) -> Recipe:
 
 
 def _target(request: Request, snapshot: Snapshot, params: ContextParams) -> Target | Area | Branch:
+    if _is_of_a_branch(params):
+        return Branch(params.base)
+    if params.base is not None:
+        raise BadRequest("Both a target and a base are given.", "Give one of them.")
     if params.target is not None:
         return find_subject(snapshot, params.target)
     if params.text_document is None and params.question:

@@ -56,7 +56,7 @@ def _begin(request: Request, params: ExplainParams) -> Explanation | Draft:
     explainer = request.project.explainer
     ask = Ask(
         conversation=params.conversation,
-        mode=params.mode,
+        mode=params.mode or (None if params.base is None else "review"),
         depth=params.depth or "normal",
         language=params.language,
         locale=params.locale,
@@ -79,7 +79,11 @@ def _going_on(
     try:
         target, base = explainer.last_subject(conversation, snapshot)
     except NotFound:
-        if params.mode == "review" or has_stack_trace(params.question or ""):
+        if (
+            params.mode == "review"
+            or params.base is not None
+            or has_stack_trace(params.question or "")
+        ):
             return params  # it begins here
         raise
     return replace(params, target=target, base=base) if params.base is None else params

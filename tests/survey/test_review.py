@@ -1,0 +1,140 @@
+import pytest
+
+from ctxd.context import Branch, PackRequest, build_pack
+from ctxd.errors import TooLarge
+from tests.explain.mock_model import MockModel
+from tests.support.git import Git
+
+SHOP = """
+#- tax.py
+def rate(region):
+    return 0.2
+def round_up(amount):
+    return int(amount * 100 + 0.99) / 100
+#- cart.py
+from tax import rate, round_up
+class Cart:
+    limit = 5
+    def total(self):
+        return round_up(rate(
+            region='eu',
+        ))
+    def preview(self):
+        return rate('us')
+#- test_cart.py
+from cart import Cart
+def test_total():
+    Cart().total()
+#- settings.toml
+debug = false
+"""
+
+
+@pytest.fixture
+def git(tree):
+    tree.add(SHOP)
+    git = Git(tree.root)
+    git.commit("Open the shop")
+    git("branch", "-M", "main")
+    git("checkout", "-b", "work")
+    return git
+
+
+@pytest.fixture
+def review(git, open_project):
+    def review_(**options):
+        with open_project().snapshot() as snapshot:
+            return build_pack(snapshot, PackRequest(Branch(), **options))
+
+    return review_
+
+
+def edit(tree, path, old, new):
+    text = (tree.root / path).read_text()
+    assert old in text
+    tree.write(path, text.replace(old, new))
+
+
+def listed(pack, heading):
+    rows = pack.text.partition(f"## {heading}")[2].partition("\n\n")[0].splitlines()[1:]
+    return [row.strip().removeprefix("- ") for row in rows]
+
+
+def test_committed_and_uncommitted_changes_come_by_function_riskiest_first(git, tree, review):
+    edit(tree, "tax.py", "rate(region)", "rate(region, year)")
+    edit(tree, "cart.py", "region='eu',", "region='eu',\n            year=2020,")
+    git.commit("Rates change by the year")
+    edit(tree, "cart.py", "class Cart:", "class Cart(dict):")
+    edit(tree, "settings.toml", "false", "true")
+    tree.write("new.py", "def refund():\n    pass\n")
+    pack = review()
+    diffs = {item.metadata.name or item.metadata.path: item for item in pack.items[1:6]}
+    assert next(iter(diffs)) == "rate"
+    assert set(diffs) == {"rate", "Cart.total", "refund", "Cart", "settings.toml"}
+    assert diffs["Cart"].content == "@@ -2,1 +2,1 @@\n-class Cart:\n+class Cart(dict):"
+    assert "nearest test `test_total`" in diffs["Cart.total"].metadata.why
+    assert listed(pack, "Callers and overrides not updated") == [
+        "`rate`: its parameters changed",
+        "`cart.py:10` in `Cart.preview`: `return rate('us')`",
+    ]
+    assert listed(pack, "No test was found") == ["`refund` `new.py:1`"]
+    assert listed(pack, "Not followed") == ["`settings.toml`: it is not code"]
+
+
+@pytest.mark.parametrize(
+    ("head", "lines"),
+    [("rate(region, year=0)", []), ("rate(area)", ["5"]), ("rate()", ["5", "9"])],
+)
+def test_only_calls_that_a_signature_can_break_are_named(tree, review, head, lines):
+    edit(tree, "tax.py", "rate(region)", head)
+    rows = listed(review(), "Callers and overrides not updated")[1:]
+    assert [row.split("`")[1].removeprefix("cart.py:") for row in rows] == lines
+
+
+def test_a_rename_is_one_change_and_its_old_uses_are_named(tree, review):
+    edit(tree, "tax.py", "round_up", "ceiling")
+    pack = review()
+    assert "`ceiling` in `tax.py:3`: renamed from `round_up`" in pack.text
+    assert [row.split("`")[1] for row in listed(pack, "Uses of removed names")] == [
+        "round_up",
+        "cart.py:1",
+        "cart.py:5",
+    ]
+
+
+def test_a_moved_function_is_not_quoted(git, tree, review):
+    git("mv", "tax.py", "vat.py")
+    edit(tree, "cart.py", "from tax", "from vat")
+    text = review().text
+    assert "`rate` in `vat.py:1`: moved unchanged from `tax.py`" in text
+    assert "return 0.2" not in text and "removed names" not in text
+
+
+@pytest.mark.parametrize("limit", [600, 3000])
+def test_a_large_change_is_summarised(tree, review, limit):
+    for n in range(60):
+        tree.write(f"new/m{n}.py", f"def f{n}():\n    return {n}\n")
+    pack = review(max_chars=limit)
+    shown = [item for item in pack.items if item.type == "diff"]
+    assert len(pack.text) <= limit and len(shown) + len(pack.omitted) == 60
+    assert "60 files, +120 -0" in pack.text
+    assert f"Not shown: +{2 * len(pack.omitted)} -0 in {len(pack.omitted)} files" in pack.text
+    with pytest.raises(TooLarge):
+        review(max_chars=limit, context_mode="full")
+
+
+def test_the_commands(git, tree, cli, ctxd_home):
+    assert cli("review").stdout.startswith("Nothing has changed since")
+    edit(tree, "tax.py", "rate(region)", "rate()")
+    git.commit("One rate")
+    assert "2 callers not updated" in cli("review").stdout
+    assert cli("review", "HEAD").stdout.startswith("Nothing has changed")
+    assert "no commit 'nope'" in cli("review", "nope", status=1).stderr
+    assert "leave out 1 changed file" in cli("review", "--path", "cart.py").stdout
+    with MockModel() as model:
+        (ctxd_home / "config.toml").write_text(model.config())
+        model.reply("tax.py:1 breaks cart.py:9, not cart.py:3.")
+        told = cli("explain", "--base", "main", "--conversation", "pr").stdout
+        assert told == "tax.py:1 breaks cart.py:9, not cart.py:3 (unverified).\n"
+        again = cli("explain", "--conversation", "pr", "--ask", "Sure?", "--show-prompt")
+    assert "where the branch left main" in again.stdout
