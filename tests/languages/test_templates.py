@@ -46,6 +46,14 @@ def test_all_that_is_found_lies_within_the_file(path):
                     assert mention.column <= len(lines[mention.line - 1])
 
 
+@pytest.mark.parametrize("path", ["a.j2", "a.razor"])
+def test_a_no_break_space_parts_words(path):
+    pasted = SAMPLES[path].replace(" ", "\N{NO-BREAK SPACE}")
+    plain, other = parse(path, SAMPLES[path].encode()), parse(path, pasted.encode())
+    assert len(plain.facts().symbols) == len(other.facts().symbols)
+    assert plain.mentions == other.mentions
+
+
 @pytest.mark.parametrize(
     ("path", "text", "language"),
     [

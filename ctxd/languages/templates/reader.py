@@ -10,7 +10,7 @@ from typing import ClassVar
 from ctxd.languages import facts
 from ctxd.languages.facts import FILE, PASSED, UNKNOWN, UNWRITTEN, AnyExpression, Ref
 from ctxd.languages.prose import Prose
-from ctxd.languages.templates.scanning import WORD, Lines
+from ctxd.languages.templates.scanning import WORD, Lines, with_plain_spaces
 from ctxd.model import Facts
 
 _TOKEN = re.compile(
@@ -31,7 +31,7 @@ class Reader:
     text_at = None  # all of it is checked for secrets as text
 
     def __init__(self, path: str, source: bytes, language: str) -> None:
-        self.path, self.source, self.language = path, source, language
+        self.path, self.source, self.language = path, with_plain_spaces(source), language
         self.mentions: set[str] = set()
         self.table: list[AnyExpression] = [facts.Unknown()]
         self.scope = FILE

@@ -33,6 +33,11 @@ class Lines:
         return line, offset - self.starts[line - 1]
 
 
+def with_plain_spaces(source: bytes) -> bytes:
+    """A no-break space, as pasted text has, parts words like any other. Offsets do not change."""
+    return source.replace("\N{NO-BREAK SPACE}".encode(), b"  ")
+
+
 def closing(source: bytes, opening: int) -> int:
     """Where the bracket at an offset is closed; 0 if it is not."""
     depth = 0

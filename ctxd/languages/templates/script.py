@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from ctxd.languages import facts
 from ctxd.languages.code import Code
 from ctxd.languages.prose import Prose
-from ctxd.languages.templates.scanning import Lines
+from ctxd.languages.templates.scanning import Lines, with_plain_spaces
 from ctxd.model import Facts, Symbol, TextAt
 
 NOWHERE = -1
@@ -112,8 +112,8 @@ class Translated:
 
     def __init__(self, path: str, source: bytes, language: str) -> None:
         self.mentions: set[str] = set()
-        self.path, self.source, self.language = path, source, language
-        self.script = Script(source)
+        self.path, self.source, self.language = path, with_plain_spaces(source), language
+        self.script = Script(self.source)
 
     @property
     def text_at(self) -> TextAt | None:
