@@ -70,7 +70,7 @@ class ReferenceSearch:
                     if link.line and (reference := self._reference(path, link)):
                         found.setdefault(path, []).append(reference)
         ordered = nearest_first(found, self._target.path)
-        return [reference for path in ordered for reference in sorted(set(found[path]))]
+        return [reference for path in ordered for reference in _one_at_each_place(found[path])]
 
     def _seek(self, name: str, home: str) -> None:
         """Search all files for a name that the file `home` gives to the target."""
@@ -198,6 +198,12 @@ class ReferenceSearch:
         file = self._evaluator.files.get(path)
         around = file.around(link.line) if file else []
         return next((d for d in reversed(around) if d.is_type), None)
+
+
+def _one_at_each_place(references: list[Reference]) -> list[Reference]:
+    """One word may be several mentions, as a property and its getter are. The surest stays."""
+    surest_last = sorted(references, key=lambda r: (r.link != "name", r.how == "call", r))
+    return sorted({(r.line, r.column): r for r in surest_last}.values())
 
 
 def _may_be_interface(ancestor: Object | Foreign) -> bool:

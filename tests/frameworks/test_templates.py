@@ -15,6 +15,7 @@ def check_references(open_project, tree):
             for reference in (r for r in found if r.link != "framework"):
                 written = snapshot.lines(reference.path)[reference.line - 1].encode()
                 assert written[reference.column :][:1].isalpha()
+        assert len({reference[:3] for reference in found}) == len(found)
         shown = {f"{r.path}:{r.line}{'?' * (r.link == 'name')}" for r in found}
         assert shown == set(expect.split())
 
@@ -373,10 +374,32 @@ def test_thymeleaf_reads_properties_through_getters(check_references):
     check_references(SPRING, f"{folder}/list.html:1 {folder}/list.html:2? {folder}/one.html:1")
 
 
+def test_a_property_is_listed_once(check_references):
+    files = '#- A.kt\nclass A {\n  val to$0tal = 1\n}\n#- a.html\n<p th:text="${a.total}" />\n'
+    check_references(files, "a.html:1?")
+
+
 def test_spring_handlers_and_their_helpers_have_views(check_edges):
     view = "resources/templates/orders/{}.html:1".format
     expect = f"Orders.list>{view('list')} Orders.fill>{view('list')} Orders.one>{view('one')}"
     check_edges(SPRING, "template", expect)
+
+
+def test_a_kotlin_handler_has_its_view(check_edges):
+    check_edges(
+        """
+        #- Vets.kt
+        @Controller
+        class Vets {
+            @GetMapping("/a")
+            fun list(model: MutableMap<String, Any>): String { return "vets" }
+            fun title(): String = "vets"
+        }
+        #- templates/vets.html
+        """,
+        "template",
+        "Vets.list>templates/vets.html:1",
+    )
 
 
 RAZOR = """

@@ -9,7 +9,7 @@ from ctxd.resolve import Definition
 from ctxd.resolve.core.files import File
 
 _ADDING = names("addAttribute addObject put")
-_MODELS = names("Model ModelMap ModelAndView Map")
+_MODELS = names("Model ModelMap ModelAndView Map MutableMap")
 
 
 class SpringViews(Views):

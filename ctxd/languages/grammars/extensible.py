@@ -85,7 +85,7 @@ class ExtensibleLowering(Lowering):
         self.declared_result = UNKNOWN
         function = Function([], lines=(first_line(node), last_line(node)))
         yield function
-        function.returns = self.declared_result or self.either(self.returned)
+        function.returns = self.holding(self.declared_result, self.either(self.returned))
         self.locals, self.returned, self.declared_result, self.in_function = outer
 
     def describe(self, function: Function) -> None:
