@@ -21,7 +21,7 @@ SAMPLES = {
     "a.erb": """<% @a.each do |b| %>\n<%= c(b, d: @e) -%><%# f %>\n<% end %>""",
     "a.ejs": """<% for (const a of b) { %>\n<%= a.c() %><% } %>""",
     "a.haml": """- if a\n  %b.c{d: e(1)}= f do |g|\n    h #{i.j}\n- else\n  -# k\n  l m=n(@o)""",
-    "a.blade.php": """@use('A\\B', 'C') @php use D\\E; $f = new E; @endphp\n@foreach($g as $h)
+    "a.blade.php": """@use('A\\B', 'C') @php use D\\E; $f = new E @endphp\n@foreach($g as $h)
         <x-i :j="$h->k()" /> {{ l($h) }} {!! $f->m !!} @endforeach @include('n', ['o' => 1])""",
     "a.j2": """{% for a, b in c.items()|d(e=1) %}{{ a.f[0]|g:"h" }}{% include "i" with j=b %}
         {% endfor %}{# k #}{% macro l(m) %}{% set n = {"o": [m]} %}{% endmacro %}{% p q as r %}""",

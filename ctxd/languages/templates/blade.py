@@ -38,7 +38,7 @@ class Blade(Translated):
                 at = self._directive(found)
             elif found["php"]:
                 script.spell(_USE.sub(_blanked, found["code"]), found.start("code"))
-                script.add(b"\n")
+                script.add(b"\n;\n")  # the end of a block also ends its last statement
             elif found.lastindex:
                 script.copy(*found.span(found.lastindex), after=b"\n;\n")
         script.add(b"}" * self._loops + b"};\n")
