@@ -20,6 +20,7 @@ from ctxd.index.passages import TEST_MODULES
 from ctxd.index.snapshot import Snapshot
 from ctxd.index.store import Version, version_of
 from ctxd.languages.paths import is_test
+from ctxd.model import is_library
 from ctxd.resolve import span_of
 
 BATCH_FILES = 24
@@ -119,7 +120,8 @@ def _read(snapshot: Snapshot, plan: frameworks.Plan, documents: dict[str, Docume
         for path, readers in plan.items()
         for statement in frameworks.read(resolver.evaluator, path, readers)
     ]
-    documents |= {p: found.packed() for p in recorder.files if (found := snapshot.document(p))}
+    own = (path for path in recorder.files if not is_library(path))
+    documents |= {path: found.packed() for path in own if (found := snapshot.document(path))}
     made = lookups.pack(recorder.lookups(resolver.parts_read()))
     quoted = frozenset([*plan, *(path for s in statements for path in _quoted(s))])
     return _Batch(plan, statements, made, quoted, resolver.stops)
