@@ -1,6 +1,7 @@
 """Frameworks whose routes are the annotated methods of controller classes."""
 
 from collections.abc import Iterable, Iterator
+from typing import ClassVar
 
 from ctxd.frameworks.statements import ROOT, AnyStatement, Edge, Route
 from ctxd.frameworks.wiring import Action, Attached, ProgramFramework
@@ -10,6 +11,9 @@ from ctxd.resolve.core.files import File
 
 
 class ControllerFramework(ProgramFramework):
+    # A program that mentions one of these may put a prefix before its routes as it runs.
+    PREFIXING: ClassVar[frozenset[str]] = frozenset()
+
     def actions(self, kind: Definition) -> Iterable[Action]:
         """None unless the type is a controller."""
         raise NotImplementedError
@@ -27,11 +31,13 @@ class ControllerFramework(ProgramFramework):
         return ()
 
     def read(self, file: File) -> Iterator[AnyStatement]:
-        for action in (action for kind in self.types(file) for action in self.actions(kind)):
+        actions = [action for kind in self.types(file) for action in self.actions(kind)]
+        router = self.NAME if actions and self.in_program(file, self.PREFIXING) else ROOT
+        for action in actions:
             handler, site = action.handler, action.site
             place = (site.path, site.line) if site else (handler.path, handler.symbol.line)
             for pattern in self.whole(action):
-                yield Route(*place, ROOT, action.methods, pattern, handler.key)
+                yield Route(*place, router, action.methods, pattern, handler.key)
             if not is_test(file.path):
                 shared = (hook for hook in self.shared_hooks(file) if hook.covers(action))
                 yield from (hook.to(handler.key) for hook in (*self.hooks(action), *shared))

@@ -44,6 +44,9 @@ class Settings:
                 setting = Setting(key, path, line, value, path in defaults and line <= end)
                 self._by_key.setdefault(_relaxed(key), []).append(setting)
 
+    def __bool__(self) -> bool:
+        return bool(self._by_key)
+
     def default(self, *keys: str) -> str | None:
         """The value of the first of some keys that is set."""
         return next((s.value for key in keys for s in self.find(key) if s.is_default), None)

@@ -212,3 +212,22 @@ def test_monitored_options_have_their_type(check_calls):
         """,
         "Limits.Most",
     )
+
+
+def test_a_closed_generic_is_wired_only_for_its_type_arguments(check_edges):
+    check_edges(
+        """
+        #- Shop.cs
+        class Order {}
+        class Item {}
+        interface IStore<T> { void Put(); }
+        class Orders : IStore<Order> { public void Put() {} }
+        class Shop(IStore<Order> orders, IStore<Item> items) {
+          void Wire(IServiceCollection services) { services.AddScoped<IStore<Order>, Orders>(); }
+          void Buy() { orders.Put(); }
+          void Stock() { items.Put(); }
+        }
+        """,
+        "injection",
+        "Shop.Buy>Orders.Put",
+    )

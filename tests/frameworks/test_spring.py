@@ -1,5 +1,7 @@
 import pytest
 
+from ctxd import graph
+
 SHOP = """
     #- shop/src/main/resources/application.yml
     server:
@@ -444,3 +446,46 @@ def test_kotlin_has_entries(check_entries):
 )
 def test_kotlin_has_links(check_edges, kind, expect):
     check_edges(KOTLIN, kind, expect)
+
+
+def test_a_field_is_referred_to_by_its_generated_accessors(open_project):
+    project = open_project(
+        """
+        #- app/Customer.java
+        package app;
+        class Customer {
+          @Getter String name;
+        }
+        class Shop { String getName() { return ""; } }
+        #- app/Labels.java
+        package app;
+        class Labels {
+          void customer(Customer customer) { customer.getName(); }
+          void shop(Shop shop) { shop.getName(); }
+        }
+        """
+    )
+    with project.snapshot() as snapshot:
+        resolver = graph.resolver(snapshot)
+        found = resolver.references(resolver.enclosing("app/Customer.java", 3)[-1])
+    assert [(reference.path, reference.line) for reference in found] == [("app/Labels.java", 3)]
+
+
+def test_routes_follow_edits_of_other_files(open_project, tree):
+    def health():
+        project.wait_until_current()
+        with project.snapshot() as snapshot:
+            entries = graph.application(snapshot).entries
+        return [(entry.label, entry.is_whole) for entry in entries if "health" in entry.label]
+
+    project = open_project(SHOP)
+    assert health() == [("GET /shop/health", True)]
+    tree.add(
+        """
+        #- shop/src/main/resources/application.yml
+        server.servlet.context-path: /store
+        #- shop/src/main/java/shop/Paths.java
+        class Paths { void configure(PathMatchConfigurer paths) { paths.addPathPrefix("/x", t); } }
+        """
+    )
+    assert health() == [("GET /store/health", False)]

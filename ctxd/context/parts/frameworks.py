@@ -64,12 +64,15 @@ def _edges(scene: Scene) -> Iterator[Edge]:
     file = scene.focus.file
     holder = file.definition(file.holder(symbol.line))
     own += [e for e in outgoing(holder.key) if e.path == file.path and e.line in lines]
-    yield from sorted(own, key=lambda edge: edge.kind == "hook")
+    # Hooks that another file attaches run for much else, so they say least about the focus.
+    distant = [edge for edge in own if edge.kind == "hook" and edge.path != file.path]
+    yield from sorted((e for e in own if e not in distant), key=lambda edge: edge.kind == "hook")
     for use in scene.links.uses:
         for edge in outgoing(use.definition.key):
             if edge.kind in ("injection", "schema", "setting") or use.definition.is_type:
                 name = code_span(use.definition.symbol.qualified_name)
                 yield replace(edge, why=f"for {name}: {edge.why}")
+    yield from distant
     for _ in range(HOOKS_FOLLOWED):
         own = [e for edge in own if edge.kind == "hook" for e in outgoing(edge.target)]
         yield from (edge for edge in own if edge.kind == "hook")
@@ -79,6 +82,8 @@ def _edge_entries(scene: Scene, edge: Edge) -> Iterator[Entry]:
     target = scene.resolver.definition(edge.target)
     if target is None or not _is_new(scene, target):
         return
+    if target.symbol.kind == "field" and edge.kind == "schema" and target.parent in scene.shown:
+        return  # it stands in its type's outline
     why = f"{edge.why}, by convention" if edge.by_convention else edge.why
     is_here = edge.path == scene.focus.path and _covers(scene.focus, edge.line)
     site = edge.line if is_here else 0

@@ -33,6 +33,7 @@ class Controllers(PipelineFramework, ControllerFramework):
     NAME = "ASP.NET Core: controllers"
     MARKS = _BASES | {"ApiController", "AddControllers"}
     WORDS = _BASES | _ROUTING | {"ApiController", "IActionResult", "ActionResult"}
+    PREFIXING = names("AttributeRouteModel")
     SHARED = PipelineFramework.SHARED | {"Filters"}
 
     def actions(self, kind: Definition) -> Iterator[Action]:

@@ -10,6 +10,7 @@ from ctxd.frameworks.framework import names
 from ctxd.frameworks.settings import Settings, bound_fields
 from ctxd.frameworks.statements import Edge
 from ctxd.languages import facts
+from ctxd.resolve import Definition
 from ctxd.resolve.core import mentions
 from ctxd.resolve.core.files import File
 from ctxd.resolve.core.values import Foreign, Value, Values, union
@@ -30,18 +31,18 @@ class Options(DotNetFramework):
 
     def read(self, file: File) -> Iterator[Edge]:
         settings = self._settings(file)
+        if not settings:
+            return
         for read, key in self._reads(file):
             for setting in settings.find(key):
                 yield setting.read_by(read.holder, file.path, read.line)
         for call in self.calls(file, _BINDS):
-            typed = [given for link in chain(call) for given in link.type_arguments]
-            kind = next(filter(None, (code.kind for code in (*typed, *call.arguments))), None)
             if call.name == "BindConfiguration":
                 section: str | None = call.argument(0).text
             else:
                 found = map(_section, (call.receiver, *call.arguments))
                 section = next((key for key in found if key is not None), None)
-            if kind and section is not None:
+            if section is not None and (kind := _bound(call)):
                 yield from bound_fields(self, settings, kind, section)
 
     def _settings(self, file: File) -> Settings:
@@ -61,8 +62,14 @@ class Options(DotNetFramework):
             for expression in table.expressions:
                 if type(expression) is facts.Index and len(expression.keys) == 1:
                     key = Code(self.evaluator, table, expression.keys[0])
-                    if key.text and (outer := _section(key.at(expression.of))) is not None:
+                    is_text = isinstance(key.expression, facts.Literal)
+                    if is_text and (outer := _section(key.at(expression.of))) is not None:
                         yield key, _joined(outer, key.text)
+
+
+def _bound(call: Code) -> Definition | None:
+    typed = [given for link in chain(call) for given in link.type_arguments]
+    return next(filter(None, (code.kind for code in (*typed, *call.arguments))), None)
 
 
 def _section(code: Code) -> str | None:

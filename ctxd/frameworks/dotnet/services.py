@@ -11,6 +11,7 @@ from ctxd.frameworks.statements import Edge, Entry
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Definition
 from ctxd.resolve.core.files import File
+from ctxd.resolve.core.values import instances
 
 _LIFETIMES = ("Scoped", "Transient", "Singleton")
 _ADDS = frozenset(verb + life for verb in ("Add", "TryAdd") for life in _LIFETIMES)
@@ -31,16 +32,35 @@ class Container(DotNetFramework, InjectionFramework):
             kinds = list(filter(None, map(self.class_of, given)))
             if len(kinds) < 2 or kinds[0] not in self.lineage(kinds[1]):
                 continue
-            if call.name not in _KEYED:
+            if call.name in _KEYED:
+                takers = self._by_key(call, kinds[0])
+            elif given[0].type_arguments:
+                takers = self._by_type_arguments(given[0], kinds[0])
+            else:
                 yield from self.wired(call, kinds[0], kinds[1])
                 continue
-            for other in self.mentioning(file, "FromKeyedServices", kinds[0].symbol.name):
-                for taker in (d for d in other.inside(other.top) if d.symbol.kind == "constructor"):
-                    for name, declared, marks in self.annotated_parameters(taker):
-                        is_asked = any(_has_same_key(mark, call) for mark in marks)
-                        if is_asked and declared.kind is kinds[0] and taker.parent:
-                            for field in (name, f"_{name}"):
-                                yield from self.wired_field(taker.parent, field, kinds[1])
+            for consumer, field in takers:
+                yield from self.wired_field(consumer, field, kinds[1])
+
+    def _by_key(self, call: Code, service: Definition) -> Iterator[tuple[Definition, str]]:
+        for file in self.mentioning(service.file, "FromKeyedServices", service.symbol.name):
+            for taker in (d for d in file.inside(file.top) if d.symbol.kind == "constructor"):
+                for name, declared, marks in self.annotated_parameters(taker):
+                    is_asked = any(_has_same_key(mark, call) for mark in marks)
+                    if is_asked and declared.kind is service and taker.parent:
+                        yield from ((taker.parent, field) for field in (name, f"_{name}"))
+
+    def _by_type_arguments(
+        self, closed: Code, service: Definition
+    ) -> Iterator[tuple[Definition, str]]:
+        """`IStore<Order>` says nothing of `IStore<Item>`."""
+        words = filter(None, (given.name for given in closed.type_arguments))
+        for file in self.mentioning(service.file, service.symbol.name, *words):
+            for consumer in self.types(file):
+                for field in (d for d in self.own(consumer) if d.symbol.kind == "field"):
+                    declared = self.code(field)
+                    if declared.name == closed.name and declared.values == instances(closed.values):
+                        yield consumer, field.symbol.name
 
 
 class HostedServices(DotNetFramework):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ctxd.frameworks.annotated import calling_back, chain
+from ctxd.frameworks.annotated import calling_back, chain, written_name
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.wiring import Attached, ProgramFramework
@@ -41,7 +41,11 @@ class DotNetFramework(ProgramFramework):
 
     def inputs(self, handler: Definition) -> list[Definition]:
         """The project's types among a handler's parameters."""
-        return list(filter(None, map(self.held_type, self.parameters(handler).values())))
+        # Most are a library's, and to find that out by resolving them costs much more.
+        defining = self.evaluator.files.defining
+        declared = self.parameters(handler).values()
+        likely = (code for code in declared if code.type_arguments or defining(written_name(code)))
+        return list(filter(None, map(self.held_type, likely)))
 
     def constrained_fields(self, handler: Definition) -> list[Definition]:
         fields = (field for kind in self.inputs(handler) for field in self.fields(kind))

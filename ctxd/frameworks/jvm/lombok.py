@@ -29,6 +29,13 @@ class Lombok(AnnotatedFramework):
         field = self._field(of.definition, name)
         return self.evaluator.members.lookup(of, field.symbol.name, called=False) if field else []
 
+    def other_names(self, target: Definition) -> list[str]:
+        name, holder = target.symbol.name, target.parent
+        if target.symbol.kind != "field" or holder is None:
+            return []
+        spelled = [name, *(verb + name[:1].upper() + name[1:] for verb in _GENERATED)]
+        return [accessor for accessor in spelled if self._field(holder, accessor) is target]
+
     def result(self, table: Table, call: facts.Ref) -> Values:
         code = Code(self.evaluator, table, call)
         if code.name == "build":

@@ -48,6 +48,7 @@ class SpringMappings(SpringFramework):
 class SpringControllers(SpringMappings, ControllerFramework):
     NAME = "Spring: controllers"
     WORDS = CONTROLLERS | frozenset(MAPPINGS)
+    PREFIXING = names("addPathPrefix setPathPrefixes")
     SHARED = ADVICE | _FILTERS | _ADDS_FILTER | {"addInterceptor"}
 
     def actions(self, kind: Definition) -> Iterator[Action]:
