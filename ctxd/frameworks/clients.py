@@ -7,7 +7,7 @@ from ctxd.frameworks import loops, urls
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import Framework, names
 from ctxd.frameworks.statements import Request
-from ctxd.languages.facts import HOLE
+from ctxd.languages.facts import HOLE, Literal
 from ctxd.resolve.core.files import File
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
@@ -36,6 +36,7 @@ _GENERAL = names(
 _VISITS = names("visit goto")
 _ROUTE_BY_NAME = names("reverse reverse_lazy url_for url_path_for route")
 _URL_KEYS = ("url", "path", "uri")
+_URL_NAME = re.compile(r"(?i)ur[il]|path|endpoint|route|href|link|resource|address|location")
 _PLACEHOLDER = re.compile(r"\{\w*\}")
 
 
@@ -53,9 +54,11 @@ class HttpClients(Framework):
         method = _BY_NAME.get(call.name, "")
         if method:
             url = call.argument(0, *_URL_KEYS)
+            if not _may_be_url(url):
+                return
             candidates = [url, *map(url.field, _URL_KEYS[:1])] if url.fields else [url]
         else:
-            given = call.arguments[:3]
+            given = [argument for argument in call.arguments[:3] if _may_be_url(argument)]
             options = [call, *given]
             candidates = [*given, *(option.field(_URL_KEYS[0]) for option in options)]
             written = [*given, *(option.field("method") for option in options)]
@@ -85,6 +88,17 @@ class HttpClients(Framework):
         for text in url.texts:
             if urls.parse(text):
                 yield Request(*place, url=_PLACEHOLDER.sub(HOLE, text), is_visit=is_visit)
+
+
+def _may_be_url(code: Code) -> bool:
+    """Most calls of `get` are a map's, so what callers pass is sought only under a likely name."""
+    if isinstance(literal := code.expression, Literal) and literal.holes:
+        return "/" in literal.text or literal.text.startswith(HOLE)
+    if not code.is_from_caller:
+        return True
+    function = code.taker.function if code.taker else None
+    name = function.names[function.parameters.index(code.ref)] if function else ""
+    return _URL_NAME.search(name) is not None
 
 
 def method_of(code: Code) -> str:

@@ -133,6 +133,16 @@ class Code:
             return given or self.at(expression.callee).type_arguments
         return []
 
+    @property
+    def is_from_caller(self) -> bool:
+        """A parameter with no declared type, or a part of one. Its value is dear to work out."""
+        expression = self.expression
+        if self.known and self.ref in self.known:
+            return False
+        if isinstance(expression, facts.Member | facts.Element | facts.Part):
+            return self.at(expression.of).is_from_caller
+        return isinstance(expression, facts.Parameter | facts.ParameterOf)
+
     # What it stands for
 
     @property
@@ -336,7 +346,7 @@ class Code:
         return self.text == "true"
 
     def _texts(self, depth: int) -> Iterator[str]:
-        for source in self.sources:
+        for source in () if self.is_from_caller else self.sources:
             if isinstance(literal := source.expression, facts.Literal):
                 first, *rest = literal.text.split(HOLE)
                 fillings = [

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.routers import RouterFramework
 from ctxd.frameworks.statements import AnyStatement, Edge, Hook, Mount, Route, Router
+from ctxd.languages.facts import Call
 from ctxd.model import is_library
 from ctxd.resolve import Key, span_of
 
@@ -57,6 +58,8 @@ class HandlerFramework(RouterFramework):
         made = self.served(source.returned, stated, steps - 1)
         if made.router:
             return made
+        if _calls_its_argument(source):  # it only wraps a handler that was not found
+            return Served(wrappers=(source,))
         factory = source.definition if made.handler or self.is_factory(source) else None
         return Served(_own(factory.key) if factory else "")
 
@@ -65,7 +68,7 @@ class HandlerFramework(RouterFramework):
     ) -> Iterator[AnyStatement]:
         """`chain` is the route's own middleware, and then its handler."""
         served = self.served(chain[-1], [])
-        handler = served.handler or middleware(chain[-1])
+        handler = served.handler or ("" if served.wrappers else middleware(chain[-1]))
         yield Route(call.path, call.line, router, methods, pattern, handler)
         for before in (*chain[:-1], *served.wrappers):
             yield Edge(call.path, call.line, "hook", handler, middleware(before), MIDDLEWARE)
@@ -96,6 +99,14 @@ def middleware(code: Code) -> Key:
         return _own(wrapped)
     holder = None if code.call else code.receiver.definition
     return _own(holder.key) if holder and holder.symbol.kind == "constant" else ""
+
+
+def _calls_its_argument(call: Code) -> bool:
+    called = call.definition if call.arguments else None
+    if called is None or called.function is None:
+        return False
+    first = called.function.parameters[:1]
+    return any(isinstance(x, Call) and x.callee in first for x in called.table.expressions)
 
 
 def _own(key: Key) -> Key:

@@ -43,6 +43,7 @@ EXPRESS = """
     app.use(auth.signedIn);
     app.use('/orders', new Orders().routes());
     app.use('/orders', auth.failed);
+    app.get('/unknown', auth.safely(plugins.handler));
     cache.get('/decoy', (error, value) => {});
 """
 

@@ -24,14 +24,10 @@ class Environment(Framework):
         return list(self.evaluator.files.sources.mentioning("env")) if self._schemas else []
 
     def read(self, file: File) -> Iterator[Edge]:
-        package = self._package(file.path)
+        package = package_of(self, file.path)
         for path, defined in self._schemas.items():
-            if path != file.path and self._package(path) == package:
+            if path != file.path and package_of(self, path) == package:
                 yield from settings_read(self, file, defined)
-
-    def _package(self, path: str) -> str:
-        has = self.evaluator.files.sources.has
-        return next((f for f in folders_above(path) if has(join(f, "package.json"))), "")
 
     @functools.cached_property
     def _schemas(self) -> dict[str, dict[str, Code]]:
@@ -84,3 +80,9 @@ def setting(read: Code, value: Code) -> Edge:
         named.key if named and is_constant else own,
         why,
     )
+
+
+def package_of(framework: Framework, path: str) -> str:
+    """Its folder. Names that are only strings mean nothing to another program in the same tree."""
+    has = framework.evaluator.files.sources.has
+    return next((folder for folder in folders_above(path) if has(join(folder, "package.json"))), "")

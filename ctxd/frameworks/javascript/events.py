@@ -21,7 +21,7 @@ class Emitters(HandlerFramework):
 
     def read(self, file: File) -> Iterator[AnyStatement]:
         for call in self.calls(file, self.WORDS):
-            name = _fixed(call.argument(0)) if call.receiver else ""
+            name = _fixed(call.argument(0)) if not call.receiver.is_from_caller else ""
             place = call.path, call.line
             emitters = self._emitters(call) if name else []
             if call.name in _SENDING:

@@ -1,5 +1,6 @@
 """Express's routers and middleware."""
 
+import re
 from collections.abc import Iterator
 
 from ctxd.frameworks import loops, urls
@@ -13,6 +14,7 @@ from ctxd.resolve.core.files import File
 from ctxd.resolve.core.values import Closure, Declared
 
 _VERBS = {method.lower(): (method,) for method in METHODS} | {"all": ()}
+_EXPRESSION = re.compile(r"[(|+]")  # what is left of a regular expression in a path
 _ROUTER_TYPES = names("express.Router express.Express express.Application express.IRouter")
 
 
@@ -52,6 +54,7 @@ class Express(HandlerFramework):
         if call.name == "use" and rest and not (texts or middleware(first) or first.source.call):
             has_path = not isinstance(first.source.expression, facts.Builtin)  # one that is unknown
         paths = [urls.pattern("/*" if text == "*" else text) for text in texts or [facts.HOLE]]
+        paths = [path for path in paths if not _EXPRESSION.search(path)]
         chain = [item for given in (rest if has_path else call.arguments) for item in _flat(given)]
         for path in (paths if has_path else [""]) if chain else ():
             if call.name == "use" or (call.name == "all" and not has_path):
@@ -86,8 +89,14 @@ def _origin(code: Code) -> str:
 
 def _may_add(call: Code) -> bool:
     """`get` is a common name, so this is told without resolving anything."""
-    count = len(call.arguments)
-    return count > 1 or (count == 1 and (call.name == "use" or _is_on_route(call)))
+    given = call.arguments
+    if not given or isinstance(given[-1].expression, facts.Literal | facts.Record):
+        return False
+    if call.name == "use" or _is_on_route(call):
+        return True
+    path = given[0].expression
+    is_key = isinstance(path, facts.Literal) and not path.text.startswith(("/", "*", facts.HOLE))
+    return len(given) > 1 and not (is_key and given[0].text)
 
 
 def _is_on_route(call: Code) -> bool:

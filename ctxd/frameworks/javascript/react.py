@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import Framework, names
+from ctxd.frameworks.javascript.environment import package_of
 from ctxd.frameworks.statements import AnyStatement, Edge, Emit, Listen
 from ctxd.languages.facts import HOLE, UNKNOWN, Call, Ref
 from ctxd.languages.paths import is_test
@@ -85,17 +86,21 @@ class Query(Framework):
         return of.arguments[0] if name in ("mutate", "mutateAsync", "refetch") else []
 
     def read(self, file: File) -> Iterator[AnyStatement]:
+        package = package_of(self, file.path)
         for call in self.calls(file, _REFRESHING | _QUERIES | {"useInfiniteQuery", "queryOptions"}):
             first = call.argument(0)
             key = [part.text or HOLE for part in (first.field("queryKey") or first).items]
             if not key or HOLE in key[0]:
                 continue
             if call.name in _REFRESHING:
-                yield Emit(call.path, call.line, call.holder, f"query {key}")
+                yield Emit(call.path, call.line, call.holder, f"{package} query {key}")
                 continue
             # A key refreshes every query whose own key begins with it.
             for length in range(1, len(key) + 1):
-                topic, what = f"query {key[:length]}", f"a refresh of the query `{key[0]}`"
+                topic, what = (
+                    f"{package} query {key[:length]}",
+                    f"a refresh of the query `{key[0]}`",
+                )
                 yield Listen(call.path, call.line, call.holder, topic, what)
 
 
