@@ -67,7 +67,8 @@ def _source(job: Job, data: bytes) -> tuple[bytes, text.Reading | None, set[int]
 
 
 def _content(job: Job, source: bytes, unread: set[int]) -> Content:
-    parse = languages.parse_as_text if job.unparsed else languages.parse
+    unparsed = job.unparsed or languages.why_no_parser(job.path)
+    parse = languages.parse_as_text if unparsed else languages.parse
     parsed = parse(job.path, source)
     source, redactions = job.policy.redactor().redact(source, job.path, parsed.text_at)
     if redactions:
@@ -81,7 +82,7 @@ def _content(job: Job, source: bytes, unread: set[int]) -> Content:
     packed_facts = _compress(msgspec.msgpack.encode(facts))
     row = names.row((symbol.name for symbol in facts.symbols), parsed.mentions)
     packed_names = _compress(row.encode("latin-1"))
-    unparsed = job.unparsed or gap_reason(facts.gaps)
+    unparsed = unparsed or gap_reason(facts.gaps)
     content = Content(
         facts.language, _compress(source), packed_facts, redactions, unparsed, packed_names
     )

@@ -5,13 +5,14 @@ package loads no parser.
 """
 
 import importlib
+import importlib.util
 from typing import Protocol
 
-from ctxd.languages.catalog import CODE, TEMPLATES, language_of
+from ctxd.languages.catalog import CODE, OPTIONAL_GRAMMARS, TEMPLATES, language_of
 from ctxd.languages.prose import Prose
 from ctxd.model import Facts, TextAt
 
-__all__ = ["Parsed", "language_of", "parse", "parse_as_text"]
+__all__ = ["Parsed", "language_of", "parse", "parse_as_text", "why_no_parser"]
 
 
 class Parsed(Protocol):
@@ -31,6 +32,10 @@ def parse(path: str, source: bytes) -> Parsed:
     language = language_of(path, source)
     if language not in CODE:
         return parse_as_text(path, source)
+    if language == "sql":
+        from ctxd.languages.sql import Sql
+
+        return Sql(source)
     if language in TEMPLATES:
         module, _, name = TEMPLATES[language].grammar.partition(":")
         reader = getattr(importlib.import_module(f"{__name__}.templates.{module}"), name)
@@ -39,6 +44,13 @@ def parse(path: str, source: bytes) -> Parsed:
     from ctxd.languages.code import Code
 
     return Code(path, source)
+
+
+def why_no_parser(path: str) -> str:
+    """Empty unless the file's grammar is one that some platforms lack, and this one does."""
+    module = OPTIONAL_GRAMMARS.get(language_of(path))
+    is_missing = module is not None and importlib.util.find_spec(module) is None
+    return f"its grammar, {module}, is not installed on this platform" if is_missing else ""
 
 
 def parse_as_text(path: str, source: bytes) -> Parsed:

@@ -5,7 +5,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from ctxd.languages.headers import header_language
+from ctxd.languages.c_dialects import c_dialect
 from ctxd.languages.templates.dialects import SHARED_SUFFIXES, dialect_of
 
 
@@ -17,6 +17,7 @@ class Language(NamedTuple):
 
 
 _CPP = ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .tcc .ino .cu .cuh"
+_CASELESS = "caseless:Caseless"
 _SCRIPT = ("javascript:JavaScript", "javascript")
 
 TEMPLATES: dict[str, Language] = {
@@ -56,7 +57,17 @@ CODE: dict[str, Language] = {
     "ruby": Language(".rb .rake .gemspec rakefile", "ruby:Ruby", "ruby:Ruby", "ruby"),
     "lua": Language(".lua", "lua:Lua", "lua:Lua", "lua"),
     "bash": Language(".sh .bash", "bash:Bash", "bash:Bash", "shell"),
+    "objc": Language(".m .mm", "objc:ObjectiveC", "objc:ObjectiveC", "c"),
+    "dart": Language(".dart", "dart:Dart", "dart:Dart", "dart"),
+    "elixir": Language(".ex .exs", "elixir:Elixir", "elixir:Elixir", "elixir"),
+    "zig": Language(".zig", "zig:Zig", "zig:Zig", "zig"),
+    "haskell": Language(".hs", "haskell:Haskell", "haskell:Haskell", "haskell"),
+    "powershell": Language(".ps1 .psm1", "powershell:PowerShell", _CASELESS, "powershell"),
+    "sql": Language(".sql", "", _CASELESS, "sql"),  # `languages.sql` reads it without a grammar
+    "terraform": Language(".tf", "terraform:Terraform", "terraform:Terraform", "terraform"),
 }
+
+OPTIONAL_GRAMMARS = {"dart": "tree_sitter_dart"}  # those without a wheel for every platform
 
 _TEXT = {
     "markdown": ".md .markdown .mdx",
@@ -68,7 +79,6 @@ _TEXT = {
     "xml": ".xml",
     "html": ".html .htm",
     "css": ".css .scss .less",
-    "sql": ".sql",
     "rst": ".rst",
     "dockerfile": "dockerfile",
     "makefile": "makefile .mk",
@@ -97,8 +107,8 @@ def language_of(path: str, source: bytes = b"") -> str:
         suffix = _BY_INTERPRETER[shebang[1]]
     if suffix in SHARED_SUFFIXES and (dialect := dialect_of(path, source)):
         return dialect
-    if suffix == ".h" and source:
-        return header_language(source)
+    if suffix in (".h", ".m") and source:
+        return c_dialect(suffix, source)
     whole = stem[stem.rfind(".") :] + suffix  # such as ".blade.php"
     return _BY_SUFFIX.get(whole if "." in stem else "") or _BY_SUFFIX.get(suffix or stem, "text")
 

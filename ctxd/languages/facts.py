@@ -288,5 +288,10 @@ class Detail(Struct, omit_defaults=True, gc=False):
     is_partial: bool = False  # a type that other declarations add to
 
 
+def caseless(name: str) -> str:
+    """The word by which the index finds all spellings of a name whose case does not count."""
+    return f"~{name.lower()}"
+
+
 encode = msgpack.Encoder().encode
 decode = msgpack.Decoder(Detail).decode

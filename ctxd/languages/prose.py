@@ -20,7 +20,7 @@ class Prose:
 
     def __init__(self, path: str, source: bytes) -> None:
         self.mentions: set[str] = set()
-        self._language = language_of(path)
+        self._language = language_of(path, source)
         self._lines = source.decode().removesuffix("\n").split("\n")
 
     def facts(self) -> Facts:

@@ -170,7 +170,7 @@ class QueryLowering(Lowering):
             self.detail.decorators = [self._take(d) for d in found.get("decorator", ())]
             self.detail.bases = [self._take(base) for base in found.get("base", ())]
             if symbol.kind == "extension":
-                self.detail.receiver = self.name(symbol.name, None)
+                self.detail.receiver = self.extended_type(symbol.name, found)
             if symbol.kind in CALLABLE_KINDS:
                 self.detail.is_signature = body is None
                 self.detail.value = self._lambda_role(node, found)
@@ -181,6 +181,9 @@ class QueryLowering(Lowering):
 
     def begin_definition(self, found: Parts) -> None:
         """The new symbol is the scope, and none of its parts has been read yet."""
+
+    def extended_type(self, name: str, found: Parts) -> Ref:
+        return self.name(name, None)
 
     def owner_type(self, found: Parts) -> Ref:
         return self.part(found, "owner")
@@ -204,11 +207,11 @@ class QueryLowering(Lowering):
         self._function = outer
 
     def _lambda_role(self, node: Node, found: Parts) -> Ref:
-        outer = self._function, self._callback, self.returned
+        outer = self._function, self._callback, self.returned, self.declared_result
         function = self._function = Function([], lines=(first_line(node), last_line(node)))
         self._callback, self.returned = self.take_expected(), []
         with self.own_locals(), self.sharing_table():
-            declared = self.instance(self.part(found, "typed"))
+            declared = self.declared_result = self.instance(self.part(found, "typed"))
             if self._callback and self.IMPLICIT_PARAMETER:
                 self.declare(self.IMPLICIT_PARAMETER, self.callback_parameter(self._callback, 0))
             for child in node.named_children:
@@ -216,7 +219,7 @@ class QueryLowering(Lowering):
                 if child in found.get("body", ()):
                     self.returned.append(value)
         function.returns = declared or self.either(self.returned)
-        self._function, self._callback, self.returned = outer
+        self._function, self._callback, self.returned, self.declared_result = outer
         return self.emit(function)
 
     def _parameter_role(self, node: Node, found: Parts) -> Ref:
@@ -278,7 +281,8 @@ class QueryLowering(Lowering):
         call = Call(callee, [], counted)
         ref = self.emit(call)
         for position, argument in enumerate(arguments):
-            self.expected = self.emit(Expected(ref, position))
+            label = self._marked.get(argument.id, ("", {}))[1].get("name")
+            self.expected = self.emit(Expected(ref, position, self.text(label[0]) if label else ""))
             key, value = self._entry(argument)
             self.expected = UNKNOWN
             if type(keyword := self.table[key]) is Literal:

@@ -318,7 +318,8 @@ def _is_qualified_by(definition: Definition, qualifiers: list[str]) -> bool:
 
 def _first_body(definition: Definition) -> Definition:
     """What references lead to, among overloads' signatures or one function's several versions."""
-    if definition.file.rules.has_implicit_this or not definition.is_callable:
+    rules = definition.file.rules
+    if rules.has_implicit_this or rules.has_overloads or not definition.is_callable:
         return definition
     symbol = definition.symbol
     namesakes = definition.file.named(symbol.name, symbol.parent)

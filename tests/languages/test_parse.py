@@ -4,7 +4,8 @@ from textwrap import dedent
 
 import pytest
 
-from ctxd.languages import parse
+from ctxd.languages import parse, why_no_parser
+from ctxd.languages.catalog import OPTIONAL_GRAMMARS
 from ctxd.languages.docs import doc_text
 from ctxd.languages.paths import is_test
 from tests.resolve.test_fixtures import FIXTURES
@@ -142,3 +143,13 @@ def test_a_very_long_comment_loses_no_function_and_hides_no_secret(open_project,
     with open_project().snapshot() as snapshot:
         assert [symbol.name for symbol in snapshot.facts("a.py").symbols] == ["f", "NOTES", "g"]
         assert snapshot.lines("a.py")[10_002] == "    # the password is [REDACTED]"
+
+
+def test_matlab_is_not_taken_for_objective_c():
+    assert parse("a.m", b"function y = f(x)\n  y = x';\nend\n").facts().language == "text"
+
+
+def test_a_file_whose_grammar_is_not_installed_says_so(monkeypatch):
+    assert not why_no_parser("a.dart")
+    monkeypatch.setitem(OPTIONAL_GRAMMARS, "dart", "tree_sitter_absent")
+    assert "not installed" in why_no_parser("a.dart")

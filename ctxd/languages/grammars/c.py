@@ -202,7 +202,7 @@ class C(Directives):
             body = written.child_by_field_name("body") or written
             self._done[written.id] = len(self.symbols) + 1
             self.definition(kind, body, {"name": [name], "whole": [node]})
-            self._done[written.id] = self._done[body.id]
+            self._done[written.id] = self._done.get(body.id, UNKNOWN)
         else:
             self.definition("type", declarator, found)
 

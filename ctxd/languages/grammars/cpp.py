@@ -15,7 +15,7 @@ from ctxd.languages.facts import (
     Ref,
     Refined,
 )
-from ctxd.languages.grammars.c import C, declarators, is_function
+from ctxd.languages.grammars.c import C, declarators
 from ctxd.languages.lowering import on, parts
 from ctxd.languages.queries import Parts
 from ctxd.model import Kind
@@ -136,11 +136,10 @@ class Cpp(C):
         is_direct = steps <= {"init_declarator", "function_declarator", "identifier"}
         if not is_direct or written.type == "primitive_type" or ("value" in found and not value):
             return
-        if is_function(declarator):  # the arguments read as types
-            listed = declarator.child_by_field_name("parameters")
+        if listed := declarator.child_by_field_name("parameters"):  # the arguments read as types
             made = self.call_with(self.part(found, "typed"), [])
             call = self.table[made]
-            assert isinstance(call, Call) and listed
+            assert isinstance(call, Call)
             call.arguments = [self._misread(argument) for argument in parts(listed)]
             self._done[listed.id] = UNKNOWN
         elif value is None or value.type in ("argument_list", "initializer_list"):

@@ -221,6 +221,9 @@ class Calls:
         fitting = [d for d, closure in closures.items() if takes(closure.function, call)]
         if not fitting:
             return None if closures and is_strict else candidates[0]
+        if call.keywords:
+            keywords = call.keywords.keys()
+            fitting = [d for d in fitting if keywords <= {*closures[d].function.names}] or fitting
         if len(fitting) == 1 or table is None:
             return fitting[0]
         # Among equals: one that is built by default, then one in the caller's own `impl` block.

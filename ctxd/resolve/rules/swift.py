@@ -1,7 +1,30 @@
 """Swift."""
 
-from ctxd.resolve.rules.class_based import ClassBased
+from typing import ClassVar
+
+from ctxd.languages import facts
+from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.values import Object, Values, instances
+from ctxd.resolve.rules.extending import ExtendedLibrary, Labelled
 
 
-class Swift(ClassBased):
-    has_extensions = True
+class SwiftLibrary(ExtendedLibrary):
+    FAMILY = "swift"
+    SPELLED: ClassVar[dict[str, str]] = {"list": "Array", "dict": "Dictionary"}
+
+    def on_project_value(self, receiver: Object, method: str) -> Values:
+        return instances([receiver]) if method == "init" else []
+
+
+class Swift(Labelled):
+    LIBRARY = SwiftLibrary
+    INDEX_METHOD = "subscript"
+    CALL_METHOD = "callAsFunction"
+
+    def member(self, table: Table, member: facts.Member, call: facts.Call | None) -> Values | None:
+        if member.name == "self":  # as in `User.self`
+            return self.receivers(table, member)
+        return super().member(table, member, call)
+
+    def only_methods(self, holder: Definition) -> None:
+        """A closure never stands for a protocol."""

@@ -1,4 +1,4 @@
-"""Which language a `.h` file is in."""
+"""Which language a `.h` or `.m` file is in."""
 
 import re
 
@@ -9,7 +9,12 @@ _CPP = (
     # A method in a struct. In C, parentheses there belong to a pointer or a macro.
     rb"|^[ \t]*+struct \w++\s*+\{[^{}()/]*?[\w*&] [*&]?[a-z]\w*+\((?!\*)"
 )
+_OBJECTIVE_C = rb"^[ \t]*+(?:\#import|@(?:interface|implementation|protocol|import|class))\b"
 
 
-def header_language(source: bytes) -> str:
+def c_dialect(suffix: str, source: bytes) -> str:
+    if re.search(_OBJECTIVE_C, source, re.MULTILINE):
+        return "objc"
+    if suffix == ".m":  # MATLAB has that suffix too
+        return "objc" if b"#include" in source else "text"
     return "cpp" if re.search(_CPP, source, re.MULTILINE) else "c"

@@ -1,0 +1,1 @@
+(block_literal (compound_statement) @body) @lambda
