@@ -94,3 +94,29 @@ def test_a_qualified_name_is_a_target(tree, pack):
 def test_a_dependency_that_is_not_installed_is_named(tree, pack):
     write(tree.root, {"package.json": manifest(dependencies={"orm": "2"})})
     assert "not found among the installed packages: `orm`." in pack(APP).text
+
+
+def test_a_function_keeps_its_namespace_and_its_type_arguments(tree, pack):
+    declared = """
+        declare function web(): web.Client;
+        declare namespace web {
+            interface Reply<T> { data: T }
+            interface Client { get<T, R = Reply<T>>(url: string): Promise<R> }
+            function reset(): void;
+        }
+        export = web;
+        """
+    write(tree.root, {"node_modules/web/index.d.ts": declared})
+    found = pack("""
+        #- app.ts
+        import web from "web";
+        class Item { price() {} }
+        async function ru$0n() { web.reset(); (await web().get<Item>("/")).data.price(); }
+        """)
+    assert {i.metadata.name for i in found.items if i.role == "uses"} == {"Item", "price"}
+    assert {i.metadata.name for i in found.items if i.role == "library"} == {
+        "web",
+        "reset",
+        "get",
+        "data",
+    }

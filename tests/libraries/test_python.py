@@ -204,3 +204,38 @@ def test_the_cache_is_bounded(monkeypatch):
     for key in keys:
         cache.put(key, bytes(100))
     assert sum(cache.get(key) is not None for key in keys) == 2
+
+
+def test_a_method_that_returns_its_receiver_keeps_the_projects_type(site, pack):
+    client = """
+        class Client:
+            async def __aenter__(self: U) -> U: ...
+        """
+    write(site, {"web.py": client})
+    found = pack("""
+        #- app.py
+        import web
+        class Shop(web.Client):
+            def order(self): ...
+        async def ru$0n():
+            async with Shop() as shop: shop.order()
+        """)
+    assert {item.metadata.name for item in found.items if item.role == "uses"} == {"Shop", "order"}
+
+
+def test_a_decorator_may_put_a_librarys_object_in_a_functions_place(site, pack):
+    commands = """
+        class Group:
+            def command(self): ...
+        def group() -> Callable[[Callable], Group]: ...
+        """
+    write(site, {"commands.py": commands})
+    found = pack("""
+        #- app.py
+        import commands
+        @commands.group()
+        def main(): ...
+        @main.command()
+        def ru$0n(): ...
+        """)
+    assert of_libraries(found) == ["commands.py:command"] and "guess" not in found.text

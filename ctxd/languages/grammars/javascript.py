@@ -123,21 +123,23 @@ class JavaScript(JavaScriptAssignments):
             defined = self.define_function("function", title, node, body)
             values = [defined if part == body else self.visit(part) for part in parts(arguments)]
             return self.emit(Call(self.visit(function), values))
-        for given in type_arguments:
-            self.walk(given)
+        types = [ref for given in type_arguments for ref in self.each(given)]
         if function.type == "super":
             return self.call(self.constructor(self.base(function), function), arguments)
-        callee = self._callee(function)
+        is_awaited = function.type == "await_expression"  # how the grammar reads `await f<T>()`
+        callee = self._callee(function.children[-1] if is_awaited else function)
         if arguments.type == "template_string":
             call = Call(callee, [], counted=False)
             result = self.emit(call)
             call.arguments.append(self.template(arguments))
             return result
         result = self.call(callee, arguments)
+        if types and type(called := self.table[result]) is Call:
+            called.types = types
         if node.end_byte <= self._condition_end:  # its result type may say that it is a guard
             for tested in arguments.named_children[:1]:
                 self.narrow(self.text(tested), result)
-        return result
+        return self.emit(Unwrap(result)) if is_awaited else result
 
     def _test_parts(self, function: Node, arguments: Node) -> tuple[Node, Node] | None:
         """The title and body of `it("...", () => ...)`."""

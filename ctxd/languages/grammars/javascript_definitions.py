@@ -101,7 +101,9 @@ class JavaScriptDefinitions(JavaScriptModules):
         return UNKNOWN
 
     def parameters(self, node: Node, function: Function, expected: Ref) -> None:
+        known = len(self.detail.generics)
         self.field(node, "type_parameters")
+        function.generics = self.detail.generics[known:] or None
         if node.type != "arrow_function":
             is_definition = self._defining == node
             self.declare("this", super().this(node) if is_definition else UNKNOWN)

@@ -75,7 +75,20 @@ class PythonDefinitions(Lowering):
         self.detail.is_signature = "overload" in decorators
         outer, self._yielded = self._yielded, []
         self.detail.value = self.function(node)
+        if symbol.owner and self._returns_its_receiver(node):
+            function = self.table[self.detail.value]
+            assert type(function) is Function
+            function.returns = self.instance(self.own_type(node))
         self._yielded = outer
+
+    def _returns_its_receiver(self, node: Node) -> bool:
+        """As in `def copy(self: T) -> T`, the older way to say `Self`."""
+        result = node.child_by_field_name("return_type")
+        first = parts(node.child_by_field_name("parameters"))[:1] if result else []
+        if not result or not first or first[0].type != "typed_parameter":
+            return False
+        name, returned = self.text(first[0]).replace(" ", ""), self.text(result)
+        return name in (f"self:{returned}", f"cls:type[{returned}]", f"cls:Type[{returned}]")
 
     def parameters(self, node: Node, function: Function, expected: Ref) -> None:
         receiver, self._receiver = self._receiver, UNKNOWN

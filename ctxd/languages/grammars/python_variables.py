@@ -160,7 +160,8 @@ class PythonVariables(PythonDefinitions):
             case "case_pattern":
                 pass
             case _:
-                value = value and self.emit(Call(self.implied_member(value, "__enter__"), []))
+                entered = self.implied_member(value, _entering_method(node))
+                value = value and self.emit(Call(entered, []))
         self.locals.pop(self.text(target), None)
         self._bind(target, value)
         return UNKNOWN
@@ -211,3 +212,10 @@ class PythonVariables(PythonDefinitions):
         for name in rest:
             value = self.named_member(value, name, node)
         return value
+
+
+def _entering_method(item: Node) -> str:
+    statement: Node | None = item
+    while statement and statement.type != "with_statement":
+        statement = statement.parent
+    return "__aenter__" if statement and statement.children[0].type == "async" else "__enter__"

@@ -29,7 +29,7 @@ class TypeScript(JavaScript):
         "any_part": "union_type intersection_type",
         "function": "function_type constructor_type call_signature construct_signature",
         "last": "type_annotation parenthesized_type readonly_type optional_type rest_type "
-        "non_null_expression type_query constraint type_predicate_annotation",
+        "non_null_expression type_query constraint default_type type_predicate_annotation",
         "first": "satisfies_expression instantiation_expression",
         "this": "this_type",
         "skip": "literal_type",
@@ -131,7 +131,7 @@ class TypeScript(JavaScript):
 
     @on("type_parameter")
     def declare_type_parameter(self, node: Node) -> Ref:
-        bound, default = self.typed(node, "constraint"), self.field(node, "value")
+        bound, default = self.typed(node, "constraint"), self.typed(node, "value")
         name = node.child_by_field_name("name") or node
         self.type_parameter(self.text(name), [bound or default])
         return UNKNOWN

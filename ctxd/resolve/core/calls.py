@@ -20,6 +20,7 @@ from ctxd.resolve.core.values import (
     Values,
     Variable,
     any_of,
+    instances,
     partly,
     substitute,
     union,
@@ -46,6 +47,7 @@ class Calls:
             return chosen and chosen.file.rules.body_of(chosen, candidates)
         if len(candidates) == 1:
             return candidates[0]
+        candidates = [d for d in candidates if d.symbol.kind != "namespace"] or candidates
         bodies = (d for d in candidates if not d.detail.is_signature)
         body = min(bodies, key=candidates[0].file.rules.is_dormant, default=None)
         return body or self._overload(candidates, table, call or _UNCOUNTED)
@@ -91,6 +93,9 @@ class Calls:
                 parameter = closure.function.parameters[: position + 1][-1]
                 inferred = self._matcher.infer(closure, table, call, callbacks=False)
                 declared = self._matcher.declared(closure, parameter)
+                if "".join(closure.function.names[: expected.position + 1][-1:]).startswith("*"):
+                    elements = self._evaluator.members.elements(declared, table.file.rules)
+                    declared = elements or declared  # it takes all the remaining arguments
                 found.append(substitute(declared, inferred | closure.bindings))
         return union(found)
 
@@ -192,7 +197,19 @@ class Calls:
             bindings = dict.fromkeys(table.host.detail.generics, unknown) | bindings
         elif table.file.is_library and not table.file.rules.declares_result(closure):
             declared = partly(declared)  # what it is given is not followed into its body
+        elif table.file.is_library:
+            bindings = self._with_defaults(closure, bindings)
         return substitute(declared, bindings)
+
+    def _with_defaults(self, closure: Closure, bindings: Bindings) -> Bindings:
+        """A default may rest on an earlier variable, as in `<T, R = Response<T>>`."""
+        evaluator, table = self._evaluator, closure.table
+        for name in closure.function.generics or ():
+            if name not in bindings and (ref := table.host.detail.aliases.get(name)):
+                bounds = instances(evaluator.members.with_bounds(evaluator.values(table, ref)))
+                if any(isinstance(bound, Object) and bound.arguments for bound in bounds):
+                    bindings = bindings | {name: substitute(bounds, bindings)}
+        return bindings
 
     def _constructed(self, made: Object, table: Table, call: facts.Call) -> Object:
         variables = self._evaluator.hierarchy.variables(made.definition)

@@ -116,7 +116,9 @@ class Evaluator:
             return [referent]
         first = referent.definitions[0]
         if first.is_callable and not first.detail.is_property:
-            return [referent]
+            # A function may have the members of a namespace of its name.
+            merged = (d for d in referent.definitions if d.symbol.kind == "namespace")
+            return [referent, *map(Object, merged)] if len(referent.definitions) > 1 else [referent]
         held = (self.held_by(d) for d in referent.definitions if d is first or not d.is_callable)
         return substitute(union(held), referent.bindings)
 
@@ -148,7 +150,24 @@ class Evaluator:
             )
             for of in rules.receivers(table, member)
         ]
-        return found[0] if len(found) == 1 else any_of(found)
+        values = found[0] if len(found) == 1 else any_of(found)
+        if call and values and type(values[0]) is Foreign and self._is_stated(table, member.of):
+            return self._as_declared(table, member) or values
+        return values
+
+    def _is_stated(self, table: Table, ref: Ref) -> bool:
+        """Whether it is a call of which a framework may know the result."""
+        name = getattr(table.expressions[table.head(ref)], "name", "")
+        is_call = type(table.expressions[ref]) is facts.Call and not table.file.is_library
+        return is_call and any(name in plugin.CALLS for plugin in self.plugins(table.file.family))
+
+    def _as_declared(self, table: Table, member: facts.Member) -> Values:
+        """A framework states only the type of a result. The library still declares its methods."""
+        call = table.expressions[member.of]
+        assert type(call) is facts.Call
+        results = (value for value in self.calls.result(table, call) if type(value) is Object)
+        found = union(self.members.lookup(result, member.name, True) for result in results)
+        return [v for v in found if type(v) is Declared and v.definitions[0].file.is_library]
 
     def member_of(self, of: Value, name: str, table: Table, *, called: bool) -> Values:
         """The project's declaration, else a framework's word, else a library's declaration."""
@@ -262,7 +281,8 @@ def _suited(referent: Value, called: bool) -> Value:
     if type(referent) is not Declared or len(referent.definitions) == 1:
         return referent
     meant = [d for d in referent.definitions if d.is_callable == called]
-    return replace(referent, definitions=meant) if meant else referent
+    is_telling = any(definition.symbol.kind != "namespace" for definition in meant)
+    return replace(referent, definitions=meant) if is_telling else referent
 
 
 _RULES: dict[type, Callable[[Evaluator, Table, Any, Ref], Values]] = {

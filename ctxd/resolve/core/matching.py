@@ -54,6 +54,7 @@ class Matcher:
         """The types that the arguments give to a function's type variables."""
         written = zip(closure.function.generics or (), call.types or (), strict=False)
         found = {name: instances(self._evaluator.values(table, ref)) for name, ref in written}
+        found = {name: given for name, given in found.items() if given}
         for parameter, argument in pairs(closure.function, call):
             if callbacks or type(table.expressions[argument]) is not facts.Function:
                 declared = self.declared(closure, parameter)
