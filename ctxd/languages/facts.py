@@ -16,22 +16,23 @@ UNKNOWN: Ref = 0
 FILE = -1  # stands for the file itself where a symbol's index is expected
 UNWRITTEN = 0  # the line of a name that is only implied
 # What a mention does with its name. LOCAL calls a variable, which may hold its namesake.
-READ, WRITE, IMPORT, LOCAL = range(4)
+# OPERATOR calls a method through a sign, so it counts among its references but names nothing.
+READ, WRITE, IMPORT, LOCAL, OPERATOR = range(5)
 OPERATOR = 8  # calls a method without spelling out a name, as `a[b]` does
 HOLE = "\0"  # stands in a literal's text for each value that is put into it
 CONSTRUCTOR = "<init>"
 SUBSCRIPT = "[]"  # the member that is called, where the type of a key chooses among overloads
 GUARD = "TypeGuard"  # the result of a function that tells whether its argument is of some type
 DEFAULT_EXPORT = "default"
+COMPANION = "Companion"  # among a type's exports, the object that holds its static members
+RECEIVER = -1  # the position of `this` among a callback's parameters
+# Among the mentions of a file that declares extensions. Unsaved text is searched for it as it is.
+EXTENDS = "."
 # Names that a template only implies
 PASSED = "Passed__"  # goes before the name of a variable that whoever renders it gives it
 OWNER = "this"  # among those variables, the component whose members it names
 INCLUDES = "includes__"  # is called with another template's name, and the variables for it
 LISTENS = "listens__"  # is called with a component, one of its events, and a handler
-COMPANION = "Companion"  # among a type's exports, the object that holds its static members
-RECEIVER = -1  # the position of `this` among a callback's parameters
-# Among the mentions of a file that declares extensions. Unsaved text is searched for it as it is.
-EXTENDS = "."
 
 
 class Expression(Struct, array_like=True, omit_defaults=True, gc=False):

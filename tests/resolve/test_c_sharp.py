@@ -1,3 +1,8 @@
+import pytest
+
+from ctxd.resolve import Resolver
+
+
 def test_primary_constructors_and_records_give_receivers(check_uses):
     check_uses(
         """
@@ -182,3 +187,39 @@ def test_values_are_followed_through_patterns_queries_and_tasks(check_callers):
         f"#- Use.cs\nclass Use {{ object o; Dictionary<int, Pen> map; Task<Pen> task;\n{methods}}}",
         " ".join(f"Use.cs:Use.{name}" for name in ways),
     )
+
+
+@pytest.mark.parametrize(
+    "member",
+    ["public int th$0is[int i] => 1;", "public static Box oper$0ator +(Box a, Box b) => a;"],
+)
+def test_indexers_and_operators_have_callers(check_callers, member):
+    check_callers(
+        f"""
+        #- Box.cs
+        class Box {{
+          {member}
+        }}
+        class Use {{
+          int Both(Box box) => (box + box)[0];
+          int Neither(int[] all) => all[0] + all[1];
+        }}
+        """,
+        "Box.cs:Use.Both",
+    )
+
+
+def test_a_call_that_may_fit_several_overloads_is_listed_for_each(ask):
+    found = ask(
+        """
+        #- Log.cs
+        class Log {
+          public void Put(int n) {}
+          public void P$0ut(string s) {}
+          void Unclear(Request r) => Put(r.Body);
+          void Clear() => Put(1);
+        }
+        """,
+        Resolver.references,
+    )
+    assert [(reference.line, reference.link) for reference in found] == [(4, "name")]

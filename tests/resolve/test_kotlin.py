@@ -99,6 +99,21 @@ def test_invoke_is_called_through_any_value(check_callers):
     )
 
 
+def test_an_operator_calls_its_function(check_callers):
+    check_callers(
+        """
+        #- Money.kt
+        class Money {
+            operator fun plus(n: Int) = this
+            operator fun pl$0us(other: Money) = this
+        }
+        fun sum(a: Money) = a + a
+        fun more(a: Money) = a + 1
+        """,
+        "Money.kt:sum",
+    )
+
+
 def test_java_sees_kotlin_as_the_compiler_shows_it(check_uses):
     check_uses(
         """

@@ -1,4 +1,4 @@
-"""C#: types, statements, expressions and patterns."""
+"""C#: lambdas, calls and other expressions."""
 
 from collections.abc import Iterator
 
@@ -12,14 +12,14 @@ from ctxd.languages.facts import (
     Index,
     Instance,
     Literal,
+    Member,
     Name,
-    Part,
     Ref,
     Unwrap,
 )
+from ctxd.languages.grammars.c_sharp_variables import CSharpVariables
 from ctxd.languages.grammars.extensible import (
     Argument,
-    ExtensibleLowering,
     child,
     children,
     following,
@@ -30,7 +30,7 @@ _COMPARISONS = {"==", "!=", "<", ">", "<=", ">=", "&&", "||"}
 _SUFFIXES = {"ul": "ulong", "lu": "ulong", "l": "long", "u": "uint", "f": "float", "m": "decimal"}
 
 
-class CSharpExpressions(ExtensibleLowering):
+class CSharpExpressions(CSharpVariables):
     STRING = "string"
     CALLBACKS = frozenset(
         {
@@ -63,107 +63,6 @@ class CSharpExpressions(ExtensibleLowering):
         "qualified_name alias_qualified_name generic_name predefined_type",
         "skip": "implicit_type goto_statement",
     }
-
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        self._tested = UNKNOWN  # what stands before `?.`, or is matched with a pattern
-
-    # Types
-
-    def written_type(self, node: Node | None) -> Ref:
-        if node is None or node.type == "implicit_type":
-            return UNKNOWN
-        match node.type:
-            case "identifier" | "generic_name":
-                return self.named_type(*self._split(node))
-            case "predefined_type":
-                return self.builtin(self.text(node))
-            case "qualified_name":
-                of = self.written_type(node.children[0])
-                return self.named_type(*self._split(node.children[-1]), of)
-            case "alias_qualified_name":
-                return self.named_type(*self._split(node.children[-1]), self.imported(""))
-            case "array_type":
-                self.field(node, "rank")
-                return self.builtin("list", self.typed(node))
-            case "tuple_type":
-                values = {part: self.typed(part) for part in parts(node)}
-                return self._tuple([(p.child_by_field_name("name"), v) for p, v in values.items()])
-            case "nullable_type" | "pointer_type" | "ref_type" | "scoped_type":
-                return self.written_type(node.child_by_field_name("type"))
-        return self.walk(node)
-
-    def typed(self, node: Node, field: str = "type") -> Ref:
-        return self.instance(self.written_type(node.child_by_field_name(field)))
-
-    def _split(self, name: Node) -> tuple[Node, list[Ref]]:
-        """A name, and its type arguments."""
-        if name.type != "generic_name":
-            return name, []
-        listed = name.children[-1]
-        unbound = [UNKNOWN] * (listed.child_count - 1)  # as in `typeof(Map<,>)`
-        return name.children[0], [self.written_type(part) for part in parts(listed)] or unbound
-
-    def _tuple(self, elements: list[tuple[Node | None, Ref]]) -> Ref:
-        named = {self.text(name): value for name, value in elements if name}
-        whole = self.builtin("tuple", *(value for _, value in elements))
-        return self.either([whole, self.record(named)]) if named else whole
-
-    # Variables
-
-    @on("variable_declaration")
-    def local_declaration(self, node: Node) -> Ref:
-        declared = self.typed(node)
-        for declarator in parts(node)[1:]:
-            value = self.initialised(declared, following(declarator, "="))
-            self._bind(declarator.children[0] if declarator.children else None, value)
-        return UNKNOWN
-
-    @on("declaration_expression catch_declaration")
-    def declaration(self, node: Node, given: Ref = UNKNOWN) -> Ref:
-        given = self.take_expected() or given
-        value = self.typed(node) or given
-        self._bind(node.child_by_field_name("name") or self._designation(node), value)
-        return value
-
-    def _designation(self, node: Node) -> Node | None:
-        return child(node, "parenthesized_variable_designation")
-
-    def _bind(self, target: Node | None, value: Ref) -> None:
-        match target.type if target else "":
-            case "identifier" if target:
-                self.declare(self.text(target), value, typed=True)
-            case "declaration_expression" if target:
-                self.declaration(target, value)
-            case "parenthesized_variable_designation" | "tuple_pattern" | "tuple_expression":
-                for position, part in enumerate(parts(target)):
-                    inner = part.children[-1] if part.type == "argument" else part
-                    if inner is not part and inner.type != "declaration_expression":
-                        self.write(inner)
-                    else:
-                        self._bind(inner, value and self.emit(Part(value, position)))
-
-    @on("assignment_expression")
-    def assignment(self, node: Node) -> Ref:
-        left, right = node.children[0], node.children[-1]
-        if left.type in ("declaration_expression", "tuple_expression"):
-            self._bind(left, self.visit(right))
-        elif right.type in self.CALLBACKS:
-            self.visit_as(right, self.write(left))
-        else:
-            return self.assigning(node)
-        return UNKNOWN
-
-    @on("foreach_statement")
-    def loop(self, node: Node) -> Ref:
-        element = self.emit(Element(self.field(node, "right")))
-        with self.own_locals():
-            self._bind(node.child_by_field_name("left"), self.typed(node) or element)
-            return self.field(node, "body")
-
-    @on("labeled_statement")
-    def after_label(self, node: Node) -> Ref:
-        return self.visit(node.children[-1])
 
     # Functions
 
@@ -212,10 +111,13 @@ class CSharpExpressions(ExtensibleLowering):
         name, listed = node.children[0], child(node, "attribute_argument_list")
         last = name.child_by_field_name("name") or name
         short = last.children[0] if last.type == "generic_name" else last
-        self.mentions.add(full := f"{self.text(short)}Attribute")
-        row, column = short.start_point
+        of = self.written_type(name.children[0]) if name.type == "qualified_name" else None
         arity = len(parts(last.children[-1])) if last.type == "generic_name" else 0
-        declared = self.emit(Name(full, row + 1, column, self.scope, arity=arity))
+        declared = self.named_type(short, [], of)
+        mention = self.table[declared]
+        assert isinstance(mention, Name | Member)
+        mention.name, mention.arity = f"{mention.name}Attribute", arity
+        self.mentions.add(mention.name)
         arguments = self.arguments(listed)
         self.emit(Call(declared, [UNKNOWN] * sum(not key for key, _ in arguments)))
         value = self.written_type(name)
@@ -241,10 +143,10 @@ class CSharpExpressions(ExtensibleLowering):
         types: list[Ref] = []
         if function.type in ("member_access_expression", "member_binding_expression"):
             of = self._receiver(function)
-            name, types = self._split(function.children[-1])
+            name, types = self.split_name(function.children[-1])
             callee = self.member(of, name)
         elif function.type == "generic_name":
-            name, types = self._split(function)
+            name, types = self.split_name(function)
             callee = self.type_name(name)
         elif function.type == "identifier" and self.text(function) == "nameof":
             self.walk(node.children[-1])
@@ -256,30 +158,26 @@ class CSharpExpressions(ExtensibleLowering):
 
     def _receiver(self, access: Node) -> Ref:
         is_bound = access.type == "member_binding_expression"
-        return self._tested if is_bound else self.visit(access.children[0])
+        return self.tested if is_bound else self.visit(access.children[0])
 
     @on("member_access_expression member_binding_expression")
     def access(self, node: Node) -> Ref:
         of = self._receiver(node)
-        name, types = self._split(node.children[-1])
+        name, types = self.split_name(node.children[-1])
         return self.named_type(name, types, of) if types else self.member(of, name)
 
     @on("conditional_access_expression")
     def conditional_access(self, node: Node) -> Ref:
-        return self._against(self.visit(node.children[0]), node.children[-1])
-
-    def _against(self, tested: Ref, node: Node | None) -> Ref:
-        outer, self._tested = self._tested, tested
-        value, self._tested = self.visit(node), outer
-        return value
+        return self.against(self.visit(node.children[0]), node.children[-1])
 
     @on("element_access_expression element_binding_expression")
     def element_access(self, node: Node) -> Ref:
         if node.type == "element_binding_expression":
-            of, keys = self._tested, node
+            of, keys = self.tested, node
         else:
             of, keys = self.visit(node.children[0]), node.children[-1]
-        given = [key for key in self.each(keys) if type(self.table[key]) is Literal]
+        self.operate(of, "this", keys, values := self.each(keys))
+        given = [key for key in values if type(self.table[key]) is Literal]
         return of and self.emit(Index(of, given))
 
     @on("object_creation_expression")
@@ -366,7 +264,7 @@ class CSharpExpressions(ExtensibleLowering):
 
     @on("tuple_expression")
     def tuple_expression(self, node: Node) -> Ref:
-        return self._tuple([(name, self.visit(value)) for name, value in self.arguments(node)])
+        return self.named_tuple([(name, self.visit(value)) for name, value in self.arguments(node)])
 
     @on("cast_expression default_expression")
     def cast(self, node: Node) -> Ref:
@@ -400,8 +298,10 @@ class CSharpExpressions(ExtensibleLowering):
     @on("binary_expression")
     def binary(self, node: Node) -> Ref:
         left = self.field(node, "left")
-        operator = (node.child_by_field_name("operator") or node).type
-        right = self.visit_as(node.child_by_field_name("right"), left)
+        sign = node.child_by_field_name("operator") or node
+        operator, right = sign.type, self.visit_as(node.child_by_field_name("right"), left)
+        if right and operator not in ("&&", "||", "??"):
+            self.operate(left, f"operator {operator}", sign, [left, right])
         if operator in _COMPARISONS:
             return self.builtin("bool")
         if operator == "??":
@@ -417,55 +317,13 @@ class CSharpExpressions(ExtensibleLowering):
                 if name and clause.type in ("from_clause", "join_clause"):
                     source = following(clause, "in")
                     element = self.emit(Element(self.visit(source)))
-                    self._bind(name, self.typed(clause) or element)
+                    self.bind(name, self.typed(clause) or element)
                     while source and (source := source.next_named_sibling):
                         self.visit(source)
                 elif name:
-                    self._bind(name, self.visit(following(clause, "=")))
+                    self.bind(name, self.visit(following(clause, "=")))
                 elif clause.type == "identifier":  # after `into`
-                    self._bind(clause, UNKNOWN)
+                    self.bind(clause, UNKNOWN)
                 else:
                     selected = self.last(clause)
         return self.builtin("list", selected)
-
-    # Patterns
-
-    @on("is_pattern_expression")
-    def pattern_test(self, node: Node) -> Ref:
-        self._against(self.visit(node.children[0]), node.children[-1])
-        return self.builtin("bool")
-
-    @on("switch_statement")
-    def switch(self, node: Node) -> Ref:
-        return self._against(self.field(node, "value"), node.child_by_field_name("body"))
-
-    @on("switch_expression")
-    def switch_expression(self, node: Node) -> Ref:
-        expected = self.take_expected()
-        subject, *arms = parts(node)
-        tested, values = self.visit(subject), []
-        for arm in arms:
-            self.mark(self.landmarks.branches, arm)
-            *conditions, result = parts(arm) or [arm]
-            with self.own_locals():
-                for condition in conditions:
-                    self._against(tested, condition)
-                values.append(self.visit_as(result, expected))
-        return self.either(values)
-
-    @on("declaration_pattern recursive_pattern list_pattern")
-    def pattern(self, node: Node) -> Ref:
-        value = self.declaration(node, self._tested)
-        for part in parts(node):
-            if part.type.endswith("_pattern"):
-                self._against(self.emit(Element(value)), part)
-            for position, entry in enumerate(parts(part) if part.type.endswith("_clause") else ()):
-                *path, inner = parts(entry) or [entry]
-                held = self._path(value, path[0]) if path else self.emit(Part(value, position))
-                self._against(held, inner)
-        return UNKNOWN
-
-    def _path(self, of: Ref, path: Node) -> Ref:
-        if path.type != "member_access_expression":
-            return self.member(of, path)
-        return self.member(self._path(of, path.children[0]), path.children[-1])

@@ -12,7 +12,9 @@ from ctxd.languages.facts import (
     EXTENDS,
     HOLE,
     IMPORT,
+    OPERATOR,
     UNKNOWN,
+    Builtin,
     Call,
     Expected,
     Function,
@@ -128,6 +130,13 @@ class ExtensibleLowering(Lowering):
             else:
                 call.arguments.append(value)
         return ref
+
+    def operate(self, of: Ref, method: str, sign: Node, arguments: list[Ref]) -> None:
+        """Note the method that an operator calls, unless its operand is plainly a library's."""
+        if of and type(self.table[of]) not in (Literal, Builtin):
+            self.mentions.add(method)
+            row, column = sign.start_point
+            self.emit(Call(self.emit(Member(of, method, row + 1, column, OPERATOR)), arguments))
 
     def is_callback(self, node: Node) -> bool:
         return node.type in self.CALLBACKS

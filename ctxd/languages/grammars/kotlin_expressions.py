@@ -1,45 +1,37 @@
-"""Kotlin: types, statements and expressions."""
+"""Kotlin: lambdas, calls and other expressions."""
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from tree_sitter import Node
 
 from ctxd.languages.facts import (
     RECEIVER,
     UNKNOWN,
-    UNWRITTEN,
     Call,
-    Element,
     Function,
     Index,
     Instance,
-    Name,
-    Narrowed,
-    Part,
     Ref,
-    Unwrap,
 )
 from ctxd.languages.grammars.extensible import (
     Argument,
-    ExtensibleLowering,
     child,
     children,
-    following,
 )
+from ctxd.languages.grammars.kotlin_variables import KotlinVariables
 from ctxd.languages.lowering import on, parts
-
-TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type")
 
 _LAST = 255  # the position of a trailing lambda, however many parameters come before it
 _VARIABLE = re.compile(r"[^\W\d]\w*")
 _COMPARISONS = {"==", "!=", "===", "!==", "<", ">", "<=", ">=", "&&", "||"}
+_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
+_OPERATORS |= dict.fromkeys(("<", ">", "<=", ">="), "compareTo")
 _WITHOUT_IT = {"apply", "run", "with", "launch", "async", "withContext", "synchronized", "lazy"}
 _PREFIXED = ("binary_expression", "unary_expression", "infix_expression", "range_expression")
 
 
-class KotlinExpressions(ExtensibleLowering):
+class KotlinExpressions(KotlinVariables):
     CALLBACKS = frozenset({"lambda_literal", "function_body"})
     LITERALS = {"Char": "character_literal"}
     RULES = {
@@ -56,198 +48,8 @@ class KotlinExpressions(ExtensibleLowering):
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.receivers: list[Ref] = []  # of the extensions and lambdas around, innermost first
-        self.casts: dict[str, Ref] = {}  # the types that `is` has found, by what it was asked of
-        self.constructor_parameters: dict[str, Node] = {}  # that are not properties
         self._callee = ""  # of the lambda that comes next
         self._subject = UNKNOWN  # of the `with` around it
-
-    # Types
-
-    @on("user_type")
-    def user_type(self, node: Node) -> Ref:
-        value = None
-        for name in children(node, "identifier"):
-            after = name.next_sibling
-            given = self.each(after) if after and after.type == "type_arguments" else []
-            value = self.named_type(name, given, value)
-        self.visit(child(node, "type_modifiers"))
-        return value or UNKNOWN
-
-    @on("function_type")
-    def function_type(self, node: Node) -> Ref:
-        *before, listed, result = [p for p in parts(node) if p.type != "type_modifiers"] * (
-            1 if child(node, "function_type_parameters") else 2
-        )
-        taken = [
-            self.declared(p) if p.type == "parameter" else self.value_of(p) for p in parts(listed)
-        ]
-        function = Function(taken, self.value_of(result), len(taken))
-        function.receiver = self.value_of(before[0]) if before else UNKNOWN
-        return self.emit(function)
-
-    def value_of(self, written: Node | None) -> Ref:
-        return self.instance(self.visit(written))
-
-    def declared(self, node: Node) -> Ref:
-        """A value of the type after a node's colon."""
-        written = following(node, ":")
-        while written and written.type == "type_modifiers":
-            self.visit(written)
-            written = written.next_named_sibling
-        return self.value_of(written)
-
-    # Names
-
-    @on("identifier")
-    def identifier(self, node: Node) -> Ref:
-        name = self.text(node)
-        if name in ("true", "false", "null"):
-            return UNKNOWN if name == "null" else self.truth(node)
-        held = self._variable(name)
-        return self._cast(name, self.bare(name, node) if held is None else held)
-
-    def _variable(self, name: str) -> Ref | None:
-        if local := self.locals.get(name):
-            return local.value
-        parameter = self.constructor_parameters.get(name)
-        return self.declared(parameter) if parameter else None
-
-    def bare(self, name: str, within: Node) -> Ref:
-        receivers = self._implicit()
-        ref = self.name(name, within)
-        mention = self.table[ref]
-        assert isinstance(mention, Name)
-        mention.receivers = receivers
-        return ref
-
-    def _implicit(self) -> Ref:
-        return self.either([self.instance(self.casts.get("this", UNKNOWN)), *self.receivers])
-
-    @on("this_expression")
-    def this_expression(self, node: Node) -> Ref:
-        label = child(node, "identifier")
-        if label and (local := self.locals.get(f"@{self.text(label)}")):
-            return local.value
-        if label:
-            return self.instance(self.name(self.text(label), None))
-        if receivers := self._implicit():
-            return self.emit(Name("this", UNWRITTEN, 0, self.scope, receivers=receivers))
-        return self.this(node)
-
-    @contextmanager
-    def receiving(self, receiver: Ref, label: str) -> Iterator[None]:
-        outer = self.receivers, self.casts
-        self.casts = self.casts.copy()
-        if receiver:
-            self.receivers = [receiver, *self.receivers]
-            self.declare(f"@{label}", receiver)
-        yield
-        self.receivers, self.casts = outer
-
-    # Variables
-
-    def bind(self, target: Node | None, value: Ref) -> None:
-        if target and target.type == "multi_variable_declaration":
-            for position, part in enumerate(parts(target)):
-                self.bind(part, value and self.emit(Part(value, position)))
-        elif target and (name := child(target, "identifier")):
-            self.casts.pop(self.text(name), None)
-            self.declare(self.text(name), self.declared(target) or value, typed=True)
-
-    def target(self, node: Node) -> Node | None:
-        return child(node, "variable_declaration", "multi_variable_declaration")
-
-    def local_property(self, node: Node) -> Ref:
-        self.visit(child(node, "modifiers"))
-        value = self.initial_value(node, UNKNOWN)
-        self.bind(self.target(node), value)
-        return value
-
-    def initial_value(self, node: Node, declared: Ref) -> Ref:
-        if delegate := child(node, "property_delegate"):
-            held = self.emit(Unwrap(self.last(delegate)))
-            return declared or held
-        return self.initialised(declared, following(node, "="))
-
-    @on("assignment")
-    def assignment(self, node: Node) -> Ref:
-        if node.children[-1].type != "lambda_literal":
-            return self.assigning(node)
-        return self.visit_as(node.children[-1], self.write(node.children[0]))
-
-    @on("for_statement")
-    def loop(self, node: Node) -> Ref:
-        element = self.emit(Element(self.visit(following(node, "in"))))
-        with self.own_locals():
-            self.bind(self.target(node), element)
-            self.visit(following(node, ")"))
-        return UNKNOWN
-
-    @on("block")
-    def body(self, node: Node) -> Ref:
-        outer, self.casts = self.casts, self.casts.copy()
-        value, self.casts = self.scoped_statements(node), outer
-        return value
-
-    @on("try_expression")
-    def attempt(self, node: Node) -> Ref:
-        return self.first(node)
-
-    @on("catch_block")
-    def catch(self, node: Node) -> Ref:
-        with self.own_locals():
-            self.bind(node, UNKNOWN)
-            return self.visit(child(node, "block"))
-
-    # Type tests
-
-    def _cast(self, text: str, value: Ref) -> Ref:
-        tested = self.casts.get(text)
-        return self.emit(Narrowed(value, tested)) if tested else value
-
-    @on("is_expression as_expression")
-    def type_test(self, node: Node) -> Ref:
-        self.field(node, "left")
-        tested = self.field(node, "right")
-        if node.children[1].type != "as?":
-            self.casts[self.text(node.children[0])] = tested
-        return self.instance(tested) if node.type == "as_expression" else self.builtin("Boolean")
-
-    @on("if_expression")
-    def conditional(self, node: Node) -> Ref:
-        before, condition = self.casts.copy(), node.child_by_field_name("condition")
-        self.visit(condition)
-        is_negated = condition is not None and "!" in self.text(condition).replace("!=", "")
-        values = []
-        for branch in parts(node)[1:]:
-            values.append(self.visit(branch))
-            if not is_negated:  # if it is, the test holds in all that follows
-                self.casts = before
-        return self.either(values)
-
-    @on("when_expression")
-    def when(self, node: Node) -> Ref:
-        subject, tested, values = child(node, "when_subject"), "", []
-        with self.own_locals():
-            if subject and (variable := self.target(subject)):
-                self.local_property(subject)
-                tested = self.text(variable.children[0])
-            elif subject:
-                self.walk(subject)
-                tested = self.text(subject)[1:-1].strip()
-            for entry in children(node, "when_entry"):
-                self.mark(self.landmarks.branches, entry)
-                before, self.casts = self.casts, self.casts.copy()
-                *conditions, result = parts(entry) or [entry]
-                found = [
-                    self.last(c) if c.type == "type_test" else self.visit(c) for c in conditions
-                ]
-                if [condition.type for condition in conditions] == ["type_test"]:
-                    self.casts[tested] = found[0]
-                values.append(self.visit(result))
-                self.casts = before
-        return self.either(values)
 
     # Lambdas
 
@@ -312,7 +114,7 @@ class KotlinExpressions(ExtensibleLowering):
                 self.visit(operand)
             node = node.children[-1]
         name = self.text(node.children[-1] if node.children else node)
-        held = self._variable(name) if node.type == "identifier" else None
+        held = self.held_by(name) if node.type == "identifier" else None
         if held and self._is_function(held):
             callee = held
         elif node.type == "identifier":
@@ -345,7 +147,7 @@ class KotlinExpressions(ExtensibleLowering):
         first, name = node.children[0], node.children[-1]
         if not child(node, "::"):
             value = self.member(self.visit(first), name)
-            return self._cast(self.text(node), value) if self.casts else value
+            return self.smart_cast(self.text(node), value) if self.casts else value
         of = self._qualifier(first)
         if self.text(name) == "class":
             return self.builtin("Class", self.instance(of))
@@ -373,17 +175,25 @@ class KotlinExpressions(ExtensibleLowering):
 
     @on("index_expression")
     def subscript(self, node: Node) -> Ref:
-        of = self.first(node)
+        of, *keys = self.each(node) or [UNKNOWN]
+        holder = node.parent
+        if holder and holder.type == "assignment" and holder.children[0] == node:
+            self.operate(of, "set", node.children[1], [*keys, UNKNOWN])
+        else:
+            self.operate(of, "get", node.children[1], keys)
         return of and self.emit(Index(of, []))
 
     @on("binary_expression")
     def binary(self, node: Node) -> Ref:
         left, right = node.children[0], node.children[-1]
-        operator = (node.child_by_field_name("operator") or node).type
+        sign = node.child_by_field_name("operator") or node
+        operator = sign.type
         if operator == ">" and right.type == "lambda_literal" and child(left, "<"):
             # The grammar reads `f<T> { }` as two comparisons.
             return self._invoke(left.children[0], [(None, right)], [self.visit(left.children[-1])])
         first, second = self.visit(left), self.visit(right)
+        if operator in _OPERATORS:
+            self.operate(first, _OPERATORS[operator], sign, [second])
         if operator in _COMPARISONS:
             return self.builtin("Boolean")
         if operator == "?:":
@@ -409,7 +219,7 @@ class KotlinExpressions(ExtensibleLowering):
                 yield self.last(piece)
                 text = ""
             elif held and (name := _VARIABLE.match(text)):
-                value = self._variable(name[0])
+                value = self.held_by(name[0])
                 yield self.bare(name[0], piece) if value is None else value
                 text = text[name.end() :]
             else:

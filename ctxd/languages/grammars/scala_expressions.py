@@ -10,6 +10,7 @@ from ctxd.languages.facts import (
     Call,
     Element,
     Function,
+    Member,
     Name,
     Part,
     Ref,
@@ -41,7 +42,6 @@ class ScalaExpressions(ExtensibleLowering):
         "truth": "boolean_literal",
         "tuple_value": "tuple_expression",
         "tuple_type": "tuple_type",
-        "assigning": "assignment_expression",
     }
 
     def __init__(self, source: bytes) -> None:
@@ -181,9 +181,21 @@ class ScalaExpressions(ExtensibleLowering):
         call.counted = not many
         return (name == "+" and self.joined(self.STRING, of, call.arguments[0], node)) or ref
 
+    @on("assignment_expression")
+    def assignment(self, node: Node) -> Ref:
+        left, sign = node.children[0], node.children[1]
+        value = self.visit(node.children[-1])
+        if left.type == "call_expression":
+            keys = self.each(left.children[-1])
+            self.operate(self.visit(left.children[0]), "update", sign, [*keys, value])
+        elif isinstance(target := self.table[self.write(left, value)], Member) and left.children:
+            self.operate(target.of, f"{target.name}_=", sign, [value])
+        return UNKNOWN
+
     @on("prefix_expression")
     def prefix(self, node: Node) -> Ref:
         value = self.last(node)
+        self.operate(value, f"unary_{node.children[0].type}", node, [])
         return self.builtin("Boolean") if node.children[0].type == "!" else value
 
     # Blocks and lambdas

@@ -18,7 +18,10 @@ _KEYWORDS = {"String": "string", "Int32": "int", "Int64": "long", "Boolean": "bo
 class DotNetLibrary(PropertyLibrary):
     TRANSPARENT = names("Expression Nullable")
     WRAPPERS = names("Task ValueTask")
-    THE_ELEMENT = names("Value Result Current Object GetValueOrDefault GetResult GetOrAdd")
+    THE_ELEMENT = names(
+        "Value CurrentValue Result Current Object CreateDbContext "
+        "GetValueOrDefault GetResult GetOrAdd"
+    )
     A_LOOKUP = names(
         "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Find Pop Peek "
         "Dequeue MinBy MaxBy"
@@ -74,10 +77,19 @@ class DotNetLibrary(PropertyLibrary):
                 return [Foreign("list", [given])]
             if name.startswith(self.MAKERS):
                 return given
+        if name == "GroupBy" and isinstance(callee.of, Foreign):
+            return [Foreign("list", [[Foreign("IGrouping", [[], self.element(callee.of)])]])]
+        if name == "Run" and isinstance(callee.of, Foreign) and callee.of.name == "Task":
+            return self.evaluator.calls.results(self.argument(table, call), table)
         if name == "Invoke" and callee.of is not None:
             return self.evaluator.calls.results([callee.of], table)
         # `await` leaves what is not a task as it is, so `FirstAsync` can pass for `First`.
         return super().result(replace(callee, name=name) if callee.of else callee, table, call)
+
+    def function(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        """Methods are capitalized too, so only `new` gives a value of the type that it names."""
+        is_new = getattr(table.expressions[call.callee], "arity", None) is not None
+        return [Foreign(callee.name, of=callee.of, is_opaque=not is_new)]
 
     def property(self, container: Foreign, name: str) -> Values:
         if container.name in self.TUPLES and name in ("Key", "Value", "Item1", "Item2"):

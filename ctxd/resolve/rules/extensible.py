@@ -38,6 +38,15 @@ Written = facts.Name | facts.Member
 
 
 class PropertyLibrary(Containers):
+    def on_container(
+        self, container: Foreign, method: str, table: Table, call: facts.Call
+    ) -> Values | None:
+        if method in ("ToDictionary", "associateBy") and len(call.arguments) == 1:
+            return [Foreign("Map", [[], self.element(container)])]
+        if method == "groupBy":
+            return [Foreign("Map", [[], [container]])]
+        return super().on_container(container, method, table, call)
+
     def property(self, container: Foreign, name: str) -> Values:
         """A member that is read without a call."""
         return []

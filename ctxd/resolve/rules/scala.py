@@ -23,6 +23,13 @@ class ScalaLibrary(JvmLibrary):
     FLAT_MAPPED = names("flatMap")
     COLLECTIONS = names("List Seq Vector Set Array Option Some Future Try ListBuffer ArrayBuffer")
 
+    def element(self, container: Foreign) -> Values:
+        is_either = container.name == "Either" and container.arguments
+        return container.arguments[-1] if is_either else super().element(container)
+
+    def given(self, container: Foreign, method: str) -> list[Values]:
+        return [self.element(container)] if method == "fold" else super().given(container, method)
+
     def property(self, container: Foreign, name: str) -> Values:
         if name == "zipWithIndex":
             return [Foreign("list", [[Foreign("tuple", [self.element(container), []])]])]
