@@ -64,11 +64,12 @@ class AnnotatedFramework(Framework):
 
     def annotations(self, definition: Definition, wanted: Collection[str]) -> list[Code]:
         """Those of some names, also where one of the project's own annotations stands for them."""
-        found = []
-        for written in self.decorators(definition):
-            parts = [written] if written.name in wanted else self._composed(written)
-            found += [part for part in parts if part.name in wanted]
-        return found
+        return [part for mark in self.decorators(definition) for part in self.meant(mark, wanted)]
+
+    def meant(self, written: Code, wanted: Collection[str]) -> list[Code]:
+        """Those that one annotation is, or stands for."""
+        parts = [written] if written.name in wanted else self._composed(written)
+        return [part for part in parts if part.name in wanted]
 
     def annotation(self, definition: Definition, wanted: Collection[str]) -> Code:
         """The first of them; empty if there is none."""
@@ -88,9 +89,11 @@ class AnnotatedFramework(Framework):
             return []
         if declared.is_type:
             return self.decorators(declared)
-        return [
-            part for made in written.returned.sources for part in (made, *made.arguments) if part
-        ]
+        return self.calls_in(declared)
+
+    def calls_in(self, definition: Definition) -> list[Code]:
+        numbered = enumerate(definition.table.expressions)
+        return [self.code(definition, ref) for ref, x in numbered if type(x) is facts.Call]
 
     def annotated_parameters(self, function: Definition) -> Iterator[tuple[str, Code, list[Code]]]:
         """Each one's name, declared type and annotations."""

@@ -14,7 +14,7 @@ APP = """
     export class Trim { transform() {} }
     export class Jwt extends PassportStrategy(Strategy) { validate() {} }
     export class Refresh extends PassportStrategy(Strategy, "refresh") { validate() {} }
-    export const OnlyAdmins = () => applyDecorators(UseGuards(Admin));
+    export const OnlyAdmins = (): MethodDecorator => applyDecorators(UseGuards(Admin));
     #- src/cats.ts
     import { IsString } from "class-validator";
     import { OnlyAdmins, Trim } from "./hooks";

@@ -126,9 +126,10 @@ class NestControllers(NestFramework, ControllerFramework):
 
     def hooks(self, action: Action) -> Iterator[Attached]:
         for holder in (*self.lineage(action.controller), action.handler):
-            for use in self.annotations(holder, _DECORATORS):
-                for given in use.arguments:
-                    yield from self._hook(use, given, _DECORATORS[use.name])
+            for written in self.decorators(holder):
+                for use in self.meant(written, _DECORATORS):
+                    for given in use.arguments:
+                        yield from self._hook(written, given, _DECORATORS[use.name])
         for _, _, marks in self.annotated_parameters(action.handler):
             for mark in marks:
                 for given in mark.arguments:

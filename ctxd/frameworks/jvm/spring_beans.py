@@ -63,9 +63,7 @@ class SpringBeans(InjectionFramework):
         declared = self.code(method, function.returns).kind if function else None
         if declared is None:
             return None
-        table = method.table
-        calls = (self.code(method, ref) for ref in range(len(table.expressions)))
-        kinds = {code.definition for code in calls if code.call and code.name[:1].isupper()}
+        kinds = {call.definition for call in self.calls_in(method) if call.name[:1].isupper()}
         made = [kind for kind in kinds if kind and declared in self.lineage(kind)]
         return made[0] if len(made) == 1 else declared
 
