@@ -7,7 +7,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-LARGE = 0.15  # a part with this share of all weight is divided, while there are few parts
+LARGE = 0.25  # a part with this share of all weight is divided, while there are few parts
 DOMINANT = 0.7  # and with this share, in any case
 FEW_PARTS = 30
 MANY_ALIKE = 16  # so many children are plug-ins or the like, and best named as one

@@ -21,6 +21,7 @@ def entries_in(
         for entry in graph.application(snapshot).entries
         if entry.handler.startswith(prefix) and (handler := walk.definition(entry.handler))
     ]
+    stated = [entry for entry in stated if entry.kind != "main" or entry.path in own]
     known = {entry.path for entry in stated if entry.kind in ("main", "command")}
     mains = {main.path: main for main in _mains(snapshot, walk, own) if main.path not in known}
     return [*mains.values(), *{(e.label, e.path, e.line): e for e in stated}.values()]

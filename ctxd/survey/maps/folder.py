@@ -125,7 +125,7 @@ def _names(region: Region, keys: list[Key], files: list[str]) -> list[str]:
     least = 2 if len(files) > NAMES_OF_A_PART else 1
     symbols = [found.symbol for found, users in ranked if users >= least]
     names = [s.name for s in symbols if not s.owner and not s.name.startswith("_")]
-    if len(files) > 1:
+    if len(names) < 2 and len(files) > 1:
         bases = (file.rpartition("/")[2] for file in files[:40])
         names += [base for base in bases if base[0] != "_" and base.split(".")[0] not in names]
     return list(dict.fromkeys(names))[:NAMES_OF_A_PART]
@@ -151,8 +151,9 @@ def _start(region: Region, found: Map) -> Iterator[Place]:
     for hub in islice(hubs, 1):
         if (count := len(used_files.get(hub, ()))) > 2:
             yield Place(hub, 1, "", summary=f"draws on the most other files ({count})")
-    for place in found.types[:1]:
-        yield Place(place.path, place.line, place.name, summary="the most used type")
+    language = next(iter(found.languages), "")
+    for place in [p for p in found.types if region.languages[p.path] == language][:1]:
+        yield Place(place.path, place.line, place.name, summary=f"the most used {language} type")
 
 
 def _folders(files: list[str], folder: str) -> list[Share]:
