@@ -4,7 +4,7 @@ Invariant: every changed file and definition is shown, named, or counted.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ctxd import graph
 from ctxd.context import markdown
@@ -15,6 +15,7 @@ from ctxd.context.quotes import LONGEST_LINE
 from ctxd.context.request import LARGEST_PACK, Branch, PackRequest
 from ctxd.errors import TooLarge
 from ctxd.index.snapshot import Snapshot
+from ctxd.languages.catalog import CODE, language_of
 from ctxd.languages.paths import is_test
 from ctxd.model import Item, Metadata, Omitted, Pack
 from ctxd.survey.changes import Change, ChangedFile, find_changes
@@ -25,14 +26,14 @@ from ctxd.workspace.globs import Globs
 HEADING = "The change, riskiest first"
 FINDINGS_SHARE = 0.3
 REST_SHARE = 0.2  # for naming what is not shown
-HEIGHTS = (LARGEST_PACK, 120, 60, 30)  # rows of one diff; the first at which all fit, or the last
+HEIGHTS = (LARGEST_PACK, 120, 60, 20)  # rows of one diff; the first at which all fit, or the last
 LONGEST_SITE = 120
 COUNT_ROOM = 60  # to say how much is not shown, if not even one row of that fits
 _GUESS = " (a guess by name)"
 _SIGNATURES = {
     "parameters": "its parameters changed",
     "names": "a parameter was renamed",
-    "types": "its declaration changed",
+    "types": "its types or defaults changed",
 }
 
 
@@ -83,12 +84,14 @@ def review_pack(snapshot: Snapshot, branch: Branch, request: PackRequest, limit:
 
 
 def _ranked(files: list[ChangedFile], risk_of: dict[Change, Risk]) -> list[Patch]:
-    """Code whose effect cannot be followed, such as settings, ranks with a small function."""
+    """Top-level code ranks with a small function, and other files below all definitions."""
 
     def score(patch: Patch) -> float:
         if patch.change:
             return risk_of[patch.change].score
-        return -2 if is_test(patch.path) else 2.5 if patch.path in unfollowed else 0
+        if is_test(patch.path) or patch.path not in unfollowed:
+            return -2 if is_test(patch.path) else 0
+        return 2.5 if language_of(patch.path) in CODE else 0.5
 
     unfollowed = {file.path for file in files if file.unfollowed}
     return sorted((patch for file in files for patch in patches(file)), key=score, reverse=True)
@@ -97,8 +100,8 @@ def _ranked(files: list[ChangedFile], risk_of: dict[Change, Risk]) -> list[Patch
 def _head(since: str, files: list[ChangedFile], ranked: list[Patch], risks: list[Risk]) -> str:
     statuses = Counter(risk.change.status for risk in risks)
     found = {
-        counted(sum(len(risk.stale) for risk in risks), "caller"): "not updated",
-        counted(sum(len(risk.dangling) for risk in risks), "use"): "of removed names",
+        counted(_sure(risk.broken_calls for risk in risks), "caller"): "not updated",
+        counted(_sure(risk.dangling for risk in risks), "use"): "of removed names",
         counted(sum(risk.is_untested for risk in risks), "function"): "with no test found",
     }
     to_check = [f"{count} {what}" for count, what in found.items() if not count.startswith("0")]
@@ -110,6 +113,10 @@ def _head(since: str, files: list[ChangedFile], ranked: list[Patch], risks: list
         f"To check, listed below: {'; '.join(to_check)}." * bool(to_check),
     ]
     return "".join(f"{line}\n" for line in lines if line)
+
+
+def _sure(groups: Iterable[list[Site]]) -> int:
+    return sum(not site.is_guess for sites in groups for site in sites)
 
 
 def _size(held: Sequence[Patch]) -> str:
@@ -161,13 +168,13 @@ def _remarks(risk: Risk) -> Iterator[str]:
         yield f"renamed from {code_span(old.symbol.name)}"
     else:
         yield _SIGNATURES[risk.signature] if risk.signature else risk.change.status
-    if risk.stale:
-        yield f"{counted(len(risk.stale), 'caller')} not updated"
+    if stale := _sure([risk.broken_calls]):
+        yield f"{counted(stale, 'caller')} not updated"
     elif risk.callers:
         yield "used by " + some([code_span(name_of(site.holder)) for site in risk.callers], 2)
-    if risk.dangling:
+    if dangling := _sure([risk.dangling]):
         named = "its old name is" if new else "it is"
-        yield f"{named} still on {counted(len(risk.dangling), 'line')}"
+        yield f"{named} still on {counted(dangling, 'line')}"
     if risk.entries:
         yield "reached from " + some(list(map(code_span, dict.fromkeys(risk.entries))), 1)
     if risk.tests:
@@ -194,12 +201,13 @@ def _findings(snapshot: Snapshot, files: list[ChangedFile], risks: list[Risk]) -
         numbered.sort(key=lambda each: (each[1].is_guess, each[0]))
         return [row(site, under) for _, site, under in numbered]
 
-    stale, dangling = defaultdict[str, list[Site]](list), defaultdict[str, list[Site]](list)
+    stale, retyped, dangling = (defaultdict[str, list[Site]](list) for _ in range(3))
     untested = []
     for risk in risks:
         name, place = name_of(risk.definition), (risk.file.path, risk.definition.symbol.line)
         if risk.signature:
-            stale[f"{code_span(name)}: {_SIGNATURES[risk.signature]}"] += risk.stale
+            calls = stale if risk.broken_calls else retyped
+            calls[f"{code_span(name)}: {_SIGNATURES[risk.signature]}"] += risk.stale
         if old := risk.change.old:
             dangling[f"{code_span(name_of(old))}, once in {code_span(old.path)}"] += risk.dangling
         if risk.is_untested:
@@ -209,6 +217,7 @@ def _findings(snapshot: Snapshot, files: list[ChangedFile], risks: list[Risk]) -
     return [
         Listing("Callers and overrides not updated", in_turn(stale), 0.4),
         Listing("Uses of removed names", in_turn(dangling), 0.4),
+        Listing("Unchanged callers, which may still be right", in_turn(retyped), 0.12),
         Listing("No test was found to reach", untested, 0.12),
         Listing("Not followed, so more may be affected", unfollowed, 0.08),
     ]

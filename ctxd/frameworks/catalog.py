@@ -49,7 +49,8 @@ def read(evaluator: Evaluator, path: str, readers: tuple[str, ...]) -> list[AnyS
 
 def used(evaluator: Evaluator) -> list[str]:
     """The names of the frameworks that a project uses."""
-    return sorted({f.NAME.partition(": ")[0] for _, f in _in_use(evaluator) if f.MARKS})
+    named = (f for _, f in _in_use(evaluator) if f.MARKS and not f.IS_SHARED)
+    return sorted({framework.NAME.partition(": ")[0] for framework in named})
 
 
 def _in_use(evaluator: Evaluator) -> Iterator[tuple[str, Framework]]:

@@ -1,6 +1,7 @@
 """The questions that the layers above ask about code."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from posixpath import dirname
 from typing import Literal, NamedTuple
 
 from msgspec.structs import astuple
@@ -191,7 +192,8 @@ class Resolver:
         for file in self._files.each(self.sources.mentioning(name), removed.file):
             for link in self.links(file.path, name):
                 is_member = bool(link.receivers) and "\n" in "".join(link.receivers or ())
-                may_be_it = link.is_open or is_member or file.path == removed.path
+                is_beside = link.receivers is None and dirname(file.path) == dirname(removed.path)
+                may_be_it = link.is_open or is_member or is_beside or file.path == removed.path
                 if link.line and not link.targets and may_be_it:
                     found.append((file.definition(link.holder), link.line))
         return found

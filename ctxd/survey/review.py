@@ -1,15 +1,16 @@
 """What is risky about each changed definition."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ctxd.frameworks.testing import is_test_case, is_test_code
 from ctxd.graph.reach import MOST_COST, OF_OWNER, Reach
 from ctxd.index.snapshot import Snapshot
-from ctxd.resolve import Definition, Resolver
+from ctxd.resolve import Definition, Link, Resolver
 from ctxd.survey import signatures
 from ctxd.survey.changes import Change, ChangedFile
 from ctxd.survey.impact import LIKELY_COST
@@ -19,7 +20,7 @@ MOST_WALKED = 200  # functions, whose callers and tests are looked for
 NEAR_STEPS = 100  # of a walk; it goes on past these only while it has found no test
 MOST_STEPS = 1000
 SHORTEST_BODY = 20  # characters; shorter ones may well be alike by chance
-_STALE_RISK = {"parameters": 100, "names": 100, "types": 8}
+_STALE_RISK = {"parameters": 100, "names": 100, "types": 2}
 
 
 class Site(NamedTuple):
@@ -46,6 +47,11 @@ class Risk:
         found = self.change.new or self.change.old
         assert found
         return found
+
+    @property
+    def broken_calls(self) -> list[Site]:
+        """Where only types changed, a call that stayed may well be right."""
+        return self.stale if self.signature != "types" else []
 
     @property
     def score(self) -> float:
@@ -94,7 +100,7 @@ def assess(snapshot: Snapshot, resolver: Resolver, files: list[ChangedFile]) -> 
         snapshot.check_cancelled()
         old, new = risk.change
         if old and (new is None or new.symbol.name != old.symbol.name):
-            risk.dangling = _dangling(resolver, old)
+            risk.dangling = list(_dangling(resolver, old))
         elif old and new:
             was, now = Version(old, risk.file.old_lines), Version(new, risk.file.new_lines)
             risk.signature = signatures.difference(was, now)
@@ -103,6 +109,8 @@ def assess(snapshot: Snapshot, resolver: Resolver, files: list[ChangedFile]) -> 
             for call in calls:
                 holder = resolver.holder(call) or resolver.enclosing(call.path, call.line)[-1]
                 risk.stale.append(Site(holder, call.line, call.link == "name"))
+            if risk.signature == "parameters":  # a call that fits no overload resolves to nothing
+                risk.stale += (site for site in _dangling(resolver, new) if not site.is_guess)
             overrides = resolver.implementations(new) if risk.signature != "names" else []
             risk.stale += (Site(d, d.symbol.line) for d in overrides if d not in changed)
             risk.stale = sorted(dict.fromkeys(risk.stale), key=lambda site: site.is_guess)
@@ -159,12 +167,34 @@ def _mark_moves(risks: list[Risk]) -> None:
             risk.moved, twin.moved = twin.file.path, risk.file.path
 
 
-def _dangling(resolver: Resolver, removed: Definition) -> list[Site]:
-    """Where something else has the name, a use of unknown type may well mean that."""
-    name = removed.symbol.name
-    found = dict.fromkeys(resolver.dangling(removed))
-    is_guess = bool(found and removed.symbol.owner and resolver.find(name))
-    return [Site(holder, line, is_guess) for holder, line in found]
+def _dangling(resolver: Resolver, removed: Definition) -> Iterator[Site]:
+    """Data on a value of unknown type has too many namesakes to be worth a guess."""
+    for holder, line in dict.fromkeys(resolver.dangling(removed)):
+        if is_test_code(removed) and not is_test_code(holder):
+            continue
+        links = [k for k in resolver.links(holder.path, removed.symbol.name) if k.line == line]
+        if any(_means(resolver, link, holder.path, removed) for link in links):
+            yield Site(holder, line)
+        elif removed.is_callable or removed.is_type:
+            yield Site(holder, line, is_guess=True)
+
+
+def _means(resolver: Resolver, link: Link, path: str, removed: Definition) -> bool:
+    """Whether a mention that resolves to nothing is surely of a removed definition."""
+    if owner := removed.symbol.owner:
+        kinds = [kind for key in link.receivers or () if (kind := resolver.definition(key))]
+        lineage = (d for kind in kinds for d in (kind, *resolver.bases(kind)))
+        return any(kind.symbol.name == owner for kind in lineage)
+    if is_test_code(removed) and path != removed.path:
+        return link.how == "import"
+    line = resolver.sources.lines(path)[link.line - 1].encode()[: link.column]
+    module = PurePosixPath(removed.path)
+    homes = (
+        f"{name}{mark}".encode()
+        for name in (module.stem, module.parent.name)
+        for mark in (".", "::")
+    )
+    return not line.endswith((b".", b"::")) or line.endswith(tuple(homes))
 
 
 def _weight(sites: Iterable[Site]) -> float:

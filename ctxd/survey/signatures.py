@@ -7,8 +7,10 @@ from typing import Literal, NamedTuple
 from ctxd.resolve import Definition, Reference, Resolver
 
 LONGEST_CALL = 40  # lines
+_WITHOUT_DEFAULTS = ("go", "rust", "java", "c")
 
-# How many arguments it takes or their order; only their names; only types, defaults or modifiers.
+# How many arguments it takes or their order; only their names; only their types, defaults or
+# the result.
 Difference = Literal["parameters", "names", "types"]
 
 
@@ -23,13 +25,19 @@ def difference(old: Version, new: Version) -> Difference | None:
     if was is None or now is None or not new.definition.is_callable:
         return None
     is_narrower = not now.variadic and (was.variadic or len(now.parameters) < len(was.parameters))
-    if now.required > was.required or is_narrower:
+    is_extended = len(now.parameters) > len(was.parameters)
+    needs_more = is_extended and not now.variadic and new.definition.language in _WITHOUT_DEFAULTS
+    if now.required > was.required or needs_more or is_narrower:
         return "parameters"
     if (kept := now.names[: len(was.names)]) != was.names:
         is_moved = any(a != b and a in now.names for a, b in zip(was.names, kept, strict=False))
         return "parameters" if is_moved else "names"
-    is_extended = len(now.parameters) > len(was.parameters)
-    return "types" if not is_extended and _head(old) != _head(new) else None
+    before, after = _head(old), _head(new)
+    if ("async" in before.partition("(")[0]) != ("async" in after.partition("(")[0]):
+        return "types"
+    # Stating a result that was only implied changes nothing.
+    is_alike = after.partition("(")[2].startswith(before.partition("(")[2])
+    return None if is_extended or is_alike else "types"
 
 
 def unchanged_calls(
@@ -58,7 +66,7 @@ def _head(version: Version) -> str:
     """Of a function on one line, the body is left out."""
     symbol = version.definition.symbol
     head = squeezed(version.lines[symbol.line - 1 : symbol.head_end])
-    head = head[: head.rfind("{")] if head.endswith("{") else head
+    head = head.removesuffix("{").removesuffix("=>").removesuffix(":")
     if symbol.head_end == symbol.end_line and not version.definition.detail.is_signature:
         head = head.partition(")")[0]
     return head.replace(",)", ")")

@@ -1,21 +1,22 @@
 """Four jobs, done with ctxd and with git and grep: the calls made and the characters read.
 
-    python -m tests.bench.survey REPOSITORY
+    python -m tests.bench.survey REPOSITORY .SUFFIX
 
-It works on a clone. The function that it asks about is the first of the map's most used ones that
-an entry point leads to through another function. grep is told each right next name for free.
+It works on a clone. The function that it asks about is the first of the maps' most used ones that
+a route leads to through another function. grep is told each right next name for free.
 """
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-COMMITS = 5  # with changes to source files, that make up the branch to review
-MANIFESTS = ("README.md", "package.json", "go.mod", "Cargo.toml", "pom.xml", "Gemfile")
+COMMITS = 3  # with changes to source files, that make up the branch to review
+MANIFESTS = ("README.md", "package.json", "go.mod", "Cargo.toml", "pom.xml", "composer.json")
 ROUTES = (
     r"(\.|@|\[Http|\b)(get|post|put|patch|delete|route)(Mapping)?[ (]+['\"]/"
     r"|(@|\[Http)(Get|Post|Put|Patch|Delete)(Mapping)?\b|^ *resources? :"
@@ -42,52 +43,46 @@ class Repository:
         return [self.run("git", "grep", "-nwpF", word, "--", glob) for word in words]
 
 
-def chosen(repository: Repository, functions: list[dict]) -> tuple[str, list[dict]]:
-    for function in functions:
-        target = f"{function['path']}:{function['line']}"
-        ways = repository.data("path", target).get("paths")
-        if ways and len(ways[0]) > 2 and ways[0][0].get("label"):
-            return target, ways[0]
-    raise SystemExit("No entry point leads to a much used function through another.")
+def chosen(repository: Repository, suffix: str) -> tuple[str, list[dict]]:
+    parts = [part["path"] for part in repository.data("map")["parts"]]
+    for path in (".", *parts):
+        for function in repository.data("map", path)["functions"]:
+            target = f"{function['path']}:{function['line']}"
+            ways = function["path"].endswith(suffix) and repository.data("path", target)["paths"]
+            for way in ways or ():
+                if len(way) > 2 and re.match(r"([A-Z|]+ )?/", way[0].get("label", "")):
+                    return target, way
+    raise SystemExit("No route leads to a much used function through another.")
 
 
-def compare(repository: Repository) -> dict[str, tuple[list[str], list[str]]]:
-    run, ctxd = repository.run, repository.ctxd
-    target, way = chosen(repository, repository.data("map")["functions"])
-    glob = f"*{Path(way[-1]['path']).suffix}"
-    print(f"{way[-1]['name']} at {target}")
+def compare(repository: Repository, suffix: str) -> dict[str, tuple[list[str], list[str]]]:
+    run, ctxd, data, glob = repository.run, repository.ctxd, repository.data, f"*{suffix}"
+    target, way = chosen(repository, suffix)
     manifests = [text for name in MANIFESTS if (text := run("git", "show", f"HEAD:{name}"))]
     routes = run("git", "grep", "-niE", ROUTES, "--", glob, ":!*[tT]est*", ":!*spec*")
-    callers = [c["name"] for c in repository.data("impact", target)["callers"] if c["depth"] == 1]
-    base = run("git", "log", "--first-parent", f"-{COMMITS}", "--format=%H^", "--", glob).split()
-    changed = repository.data("impact", "--base", base[-1]).get("changed", [])
-    print(f"review of {run('git', 'diff', '--shortstat', base[-1]).strip()}")
-    pack = repository.data("review", base[-1])
+    callers = [caller["name"] for caller in data("impact", target)["callers"]]
+    log = run("git", "log", "--first-parent", f"-{COMMITS}", "--format=%H^", "--", glob)
+    base = log.split()[-1]
+    pack = data("review", base, "--path", glob, "--max-chars", "1000000")
     diffs = [item["metadata"] for item in pack["items"] if item["type"] == "diff"]
-    print(f"{len(changed)} definitions; {len(diffs)} diffs shown, {len(pack['omitted'])} not")
-    paths = dict.fromkeys(about["path"] for about in diffs)
     named = [about["name"] for about in diffs if about["name"] and "added" not in about["why"]]
+    diff = run("git", "diff", base, "--", glob)
+    print(f"{way[-1]['name']} at {target}; {len(diffs)} diffs; git diff alone {len(diff):,}")
     return {
         "first day": ([ctxd("map")], [run("git", "ls-files", glob), *manifests[:2], routes]),
-        "path": ([ctxd("path", target)], repository.greps((h["name"] for h in way[1:]), glob)),
+        "path": ([ctxd("path", target)], repository.greps((h["name"] for h in way), glob)),
         "impact": ([ctxd("impact", target)], repository.greps([way[-1]["name"], *callers], glob)),
-        "review": (
-            [pack["text"]],
-            [
-                run("git", "diff", "--stat", "-p", base[-1], "--", *paths),
-                *repository.greps(named, glob),
-            ],
-        ),
+        "review": ([pack["text"]], [diff, *repository.greps(named, glob)]),
     }
 
 
-def main(source: str) -> None:
+def main(source: str, suffix: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["CTXD_HOME"] = f"{folder}/home"
         subprocess.run(["git", "clone", "-q", source, f"{folder}/project"], check=True)
         repository = Repository(Path(folder, "project"))
         try:
-            for job, sides in compare(repository).items():
+            for job, sides in compare(repository, suffix).items():
                 counts = (f"{len(outputs)} calls, {sum(map(len, outputs)):,}" for outputs in sides)
                 print("{:10} ctxd {:20} grep {}".format(job, *counts))
         finally:
@@ -95,4 +90,4 @@ def main(source: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -42,8 +42,11 @@ def git(tree):
 
 @pytest.fixture
 def review(git, open_project):
+    project = open_project()
+
     def review_(**options):
-        with open_project().snapshot() as snapshot:
+        project.wait_until_current()
+        with project.snapshot() as snapshot:
             return build_pack(snapshot, PackRequest(Branch(), **options))
 
     return review_
@@ -83,7 +86,12 @@ def test_committed_and_uncommitted_changes_come_by_function_riskiest_first(git, 
 
 @pytest.mark.parametrize(
     ("head", "lines"),
-    [("rate(region, year=0)", []), ("rate(area)", ["5"]), ("rate()", ["5", "9"])],
+    [
+        ("rate(region, year=0)", []),
+        ("rate(region: str) -> float", []),
+        ("rate(area)", ["5"]),
+        ("rate()", ["5", "9"]),
+    ],
 )
 def test_only_calls_that_a_signature_can_break_are_named(tree, review, head, lines):
     edit(tree, "tax.py", "rate(region)", head)
@@ -138,3 +146,74 @@ def test_the_commands(git, tree, cli, ctxd_home):
         assert told == "tax.py:1 breaks cart.py:9, not cart.py:3 (unverified).\n"
         again = cli("explain", "--conversation", "pr", "--ask", "Sure?", "--show-prompt")
     assert "where the branch left main" in again.stdout
+
+
+GO_MOD = {"go.mod": "module shop\n"}
+
+
+@pytest.mark.parametrize(
+    ("files", "declared", "more"),
+    [
+        (
+            {
+                "Tax.java": "class Tax {\n  int rate(int a) {\n    return a;\n  }\n}\n",
+                "Cart.java": "class Cart {\n  int f(Tax t) { return t.rate(1); }\n}\n",
+            },
+            "int a",
+            "int a, int b",
+        ),
+        (
+            {
+                "Tax.cs": "class Tax {\n  public int rate(int a) {\n    return a;\n  }\n}\n",
+                "Cart.cs": "class Cart {\n  int F(Tax t) { return t.rate(1); }\n}\n",
+            },
+            "int a",
+            "int a, int b",
+        ),
+        (
+            {
+                "tax.go": "package shop\nfunc rate(a int) int {\n\treturn a\n}\n",
+                "cart.go": "package shop\nfunc f() int { return rate(1) }\n",
+            }
+            | GO_MOD,
+            "a int",
+            "a int, b int",
+        ),
+        (
+            {
+                "tax.ts": "export const rate = (a: number) => {\n  return a;\n};\n",
+                "cart.ts": "import { rate } from './tax';\nexport function f() { rate(1); }\n",
+            },
+            "a: number",
+            "a: number, b: number",
+        ),
+        (
+            {
+                "src/tax.rs": "pub fn rate(a: u8) -> u8 {\n    a\n}\n",
+                "src/lib.rs": "mod tax;\nfn f() -> u8 { tax::rate(1) }\n",
+            },
+            "a: u8",
+            "a: u8, b: u8",
+        ),
+        (
+            {
+                "tax.rb": "class Tax\n  def rate(x)\n    1\n  end\nend\n",
+                "cart.rb": "def f\n  Tax.new.rate 1\nend\n",
+            },
+            "(x)",
+            "(x, y)",
+        ),
+    ],
+)
+def test_callers_left_behind_in_other_languages(git, tree, review, files, declared, more):
+    for path, text in files.items():
+        tree.write(path, text)
+    git("checkout", "main")
+    git.commit("Another language")
+    git("checkout", "-B", "work")
+    callee, caller, *_ = files
+    edit(tree, callee, declared, more)
+    assert listed(review(), "Callers and overrides not updated")[1].startswith(f"`{caller}:2`")
+    edit(tree, callee, "rate", "duty")
+    rows = listed(review(), "Uses of removed names")
+    assert rows[-1].startswith(f"`{caller}:2`") and "guess" not in rows[-1]

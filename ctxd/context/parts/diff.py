@@ -76,7 +76,7 @@ def _broken(scene: Scene, risk: Risk) -> Iterator[Entry]:
     symbol = risk.definition.symbol
     reasons = {
         f"still names the removed {symbol.name}": risk.dangling,
-        f"was not updated for the new signature of {symbol.qualified_name}": risk.stale,
+        f"was not updated for the new signature of {symbol.qualified_name}": risk.broken_calls,
     }
     for reason, sites in reasons.items():
         for holder, line, is_guess in sites[:CALLERS_OF_EACH]:

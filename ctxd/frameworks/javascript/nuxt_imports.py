@@ -20,7 +20,7 @@ _WORD = re.compile(r"[A-Z][^A-Z]*")
 
 
 class NuxtImports(Framework):
-    NAME = "Nuxt's auto-imports"
+    NAME = "Nuxt: auto-imports"
 
     def unbound(self, file: File, name: str) -> Values:
         config = self._config_of(file.path)

@@ -15,6 +15,7 @@ from ctxd.resolve.core.files import File
 
 class Providers(InjectionFramework):
     NAME = "NestJS or Angular: providers"
+    IS_SHARED = True
     MARKS = names("@nestjs @angular")
     WORDS = names("Module NgModule ApplicationConfig Provider bootstrapApplication")
 

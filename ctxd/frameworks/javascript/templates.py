@@ -9,7 +9,7 @@ from ctxd.resolve.core.values import OTHERS, Values
 
 
 class ExpressViews(Views):
-    NAME = "Express's views"
+    NAME = "Express: views"
     MARKS = names("express koa fastify Render")
     WORDS = names("render Render")
     LANGUAGES = names("ejs nunjucks")

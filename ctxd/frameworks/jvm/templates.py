@@ -13,7 +13,7 @@ _MODELS = names("Model ModelMap ModelAndView Map MutableMap")
 
 
 class SpringViews(Views):
-    NAME = "Spring's views"
+    NAME = "Spring: views"
     WORDS = names("Controller ControllerAdvice")
     LANGUAGES = names("thymeleaf")
     FOLDERS = names("templates views jsp WEB-INF")

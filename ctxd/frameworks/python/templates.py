@@ -30,6 +30,7 @@ _VIEW_METHODS = names("get post get_context_data get_queryset get_object form_in
 
 class PythonTemplates(Views):
     NAME = "Django and Jinja templates"
+    IS_SHARED = True
     MARKS = names("django flask quart jinja2 Jinja2Templates")
     WORDS = _RENDERING | names("template_name inclusion_tag")
     LANGUAGES = names("jinja")

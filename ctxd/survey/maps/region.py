@@ -5,6 +5,7 @@ from ctxd.graph.walk import Walk
 from ctxd.index.snapshot import Snapshot
 from ctxd.languages.catalog import CODE
 from ctxd.languages.docs import summary
+from ctxd.languages.paths import is_test
 from ctxd.resolve import Definition
 from ctxd.search.priors import SUNK
 from ctxd.survey.maps.data import Place
@@ -29,7 +30,14 @@ class Region:
         outside = [p for p, kind in everything.items() if kind in CODE and p not in self.languages]
         prefix = f"{path}\n" if self.is_file else path
         self._read(list(self.own), outside if code else [], prefix)
-        self.entries = entries_in(snapshot, self.walk, prefix, self.own)
+        entries = entries_in(snapshot, self.walk, prefix, self.own)
+        # A script that other code imports is a module like any other.
+        used = {
+            p for user, held in self.usage.used_files.items() if not is_test(user) for p in held
+        }
+        self.entries = [
+            e for e in entries if not (e.kind == "main" and e.line == 1 and e.path in used)
+        ]
 
     def place(self, definition: Definition, users: int) -> Place:
         path, symbol = definition.path, definition.symbol
