@@ -116,7 +116,9 @@ class Application:
             for listener in listeners.get(sent.topic, ()):
                 if is_test(sent.path) or not is_test(listener.path):
                     why = f"handles {listener.what}"
-                    yield Edge(sent.path, sent.line, "event", sent.source, listener.handler, why)
+                    yield Edge(
+                        sent.path, sent.line, listener.kind, sent.source, listener.handler, why
+                    )
 
     def _requests(self) -> Iterator[Edge]:
         declared = {(route.path, route.line) for route in self._of(Route)}

@@ -16,6 +16,7 @@ from ctxd.resolve import Definition, Key
 
 MOST_ENTRIES = 3
 HOOKS_FOLLOWED = 2  # a hook's own hooks run for the focus too
+_ATTACHED = "where it is attached"
 
 
 def gather_entries(scene: Scene) -> Section:
@@ -43,6 +44,7 @@ def _entry_point(scene: Scene, point: EntryPoint, way: str) -> Entry:
 
 def gather_links(scene: Scene) -> Section:
     entries = [entry for edge in _edges(scene) for entry in _edge_entries(scene, edge)]
+    entries.sort(key=lambda entry: entry.caption == _ATTACHED)  # the hooks themselves come first
     section = scene.section("framework", "Through frameworks", entries, at_least=8)
     essential(section.entries, 4)
     return section
@@ -97,7 +99,7 @@ def _edge_entries(scene: Scene, edge: Edge) -> Iterator[Entry]:
         and not (edge.path == target.path and _covers(target, edge.line))
     ):
         declared = _line_entry(scene, edge.path, edge.line, target.symbol.name)
-        declared.caption = "where it is attached"
+        declared.caption = _ATTACHED
         entries.append(at_most(Size.OUTLINE, declared))
     for entry in entries:
         entry.metadata.link = "framework"

@@ -129,6 +129,10 @@ class Php(PhpDefinitions):
     def function_call(self, node: Node) -> Ref:
         named, arguments = node.children[0], node.child_by_field_name("arguments")
         given = [argument.children[-1] for argument in parts(arguments) if argument.child_count]
+        if self.text(named) == "compact":  # an array of the variables that it names
+            held = (self.locals.get(f"${self.text(name)[1:-1]}") for name in given)
+            values = [local.value if local else UNKNOWN for local in held]
+            return self.mapping(list(zip(map(self.visit, given), values, strict=True)))
         is_test = self.text(named) in _TESTS and len(given) == 2 and given[1].type in self.CALLBACKS
         if not is_test or self.scope != FILE:
             return self._apply(self.visit(named), arguments)

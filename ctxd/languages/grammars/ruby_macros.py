@@ -14,6 +14,7 @@ from ctxd.model import Kind
 LONGEST_TITLE = 100  # characters of a named block's description
 
 _TYPE_MAKERS = ("Struct.new", "Data.define", "Class.new", "Module.new")
+_AIDS = ("before", "after", "around", "setup", "teardown", "factory")
 _SYMBOLS = ("simple_symbol", "bare_symbol")
 
 
@@ -30,9 +31,10 @@ class RubyMacros(RubyDefinitions):
         "_delegators": "delegate def_delegators def_delegator",
         "_block_method": "define_method define_singleton_method let let! subject subject! scope",
         "_class_body": "included prepended class_methods",
-        "_group": "describe context feature shared_examples shared_examples_for shared_context",
+        "_group": "describe context feature shared_examples shared_examples_for "
+        "shared_context factory",
         "_named_block": "it its specify example scenario test should before after around setup "
-        "teardown task factory get post put patch delete",
+        "teardown task get post put patch delete",
         "_signature": "sig",
     }
 
@@ -204,10 +206,12 @@ class RubyMacros(RubyDefinitions):
         first = (
             given[0].children[0] if given and given[0].type == "pair" else next(iter(given), None)
         )
-        title = " ".join(self.text(first).split())[:LONGEST_TITLE] if first else "{ }"
+        title = " ".join(self.text(first).split())[:LONGEST_TITLE] if first else ""
         keyword = node.child_by_field_name("method") or node
         with self.define(kind, keyword, node, keyword) as symbol:
-            symbol.name, symbol.owner = f"{macro} {title}", ""
+            # Only a test is titled with a space, in test code.
+            symbol.name = f"{macro}({title})" if macro in _AIDS else f"{macro} {title or '{ }'}"
+            symbol.owner = ""
             self.detail.decorators = [self.call_of(node, with_block=False)]
             yield
 
