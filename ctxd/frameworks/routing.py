@@ -121,7 +121,8 @@ class Routing:
                     continue
                 takes_rest = bool(route) and route[-1].endswith("*}")
                 fixed = urls.fit(route, asked)
-                if fixed or (fixed == 0 and url.is_whole and not takes_rest):
+                is_vague = takes_rest or "{…}" in route
+                if fixed or (fixed == 0 and url.is_whole and not is_vague):
                     scored[fixed > 0, fixed, True].append(endpoint)
                 elif fixed := _fit_of_ends(route, asked, endpoint.is_whole):
                     scored[True, fixed, False].append(endpoint)

@@ -44,6 +44,7 @@ EXPRESS = """
     app.use('/orders', new Orders().routes());
     app.use('/orders', auth.failed);
     app.get('/unknown', auth.safely(plugins.handler));
+    app.get(/feed/, (req, res) => {});
     cache.get('/decoy', (error, value) => {});
 """
 

@@ -96,7 +96,8 @@ def _may_add(call: Code) -> bool:
         return True
     path = given[0].expression
     is_key = isinstance(path, facts.Literal) and not path.text.startswith(("/", "*", facts.HOLE))
-    return len(given) > 1 and not (is_key and given[0].text)
+    # A regular expression leaves no fact.
+    return len(given) > 1 and bool(given[0]) and not (is_key and given[0].text)
 
 
 def _is_on_route(call: Code) -> bool:
