@@ -24,7 +24,7 @@ from ctxd.frameworks.statements import (
 )
 from ctxd.languages.facts import HOLE
 from ctxd.languages.paths import is_test
-from ctxd.resolve import Key, span_of
+from ctxd.resolve import Definition, Key, span_of
 
 _Sort = TypeVar("_Sort")
 
@@ -83,6 +83,13 @@ class Application:
 
     def incoming(self, target: Key) -> list[Edge]:
         return self._incoming.get(target, [])
+
+    def leading_to(self, target: Definition) -> list[Edge]:
+        """For some lines, also the edges into the handlers without a name that they hold."""
+        first, last = target.symbol.start_line, target.symbol.end_line
+        spans = self._spans.get(target.path, ()) if target.symbol.kind == "block" else ()
+        held = (key for start, end, key in spans if first <= start and end <= last)
+        return [edge for key in dict.fromkeys([target.key, *held]) for edge in self.incoming(key)]
 
     def lambdas(self, path: str, first: int, last: int) -> list[Key]:
         """The handlers without a name that have some of these lines, innermost first."""

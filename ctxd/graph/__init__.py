@@ -38,7 +38,7 @@ def application(snapshot: Snapshot) -> "Application":
 def _framework_references(snapshot: Snapshot, target: "Definition") -> Iterator["Reference"]:
     from ctxd.resolve import Reference
 
-    for edge in application(snapshot).incoming(target.key):
+    for edge in application(snapshot).leading_to(target):
         if edge.path == edge.source.partition("\n")[0]:
             name = target.symbol.name
             yield Reference(

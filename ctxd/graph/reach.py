@@ -126,7 +126,7 @@ class Reach:
                 is_run = reference.how in ("call", "decorator") or target.detail.is_property
                 cost = (CALL if is_run and source.is_callable else MENTION) + doubts[reference.link]
                 yield _hop(step, source, cost, reference.link, reference.line)
-        edges = self.application.incoming(target.key)
+        edges = self.application.leading_to(target)
         for edge in edges:
             if source := self._resolver.definition(edge.source):
                 line = edge.line if edge.path == source.path else source.symbol.line

@@ -165,7 +165,7 @@ class Resolver:
     def references(self, target: Definition) -> list[Reference]:
         """Every mention that refers to a definition, or may. The nearest files come first."""
         if target.index == facts.FILE or not target.symbol.detail:
-            return []
+            return self._with_frameworks(target, []) if target.symbol.kind == "block" else []
         if target not in self._references:
             self._references[target] = self._with_frameworks(target, self._search(target).run())
         return self._references[target]

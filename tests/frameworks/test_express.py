@@ -127,7 +127,12 @@ def test_a_handler_without_a_name_is_the_focus_as_a_whole(cli, tree):
 
           res.send(first);
         });
+        #- client.js
+        function load() { return fetch('/a') }
+        #- app.test.js
+        it('gets it', () => request(app).get('/a'));
     """)
     focus, *others = cli.json("context", "app.js:6")["items"]
     assert (focus["metadata"]["startLine"], focus["metadata"]["endLine"]) == (3, 7)
     assert [i["metadata"]["label"] for i in others if i["role"] == "entry"] == ["GET /a"]
+    assert {"load", "gets it"} <= {i["metadata"]["name"] for i in others}
