@@ -113,7 +113,8 @@ def find_file(snapshot: Snapshot, written: str) -> str:
         if len(files) > 1:
             raise ambiguous(path, "files", sorted(files), "Give its whole path.") from None
         if not files:
-            if library := snapshot.libraries.ending_like(path, snapshot):
+            library = snapshot.libraries.ending_like(path, snapshot)
+            if library and snapshot.libraries.shown(library) == path:
                 return library
             raise
         return files[0]

@@ -132,7 +132,7 @@ class Libraries:
 
     def ending_like(self, written: str, project: Sources) -> str | None:
         """The file that a pack, or a stack trace from any machine, means by a path."""
-        steps, stores = written.split("/"), self.every_store(project)
+        steps, stores = written.split("/"), self._every_store(project)
         for start in range(len(steps)):
             for prefix in stores:
                 # A lone file name counts only below a folder that is named as the store is.
@@ -143,7 +143,7 @@ class Libraries:
                         return f"{prefix}/{inner}"
         return None
 
-    def every_store(self, project: Sources) -> list[str]:
+    def _every_store(self, project: Sources) -> list[str]:
         return [prefix for place in self._places(project) for prefix in self._group(*place)]
 
     def describe(self, project: Sources) -> Iterator[str]:

@@ -43,6 +43,8 @@ _INSTALLATIONS = (
     "/opt/homebrew",
     "/Library/Frameworks/Python.framework",
 )
+_VARIABLES = ("UV_PROJECT_ENVIRONMENT", "VIRTUAL_ENV", "CONDA_PREFIX")
+_INTERPRETER = re.compile(r"(?:[/\\](?:bin|Scripts))?[/\\]python[\w.]*$")
 _LIBRARY = re.compile(r"(?:python|pypy)3(?:\.\d+t?)?")
 _CONDA_NAME = re.compile(r"^name: *[\"']?(\w[\w.-]*)", re.MULTILINE)
 _HOME = re.compile(r"^home *= *([^\0\r\n]+)", re.MULTILINE)
@@ -69,7 +71,7 @@ class Environments:
             places = [library]
         for place in map(real, filter(os.path.isabs, places)):
             is_ours = within(place, [prefix]) or not self._host.is_inside(prefix)
-            if (is_ours or within(place, self._installations)) and "os.py" in listing(place):
+            if (is_ours or self._is_installation(place)) and "os.py" in listing(place):
                 return place
         return None
 
@@ -124,25 +126,25 @@ class Environments:
     @cached_property
     def _named_by_user(self) -> list[str]:
         """The config's first, then the shell's. Either may name the interpreter instead."""
-        variables = ("UV_PROJECT_ENVIRONMENT", "VIRTUAL_ENV", "CONDA_PREFIX")
-        named = [self._host.settings.python, *map(os.environ.get, variables)]
-        places = (os.path.join(self._host.root, os.path.expanduser(n)) for n in named if n)
-        return [
-            real(
-                re.sub(r"([/\\](bin|Scripts))?[/\\]python[\w.]*$", "", p)
-                if os.path.isfile(p)
-                else p
-            )
-            for p in places
-        ]
+        host, found = self._host, []
+        for named in filter(None, [host.settings.python, *map(os.environ.get, _VARIABLES)]):
+            named = os.path.expanduser(named)
+            place = os.path.join(host.root, named)
+            prefix = real(_INTERPRETER.sub("", place) if os.path.isfile(place) else place)
+            # A relative path goes through the repository, whose links could lead anywhere.
+            if os.path.isabs(named) or host.may_enter(prefix):
+                found.append(prefix)
+        return found
 
-    @cached_property
-    def _installations(self) -> list[str]:
-        on_path = (
-            os.path.dirname(os.path.dirname(real(f"{folder}/python3"))) + "/lib"
-            for folder in os.get_exec_path()
-            if os.path.isabs(folder) and "python3" in listing(folder)
+    def _is_installation(self, place: str) -> bool:
+        """Whether a folder belongs to a Python that the user has."""
+        return within(place, self._host.allowed) or any(
+            within(place, self._host.user_folders(folder)) for folder in self._installations()
         )
-        conda = (os.path.dirname(folder) for folder in self._host.user_folders(*_CONDA))
-        own = (sys.base_prefix, *_PYENV, *_INSTALLATIONS, *conda, *on_path)
-        return [*self._host.user_folders(*own), *self._host.allowed]
+
+    def _installations(self) -> Iterator[str]:
+        yield from (sys.base_prefix, *_PYENV, *_INSTALLATIONS)
+        yield from map(os.path.dirname, self._host.user_folders(*_CONDA))
+        for folder in os.get_exec_path():
+            if os.path.isabs(folder) and "python3" in listing(folder):
+                yield os.path.dirname(os.path.dirname(real(f"{folder}/python3"))) + "/lib"

@@ -49,7 +49,8 @@ def test_no_python_environment_leads_to_private_code(way, tree, private, pack):
     assert "private plan" not in pack(PYTHON).text
 
 
-def test_a_link_does_not_lead_to_another_projects_environment(tree, home, pack):
+def test_a_link_does_not_lead_to_another_projects_environment(tree, home, monkeypatch, pack):
+    monkeypatch.setenv("UV_PROJECT_ENVIRONMENT", ".venv")
     environment(home / "other/.venv", PRIVATE)
     link(tree.root / ".venv", home / "other/.venv")
     assert of_libraries(pack(PYTHON)) == []

@@ -26,6 +26,7 @@ class PythonModules(Modules):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._roots: dict[str, list[str]] = {}
+        self._tops: dict[str, set[str]] = {}
         self._installed: dict[tuple[str, ...], File | None] = {}
 
     def locate(self, origin: File, module: str) -> Values:
@@ -51,7 +52,7 @@ class PythonModules(Modules):
             return ""
         # A namespace package and a compiled module are there, though they have no source.
         stores = libraries.stores("python", origin.path)
-        is_there = any(n.partition(".")[0] == top for s in stores for n in libraries.names(s))
+        is_there = any(top in self._top_names(store) for store in stores)
         is_ours = any(self.files.sources.folder(root + top) for root in self._source_roots(origin))
         return "" if is_there or is_ours else top
 
@@ -80,9 +81,20 @@ class PythonModules(Modules):
         if (key := (path, *stores)) not in self._installed:
             top, slash, rest = path.partition("/")
             tops = (f"{top}-stubs", top)
-            stems = (f"{store}/{name}{slash}{rest}" for name in tops for store in stores)
+            stems = (
+                f"{store}/{name}{slash}{rest}"
+                for name in tops
+                for store in stores
+                if name in self._top_names(store)
+            )
             self._installed[key] = next(filter(None, map(self._installed_at, stems)), None)
         return self._installed[key]
+
+    def _top_names(self, store: str) -> set[str]:
+        if store not in self._tops:
+            names = self.files.sources.libraries.names(store)
+            self._tops[store] = {name.partition(".")[0] for name in names}
+        return self._tops[store]
 
     def _installed_at(self, stem: str) -> File | None:
         return self.files.first(stem + form for form in _INSTALLED_FORMS)

@@ -25,6 +25,8 @@ from ctxd.resolve.core.values import (
     union,
 )
 
+_BASES: dict[str, dict[str, list[str]]] = {}
+
 
 class StubLibrary(Library):
     STUB: ClassVar[str]  # the file's name
@@ -56,7 +58,8 @@ class StubLibrary(Library):
 
     def seen_as(self, value: Foreign, name: str) -> Foreign | None:
         """A value as an instance of one of its ancestors."""
-        return next((a for a in self._lineage(value) if a.name == name and a.arguments), None)
+        lineage = self._lineage(value) if self._is_a(value, name) else ()
+        return next((a for a in lineage if a.name == name and a.arguments), None)
 
     def apply(self, generic: Foreign, arguments: list[Values]) -> Values:
         if generic.name != self.TRANSPARENT and self._is_a(generic, self.TRANSPARENT):
@@ -124,7 +127,9 @@ class StubLibrary(Library):
         return held.arguments[-1] if held else [value]
 
     def _is_a(self, value: Foreign, name: str) -> bool:
-        return any(ancestor.name == name for ancestor in self._lineage(value))
+        return value.name == name or any(
+            self._is_a(Foreign(base), name) for base in self._bases.get(value.name, ())
+        )
 
     def _lineage(self, value: Foreign) -> Iterator[Foreign]:
         yield value
@@ -145,8 +150,21 @@ class StubLibrary(Library):
         return self.evaluator.files.get(STUBS + self.STUB)
 
     @cached_property
+    def _bases(self) -> dict[str, list[str]]:
+        """Each type's, by name. A stub never changes, so requests share them."""
+        if self._file and self.STUB not in _BASES:
+            kinds = (d for d in self._file.inside(self._file.top) if d.is_type)
+            _BASES[self.STUB] = {kind.symbol.name: _base_names(kind) for kind in kinds}
+        return _BASES.get(self.STUB, {})
+
+    @cached_property
     def _member_names(self) -> set[str]:
         return {s.name for s in self._file.facts.symbols if s.owner} if self._file else set()
+
+
+def _base_names(kind: Definition) -> list[str]:
+    heads = (kind.table.expressions[kind.table.head(base)] for base in kind.detail.bases)
+    return [head.name for head in heads if isinstance(head, facts.Name)]
 
 
 def _bindings(declared: Definition, value: Foreign) -> Bindings:
