@@ -21,7 +21,9 @@ _CREATE = re.compile(
     re.I,
 )
 _END = re.compile(rb";|\n(?=go\b|create\b)|\Z", re.I)
-_BODY = re.compile(rb"(?P<quote>\$\w*+\$)|\b(?:begin|declare|as\s++(?!\$|select\b))|;", re.I)
+_BODY = re.compile(
+    rb"(?P<quote>\$\w*+\$)|\b(?:begin|declare|as\s++(?!\$|select\b))|;|\ncreate\b", re.I
+)
 _END_OF_BODY = re.compile(
     rb"\nend\b[^\n]*+|\n(?=go\b|/\s|delimiter\b|create\b|alter\b|drop\b|grant\b)|\Z", re.I
 )
@@ -72,7 +74,7 @@ class Sql(Builder):
         if is_routine and (body := _BODY.search(self._code, at)):
             if body["quote"]:
                 at = max(self._code.find(body["quote"], body.end()), at)
-            elif body[0] != b";":
+            elif body[0][:1].isalpha():
                 ending = _END_OF_BODY
         found = ending.search(self._code, at)
         return found.end() if found else at

@@ -313,7 +313,13 @@ def _used_as(user: Definition, mention: Mention, target: Definition) -> UsedAs:
 
 def _is_qualified_by(definition: Definition, qualifiers: list[str]) -> bool:
     """Whether the names of a definition's folders, module and owners hold these, in order."""
-    around = ".".join([d.symbol.name for d in definition.outward()][:0:-1]).split(".")
+    around = ".".join(
+        [
+            name
+            for outer in [*definition.outward()][:0:-1]
+            for name in outer.symbol.qualified_name.split(".")
+        ]
+    ).split(".")
     names = iter([*definition.path.rpartition(".")[0].split("/"), *around, definition.symbol.owner])
     return all(qualifier in names for qualifier in qualifiers)
 

@@ -203,3 +203,32 @@ def test_a_namespace_that_a_macro_opens(check_callers):
         void theirs() { std::format(); }
         """
     check_callers(files, "a.cpp:ours")
+
+
+def test_a_macro_that_renames_a_function_does_not_hide_it(check_callers):
+    files = """
+        #- conf.h
+        #define sum lib_sum
+        #- sum.c
+        #include "conf.h"
+        int s$0um(void) { return 1; }
+        #- main.c
+        #include "conf.h"
+        int main(void) { return sum(); }
+        """
+    check_callers(files, "main.c:main")
+
+
+def test_another_platforms_function_lists_its_callers_by_name(check_references):
+    files = """
+        #- unix/poll.c
+        void poll_once(void) {}
+        #- win/poll.c
+        void poll_$0once(void) {}
+        #- main.c
+        int main(void) { poll_once(); }
+        #- own.c
+        static void poll_once(void) {}
+        void own(void) { poll_once(); }
+        """
+    check_references(files, "main.c:1?")

@@ -97,8 +97,8 @@ class Decorations(Heads):
                 constraints = _CONSTRAINT.finditer(self._text, item.start, item.last)
                 self.hidden += [macro.span() for macro in constraints]
                 start = position + (item.text == b"template")
-            elif all(word.is_macro for word in items[start:position]) and self._stands_alone(
-                items[position : position + 4]
+            elif self._stands_alone(items[position : position + 4]) and all(
+                word.is_macro for word in items[start:position]
             ):
                 self._hide(*items[start : position + 1])
                 start = position + 1

@@ -69,7 +69,7 @@ class Directives(QueryLowering):
                 names = [name.decode() for name in parameters]
                 unknown = [UNKNOWN] * len(names)
                 self.detail.value = self.emit(Function(unknown, variadic=True, names=names))
-            elif self.source[head.end() : end].strip().isalnum():
+            elif INERT.sub(b"", self.source[head.end() : end]).decode().strip().isidentifier():
                 self.detail.value = named
         for opened in _OPENED.finditer(self.source, head.end(), end):
             # The parser sees no such namespace, so its name stands for the global one.

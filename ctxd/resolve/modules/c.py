@@ -1,12 +1,16 @@
 """C and C++: a file sees what it includes, and the linker finds the rest."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from ctxd.resolve.core.files import Definition, File, Files, join, nearest_first
 from ctxd.resolve.core.values import Declared, Object, Package, Values
 from ctxd.resolve.modules.packages import PackageModules
 
-_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
+MOST_HEADERS = 64  # are read for what they include; past that, any header may be in sight
+FEW_FILES = 8
+
+SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
 
 
 class CModules(PackageModules):
@@ -36,15 +40,20 @@ class CModules(PackageModules):
     def _declared(self, package: Package, name: str) -> Values:
         origin = package.origin
         found: list[Definition] = []
+        renames: list[Definition] = []
         for file in self._nearest(self.files.defining(name), origin):
-            here = [d for d in file.named(name) if self._may_see(d, package)]
+            seen = [d for d in file.named(name) if self._may_see(d, package)]
+            renames = renames or list(filter(_is_rename, seen))
+            here = [d for d in seen if not _is_rename(d)]
             if not found:
                 found = here
             elif self._is_overload(file, origin):
                 found += [d for d in here if d.is_callable]
+            else:
+                break
             if found and not (origin.rules.has_overloads and _is_function(found[0])):
                 break
-        return [Declared(found)] if found else []
+        return [Declared(found or renames)] if found or renames else []
 
     def _is_overload(self, file: File, origin: File) -> bool:
         """Whether a file's functions are declared where the origin sees them."""
@@ -69,11 +78,11 @@ class CModules(PackageModules):
         )
         if is_shared and (is_linked or definition.symbol.kind in ("class", "namespace")):
             return True
-        if definition.path in self._visible_from(origin):
+        if definition.path in (visible := self._visible_from(origin)):
             return True
         # A header or a fragment may rely on what is included before it.
-        is_whole = origin.path.endswith(_SOURCES) and self._includes(origin)
-        return not is_whole and not definition.path.endswith(_SOURCES)
+        is_whole = origin.path.endswith(SOURCES) and 1 < len(visible) <= MOST_HEADERS
+        return not is_whole and not definition.path.endswith(SOURCES)
 
     def _is_defined_apart(self, function: Definition, package: Package) -> bool:
         """As `void tax::rate() {}` is, from its namespace."""
@@ -87,28 +96,29 @@ class CModules(PackageModules):
 
     def _nearest(self, paths: Iterable[str], origin: File) -> Iterator[File]:
         """Its own, those that it includes, and then those that implement what it includes."""
-        files = list(self.files.each(nearest_first(paths, origin.path), origin))
-        if len(files) > 1:
+        ordered = nearest_first(paths, origin.path)
+        if len(ordered) > 1:
             visible = self._visible_from(origin)
             headers = {self.name_of(path) for path in visible}
-            files.sort(
-                key=lambda file: (
-                    visible.get(file.path, len(visible)),
-                    self.name_of(file.path) not in headers,
-                    not any(path in visible for path in self._includes(file)),
-                )
-            )
-        return iter(files)
+            if len(ordered) <= FEW_FILES:
+                ordered.sort(key=lambda path: not self._shares_a_header(path, origin))
+            far = len(visible)
+            ordered.sort(key=lambda p: (visible.get(p, far), self.name_of(p) not in headers))
+        return self.files.each(ordered, origin)
+
+    def _shares_a_header(self, path: str, origin: File) -> bool:
+        file, visible = self.files.get(path), self._visible_from(origin)
+        return file is not None and any(header in visible for header in self._includes(file))
 
     def _visible_from(self, origin: File) -> dict[str, int]:
-        """A file and all that it includes, each with how far away it is."""
+        """A file and what it includes, each with how far away it is."""
         if origin not in self._visible:
-            visible, waiting = {origin.path: 0}, [origin]
-            for file in waiting:
+            visible, waiting = {origin.path: 0}, [origin.path]
+            for file in filter(None, map(self.files.get, islice(waiting, MOST_HEADERS))):
                 for path in self._includes(file):
-                    if path not in visible and (included := self.files.get(path)):
+                    if path not in visible:
                         visible[path] = visible[file.path] + 1
-                        waiting.append(included)
+                        waiting.append(path)
             self._visible[origin] = visible
         return self._visible[origin]
 
@@ -133,6 +143,12 @@ def qualifier(definition: Definition) -> Definition | None:
     """What `A` is, for something defined as `A::b`."""
     values = definition.file.rules.evaluator.values(definition.table, definition.detail.receiver)
     return next((value.definition for value in values if isinstance(value, Object)), None)
+
+
+def _is_rename(definition: Definition) -> bool:
+    """`#define crc32 z_crc32` renames the definition of `crc32` too, which is what is meant."""
+    detail = definition.detail
+    return detail.is_macro and definition.symbol.kind == "constant" and bool(detail.value)
 
 
 def _is_function(definition: Definition) -> bool:

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.library import Library
+from ctxd.resolve.core.links import Link
 from ctxd.resolve.core.modules import Modules
 from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.values import Declared, Foreign, Object, Value, Values, Variable, union
-from ctxd.resolve.modules.c import CModules, qualifier
+from ctxd.resolve.modules.c import SOURCES, CModules, qualifier
 from ctxd.resolve.rules.class_based import ClassBased, CollectionLibrary
 from ctxd.resolve.rules.library import Containers, names
 
@@ -26,6 +27,20 @@ class C(Rules):
             for inner in scope.file.named(name)
             if inner.symbol.kind != "field" and self._spills_into(inner.parent, scope)
         ]
+
+    def may_name_more(self, table: Table, ref: facts.Ref, targets: list[Definition]) -> bool:
+        """Which of a macro and a function, or of two platforms' functions, is up to the build."""
+        return any(
+            (target.detail.is_macro or not (target.detail.is_private or target.file is table.file))
+            and not target.symbol.owner
+            and len(self.evaluator.files.defining(target.symbol.name)) > 1
+            for target in targets
+            if target.is_callable
+        )
+
+    def may_name(self, link: Link, target: Definition) -> bool:
+        """Of the functions that a link passes over, a `static` one is never meant."""
+        return not (link.targets and target.detail.is_private and target.path.endswith(SOURCES))
 
     def _spills_into(self, holder: Definition | None, scope: Definition) -> bool:
         if holder is None or not holder.is_type or holder.detail.is_static:
