@@ -16,7 +16,7 @@ from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Definition
 from ctxd.workspace.globs import Globs
 
-MOST_FILES = 60  # the callers of a commoner name take longer to find than the whole pack
+MOST_FILES = 150  # the callers of a commoner name take longer to find than the whole pack
 
 
 class Extent(NamedTuple):

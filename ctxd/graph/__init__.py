@@ -9,7 +9,7 @@ and resolves the rest itself. So the graph changes how long an answer takes, nev
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import Sources
@@ -20,11 +20,20 @@ if TYPE_CHECKING:
 
 
 def resolver(snapshot: Snapshot) -> "Resolver":
-    """The one way to make a request's resolver."""
+    """The one way to get a request's resolver. It must not be used after the snapshot's end."""
+    return snapshot.once(_resolver)
+
+
+def _resolver(snapshot: Snapshot) -> "Resolver":
     from ctxd.graph.cache import StoredLinks
 
-    resolver = resolver_over(snapshot, StoredLinks(snapshot))
-    resolver.framework_references = partial(_framework_references, snapshot)
+    if snapshot.borrow_resolver:
+        return cast("Resolver", snapshot.borrow_resolver())
+    return attached(resolver_over(snapshot), snapshot, StoredLinks(snapshot))
+
+
+def attached(resolver: "Resolver", snapshot: Snapshot, cache: "LinkCache") -> "Resolver":
+    resolver.attach(snapshot, cache, partial(_framework_references, snapshot))
     return resolver
 
 

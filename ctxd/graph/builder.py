@@ -10,8 +10,9 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import apsw
 import msgspec
@@ -28,6 +29,9 @@ from ctxd.index.process import NoWorker, Process
 from ctxd.index.readers import Readers
 from ctxd.index.snapshot import Snapshot
 from ctxd.index.store import DAMAGE, Version
+
+if TYPE_CHECKING:
+    from ctxd.graph.reuse import Lender
 
 QUIET_SECONDS = 0.25  # after a change, for the questions and further changes that follow it
 STAY_SECONDS = 20.0  # for how long the first worker waits for the next edit
@@ -73,6 +77,12 @@ class Graph:
         self._failure: CtxdError | None = None
         self._files = self._pending = 0
 
+    @cached_property
+    def _lender(self) -> "Lender":
+        from ctxd.graph.reuse import Lender  # not at the top: the daemon's start would wait for it
+
+        return Lender()
+
     def start(self) -> None:
         self._index.on_settled(self._on_settled)
         self._thread.start()
@@ -84,6 +94,8 @@ class Graph:
         for worker in self._workers:
             worker.close()
         self._thread.join()
+        if "_lender" in vars(self):
+            self._lender.close()
         self._close_readers()
 
     def status(self) -> GraphStatus:
@@ -117,6 +129,7 @@ class Graph:
                 return None
 
             snapshot.open_graph = cache(open_graph)
+            snapshot.borrow_resolver = lambda: stack.enter_context(self._lender.lend(snapshot))
             snapshot.report_graph_damage = self._report_damage
             snapshot.report_new_libraries = self._start_over
             try:

@@ -20,11 +20,20 @@ from ctxd.resolve import Link
 MOST_CHANGES = 32  # with more changed files than these, comparing them is not worth the time
 
 
+class Checked:
+    """What has been held against the disk for a request."""
+
+    def __init__(self) -> None:
+        self.paths: set[str] = set()
+        self.libraries: set[bytes] = set()  # see `Libraries.evidence`
+
+
 class StoredLinks:
     """Implements `resolve.LinkCache`."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, checked: Checked | None = None) -> None:
         self._snapshot = snapshot
+        self._checked = checked or Checked()
         self._files: dict[str, FileLinks | None] = {}
 
     def links(self, name: str, paths: Sequence[str]) -> Mapping[str, list[Link]]:
@@ -56,14 +65,17 @@ class StoredLinks:
         # A file in a third state on disk is found by name as in the index, yet read as it is.
         if len(changed) > MOST_CHANGES or snapshot.changed_on_disk(newer):
             return None
-        return _Batches(snapshot, db, changed)
+        return _Batches(snapshot, db, changed, self._checked)
 
 
 class _Batches:
-    def __init__(self, snapshot: Snapshot, db: apsw.Connection, changed: Collection[str]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, db: apsw.Connection, changed: Collection[str], checked: Checked
+    ) -> None:
         self._snapshot = snapshot
         self._db = db
-        self._checked = set(changed)
+        self._checked = checked
+        checked.paths.update(changed)
         self._changed: set[str] = set()
         self._affected: set[lookups.Lookup] = set()
         self._holds: dict[int, bool] = {}
@@ -91,14 +103,15 @@ class _Batches:
         is_whole, packed, evidence = self._db.execute(query, (batch,)).get
         if not is_whole or self._is_affected(batch):
             return False
-        if not self._snapshot.libraries.holds(evidence):
+        if evidence not in self._checked.libraries and not self._snapshot.libraries.holds(evidence):
             self._snapshot.report_new_libraries()
             return False
-        unchecked = set(unpack_paths(packed)) - self._checked
+        self._checked.libraries.add(evidence)
+        unchecked = set(unpack_paths(packed)) - self._checked.paths
         changed = self._snapshot.changed_on_disk(unchecked)
         if len(changed) > MOST_CHANGES:
             return False
-        self._checked |= unchecked
+        self._checked.paths |= unchecked
         self._take_in(changed)
         return not (changed and self._is_affected(batch))
 

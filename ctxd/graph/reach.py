@@ -6,7 +6,7 @@ cost is that of its cheapest way.
 
 import heapq
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
@@ -19,7 +19,7 @@ from ctxd.resolve import Certainty, Definition, Reference, Resolver
 CERTAINTIES: tuple[Certainty, ...] = ("direct", "dispatch", "framework", "name")
 
 MOST_COST = 8.0  # of a way; past it, hardly any is taken
-NEAREST = 16  # definitions outside tests whose callers a quick walk asks for
+NEAREST = 24  # definitions outside tests whose callers a quick walk asks for
 ENOUGH_TESTS = 24
 
 CALL = 0.35
@@ -65,7 +65,12 @@ class Reach:
         self._snapshot, self._resolver = snapshot, resolver
         self._with_tests, self._most_files = with_tests, most_files
 
-    def walk(self, targets: Iterable[Definition], most_cost: float = math.inf) -> Iterator[Step]:
+    def walk(
+        self,
+        targets: Iterable[Definition],
+        most_cost: float = math.inf,
+        goes_on: Callable[[Step], bool] = lambda _: True,
+    ) -> Iterator[Step]:
         """The targets, and then all that reach them. A test ends a way."""
         order = count()
         waiting = [(0.0, next(order), Step(target)) for target in targets]
@@ -75,8 +80,10 @@ class Reach:
             if cost > best[step.definition.key]:
                 continue
             yield step
+            if is_test_case(step.definition) or not goes_on(step):
+                continue
             self._snapshot.check_cancelled()
-            for caller in () if is_test_case(step.definition) else self.callers(step):
+            for caller in self.callers(step):
                 key = caller.definition.key
                 if caller.cost <= most_cost and caller.cost < best.get(key, math.inf):
                     best[key] = caller.cost
@@ -87,16 +94,16 @@ class Reach:
         steps: list[Step] = []
         followed = tests = 0
         is_entered = not self.application.entries
-        for step in self.walk([target], MOST_COST):
-            if is_test_case(step.definition):
-                tests += 1
-            else:
-                has_enough = is_entered and (
-                    tests >= ENOUGH_TESTS or not self.application.has_tests
-                )
-                if has_enough or (followed := followed + 1) > NEAREST:
-                    break
-                is_entered |= bool(self.entries(step))
+
+        def goes_on(step: Step) -> bool:
+            nonlocal followed
+            has_tests = tests >= ENOUGH_TESTS or not self.application.has_tests
+            followed += 1
+            return followed <= NEAREST and not (is_entered and has_tests)
+
+        for step in self.walk([target], MOST_COST, goes_on):
+            tests += is_test_case(step.definition)
+            is_entered |= bool(self.entries(step))
             steps.append(step)
         return steps
 

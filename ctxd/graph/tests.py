@@ -62,6 +62,25 @@ def ranked(sources: Sources, tests: Iterable[Step]) -> list[LikelyTest]:
     return sorted(found, key=lambda test: (test.cost, test.step.definition.key))
 
 
+def shortlist(tests: list[Step], count: int) -> list[Step]:
+    """Those worth ranking, judged by their names alone, which takes no file's text."""
+
+    def cost(step: Step) -> float:
+        return step.cost - len(_title(step.definition) & _names_on(step.next or step)) / 2
+
+    return sorted(tests, key=cost)[:count] if len(tests) > count else tests
+
+
+def _names_on(step: Step) -> frozenset[str]:
+    *between, target = (hop.definition for hop in step.way())
+    return _title(target).union(*(_stems(definition.symbol.owner) for definition in between))
+
+
+def _title(definition: Definition) -> frozenset[str]:
+    symbol = definition.symbol
+    return _stems(symbol.name) | _stems(symbol.owner) | _stems(definition.path)
+
+
 def likeliest(tests: list[LikelyTest]) -> list[LikelyTest]:
     """Of ranked tests, those not far behind the best for the same target."""
     best: dict[Definition, float] = {}
@@ -74,8 +93,9 @@ def likeliest(tests: list[LikelyTest]) -> list[LikelyTest]:
 
 def _of_test(sources: Sources, test: Definition) -> _Words:
     symbol = test.symbol
-    title = _words([symbol.name, symbol.owner, test.path])
-    return _Words(title, _words(sources.lines(test.path)[symbol.start_line - 1 : symbol.end_line]))
+    return _Words(
+        _title(test), _words(sources.lines(test.path)[symbol.start_line - 1 : symbol.end_line])
+    )
 
 
 def _of_way(sources: Sources, step: Step, known: dict[int, dict[str, float]]) -> dict[str, float]:
@@ -85,7 +105,7 @@ def _of_way(sources: Sources, step: Step, known: dict[int, dict[str, float]]) ->
         lines = sources.lines(definition.path)
         if step.next is None:
             body = _words(lines[symbol.line - 1 : symbol.end_line])
-            named = _words([symbol.name, symbol.owner, definition.path])
+            named = _title(definition)
             known[id(step)] = dict.fromkeys(body, OF_THE_CODE) | dict.fromkeys(named, 1.0)
         else:
             site = _words(lines[max(symbol.line, step.line - 1 - LINES_ABOVE) : step.line])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ctxd.graph import resolver_over
+from ctxd import graph
 from ctxd.graph.cache import StoredLinks
 from ctxd.index.snapshot import Snapshot
 from ctxd.languages.facts import FILE
@@ -25,7 +25,7 @@ class Walk:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._stored = StoredLinks(snapshot)
-        self.resolver = resolver_over(snapshot, self._stored)
+        self.resolver = graph.resolver(snapshot)
         self._definitions: dict[Key, Definition | None] = {}
         self._links: dict[str, list[Link]] = {}
         self._overrides: dict[Key, list[Key]] = {}

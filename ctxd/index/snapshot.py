@@ -76,6 +76,7 @@ class Snapshot:
         # The graph, which is built on the index, lends itself to a snapshot through these.
         self.open_graph: Callable[[], apsw.Connection | None] = lambda: None
         self.report_graph_damage: Callable[[], None] = lambda: None
+        self.borrow_resolver: Callable[[], object] | None = None
         self.report_new_libraries: Callable[[], None] = lambda: None
         self._cancelled = cancelled or Event()
         self._computed: dict[object, object] = {}
@@ -224,6 +225,10 @@ class Snapshot:
         found = set(names.files_with(self.db, tokens)).difference(self.unsaved)
         edited = (p for p in self.unsaved if (d := self.document(p)) and d.names.issuperset(tokens))
         return sorted(found.union(edited))
+
+    def loaded(self) -> Iterable[str]:
+        """The files that have been asked for so far."""
+        return self._loaded.keys()
 
     def document(self, path: str) -> Document | None:
         found = self._load(path)

@@ -51,13 +51,23 @@ class Resolver:
         self, sources: Sources, cache: LinkCache | None = None, plugins: Plugins | None = None
     ) -> None:
         self.sources = sources
-        self.framework_references: Callable[[Definition], Iterable[Reference]] = lambda _: ()
+        self._framework_references: Callable[[Definition], Iterable[Reference]] = lambda _: ()
         self._cache = cache
         self.evaluator = Evaluator(sources, plugins)
         self._files = self.evaluator.files
         self._overrides = self.evaluator.overrides
         self._searches: dict[Definition, ReferenceSearch] = {}
         self._references: dict[Definition, list[Reference]] = {}
+
+    def attach(
+        self,
+        sources: Sources,
+        cache: LinkCache,
+        framework_references: Callable[[Definition], Iterable[Reference]],
+    ) -> None:
+        """Serve a request. Its sources must agree with all that the resolver has read so far."""
+        self.sources = self._files.sources = sources
+        self._cache, self._framework_references = cache, framework_references
 
     @property
     def stops(self) -> list[str]:
@@ -175,7 +185,7 @@ class Resolver:
         resolved = {(r.path, r.line) for r in found if r.link != "name"}
         linked = {
             (r.path, r.line): r._replace(holder=file.holder(r.line))
-            for r in self.framework_references(target)
+            for r in self._framework_references(target)
             if (r.path, r.line) not in resolved and (file := self._files.get(r.path))
         }
         if not linked:

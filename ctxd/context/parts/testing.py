@@ -66,7 +66,9 @@ def _indirect(scene: Scene, direct: int) -> list[Step]:
         return [test.step for test in likely.likeliest(likely.ranked(scene.snapshot, steps))]
     # Beside a test that calls it, only one that arrives without doubt adds anything.
     steps = [step for step in steps if not direct or step.weakest in ("direct", "framework")]
-    ranked = likely.ranked(scene.snapshot, steps[:TESTS_RANKED])[: INDIRECT_TESTS - direct]
+    ranked = likely.ranked(scene.snapshot, likely.shortlist(steps, TESTS_RANKED))[
+        : INDIRECT_TESTS - direct
+    ]
     return [test.step for test in ranked if test.cost <= ranked[0].cost + NEARLY_AS_LIKELY]
 
 

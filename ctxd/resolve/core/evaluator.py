@@ -42,7 +42,7 @@ from ctxd.resolve.core.values import (
 class Evaluator:
     def __init__(self, sources: Sources, plugins: Plugins | None = None) -> None:
         self.files = Files(sources, self.rules_of)
-        self.memo = Memo(sources.check_cancelled, self.files.stop)
+        self.memo = Memo(lambda: self.files.sources.check_cancelled(), self.files.stop)
         self.scopes = Scopes(self)
         self.hierarchy = Hierarchy(self)
         self.members = Members(self)

@@ -1,0 +1,100 @@
+"""One resolver for request after request, for as long as nothing that it has read changes.
+
+Its answers do not depend on what it was asked before, so this changes only how long they take.
+Every file that it has read is checked against the disk each time that it is lent.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ctxd import graph
+from ctxd.graph.cache import Checked, StoredLinks
+from ctxd.index.snapshot import Snapshot
+from ctxd.index.store import version_of
+from ctxd.model import is_library
+from ctxd.resolve import Resolver
+
+MOST_OPEN = 500  # files that it holds decoded, each about a tenth of a megabyte
+MOST_CHECKED = 3000  # files; checking more would take longer than starting afresh
+IDLE_SECONDS = 20.0
+
+
+class _Kept:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.version = version_of(snapshot.db)
+        self.libraries = snapshot.libraries
+        self.checked = Checked()
+        self.resolver = graph.resolver_over(snapshot)
+        self._opened: set[str] = set()
+        self._evidence = b""
+
+    def holds(self, snapshot: Snapshot) -> bool:
+        return (
+            self.version == version_of(snapshot.db)
+            and not snapshot.changed_on_disk(self.checked.paths)
+            and all(map(snapshot.libraries.holds, [self._evidence, *self.checked.libraries]))
+        )
+
+    def take_stock(self, snapshot: Snapshot) -> bool:
+        """Note what a request has read. False if that is not fit to keep."""
+        opened = {file.path for file in self.resolver.evaluator.files.opened()}
+        new, self._opened = opened - self._opened, opened
+        own = {path for path in snapshot.loaded() if not is_library(path)} - self.checked.paths
+        self.checked.paths |= own
+        if not self._evidence or any(map(is_library, new)):
+            self._evidence = self.libraries.evidence()
+        return (
+            len(opened) <= MOST_OPEN
+            and len(self.checked.paths) <= MOST_CHECKED
+            and not self.resolver.stops
+            and all(snapshot.is_indexed(path) or not snapshot.document(path) for path in own)
+        )
+
+
+class Lender:
+    """Safe to use from any thread. A request that finds the resolver in use makes its own."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._kept: _Kept | None = None
+        self._returned_at = 0.0
+        self._timer: threading.Timer | None = None
+
+    @contextmanager
+    def lend(self, snapshot: Snapshot) -> Iterator[Resolver]:
+        if snapshot.unsaved or snapshot.has_unreadable_overlays or not snapshot.is_settled:
+            yield graph.attached(graph.resolver_over(snapshot), snapshot, StoredLinks(snapshot))
+            return
+        with self._lock:
+            kept, self._kept = self._kept, None
+        if kept is None or not kept.holds(snapshot):
+            kept = _Kept(snapshot)
+        snapshot.libraries = kept.libraries
+        yield graph.attached(kept.resolver, snapshot, StoredLinks(snapshot, kept.checked))
+        if kept.take_stock(snapshot):  # not reached after an error, which may leave work half done
+            with self._lock:
+                self._kept, self._returned_at = kept, time.monotonic()
+                if self._timer is None:
+                    self._wake_in(IDLE_SECONDS)
+
+    def close(self) -> None:
+        with self._lock:
+            self._kept = None
+            if self._timer:
+                self._timer.cancel()
+
+    def _wake_in(self, seconds: float) -> None:
+        self._timer = threading.Timer(seconds, self._free_if_idle)
+        self._timer.daemon = True
+        self._timer.start()
+
+    def _free_if_idle(self) -> None:
+        with self._lock:
+            if (left := self._returned_at + IDLE_SECONDS - time.monotonic()) > 0:
+                self._wake_in(left)
+                return
+            kept, self._kept, self._timer = self._kept, None, None
+        if kept:
+            kept.resolver.release()
