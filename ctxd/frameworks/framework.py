@@ -21,6 +21,11 @@ def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def may_be_decorated(definition: Definition) -> bool:
+    """Told without decoding it."""
+    return _DECORATORS in definition.symbol.detail
+
+
 class Framework(Plugin):
     """States types, as a `Plugin`, and what each file declares to the framework."""
 
@@ -60,7 +65,7 @@ class Framework(Plugin):
         """A file's definitions that have a decorator of one of some names, each with it."""
         wanted = set(by)
         for definition in file.inside(file.top):
-            if _DECORATORS in definition.symbol.detail:  # or it stays undecoded
+            if may_be_decorated(definition):
                 yield from (
                     (definition, d) for d in self.decorators(definition) if d.name in wanted
                 )

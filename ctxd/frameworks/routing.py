@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -124,9 +125,32 @@ class Routing:
                 is_vague = takes_rest or "{…}" in route
                 if fixed or (fixed == 0 and url.is_whole and not is_vague):
                     scored[fixed > 0, fixed, True].append(endpoint)
-                elif fixed := _fit_of_ends(route, asked, endpoint.is_whole):
+                elif fixed := self._fit_of_ends(route, asked, endpoint.is_whole):
                     scored[True, fixed, False].append(endpoint)
         return scored[max(scored)] if scored else []
+
+    def _fit_of_ends(
+        self, route: tuple[str, ...], asked: tuple[str, ...], is_whole: bool
+    ) -> int | None:
+        """A client may add a base to its URLs, and a route may lie behind an unknown prefix."""
+        extra = len(route) - len(asked)
+        if extra > 0 and asked and route[:extra] in self._bases and "{" not in route[extra]:
+            return urls.fit(route[extra:], asked)
+        return urls.fit(route, asked[-extra:]) if extra < 0 and route and not is_whole else None
+
+    @cached_property
+    def _bases(self) -> set[tuple[str, ...]]:
+        """The starts of paths that the routes of several files, or half of all routes, share."""
+        routes = [(urls.segments(e.pattern), e.route) for e in self.endpoints]
+        sharing: dict[tuple[str, ...], list[Route]] = defaultdict(list)
+        for segments, route in routes:
+            for length, _ in enumerate(takewhile(lambda s: "{" not in s, segments[:-1]), 1):
+                sharing[segments[:length]].append(route)
+        return {
+            start
+            for start, own in sharing.items()
+            if len({route.path for route in own}) > 1 or 2 * len(own) >= len(routes)
+        }
 
 
 def _endpoint(route: Route, way: tuple[Mount, ...]) -> Endpoint:
@@ -141,14 +165,6 @@ def _covers(hook: Hook, pattern: str) -> bool:
         return any(urls.fit(urls.segments(p), urls.segments(pattern)) is not None for p in patterns)
 
     return (not hook.within or fits(hook.within)) and not fits(hook.without)
-
-
-def _fit_of_ends(route: tuple[str, ...], asked: tuple[str, ...], is_whole: bool) -> int | None:
-    """A client may add a base to its URLs, and a route may lie behind a prefix that is unknown."""
-    extra = len(route) - len(asked)
-    if extra > 0 and asked and not any("{" in segment for segment in route[:extra]):
-        return urls.fit(route[extra:], asked) if "{" not in route[extra] else None
-    return urls.fit(route, asked[-extra:]) if extra < 0 and route and not is_whole else None
 
 
 def _order(endpoint: Endpoint) -> list[int]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ctxd.frameworks.framework import Framework, names
+from ctxd.frameworks.framework import Framework, may_be_decorated, names
 from ctxd.frameworks.statements import Edge
 from ctxd.index.passages import TEST_MODULES
 from ctxd.languages.paths import is_test
@@ -38,6 +38,8 @@ def is_test_case(definition: Definition) -> bool:
 
 
 def _marks(definition: Definition) -> list[str]:
+    if not may_be_decorated(definition):
+        return []
     table = definition.table
     heads = (table.expressions[table.head(ref)] for ref in definition.detail.decorators)
     return [getattr(head, "name", "") for head in heads]

@@ -19,7 +19,8 @@ from ctxd.resolve import Certainty, Definition, Reference, Resolver
 CERTAINTIES: tuple[Certainty, ...] = ("direct", "dispatch", "framework", "name")
 
 MOST_COST = 8.0  # of a way; past it, hardly any is taken
-NEAREST = 24  # definitions outside tests whose callers a quick walk asks for
+NEAREST = 16  # definitions outside tests whose callers a quick walk asks for
+FURTHEST = 64  # while it has found no test
 ENOUGH_TESTS = 24
 
 CALL = 0.35
@@ -42,6 +43,14 @@ class Step:
     line: int = 0  # where it takes the hop, in its own file
     why: str = ""  # of a framework's link
     next: "Step | None" = None
+    is_test: bool = False
+
+    @property
+    def name(self) -> str:
+        symbol = self.definition.symbol
+        if symbol.kind == "block":
+            return f"the function at {symbol.name}:{symbol.line}"
+        return symbol.qualified_name or self.definition.path
 
     def way(self) -> list["Step"]:
         """From here to the target."""
@@ -73,14 +82,16 @@ class Reach:
     ) -> Iterator[Step]:
         """The targets, and then all that reach them. A test ends a way."""
         order = count()
-        waiting = [(0.0, next(order), Step(target)) for target in targets]
+        waiting = [
+            (0.0, next(order), Step(target, is_test=is_test_case(target))) for target in targets
+        ]
         best = {step.definition.key: 0.0 for *_, step in waiting}
         while waiting:
             cost, _, step = heapq.heappop(waiting)
             if cost > best[step.definition.key]:
                 continue
             yield step
-            if is_test_case(step.definition) or not goes_on(step):
+            if step.is_test or not goes_on(step):
                 continue
             self._snapshot.check_cancelled()
             for caller in self.callers(step):
@@ -94,15 +105,17 @@ class Reach:
         steps: list[Step] = []
         followed = tests = 0
         is_entered = not self.application.entries
+        wanted = ENOUGH_TESTS if self.application.has_tests else 0
 
         def goes_on(step: Step) -> bool:
             nonlocal followed
-            has_tests = tests >= ENOUGH_TESTS or not self.application.has_tests
             followed += 1
-            return followed <= NEAREST and not (is_entered and has_tests)
+            return followed <= (FURTHEST if wanted and not tests else NEAREST) and not (
+                is_entered and tests >= wanted
+            )
 
         for step in self.walk([target], MOST_COST, goes_on):
-            tests += is_test_case(step.definition)
+            tests += step.weakest != "name" and step.is_test
             is_entered |= bool(self.entries(step))
             steps.append(step)
         return steps
@@ -182,4 +195,6 @@ def _hop(
     to: Step, source: Definition, cost: float, link: Certainty, line: int, why: str = ""
 ) -> Step:
     weakest = max(to.weakest, link, key=CERTAINTIES.index)
-    return Step(source, to.cost + cost, to.depth + 1, link, weakest, line, why, to)
+    return Step(
+        source, to.cost + cost, to.depth + 1, link, weakest, line, why, to, is_test_case(source)
+    )

@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from ctxd.frameworks import runners
-from ctxd.frameworks.testing import is_test_case, is_test_code
+from ctxd.frameworks.testing import is_test_code
 from ctxd.graph import tests as likely
 from ctxd.graph.reach import MOST_COST, Reach, Step
 from ctxd.index.snapshot import Snapshot
@@ -97,7 +97,7 @@ def _impact(
     reach = Reach(snapshot, resolver)
     steps = list(reach.walk(dict.fromkeys(targets), MOST_COST))
     near = [step for step in steps if everything or step.cost <= LIKELY_COST]
-    ranked = likely.ranked(snapshot, (step for step in steps if is_test_case(step.definition)))
+    ranked = likely.ranked(snapshot, (step for step in steps if step.is_test))
     tests = [test.step for test in (ranked if everything else likely.likeliest(ranked))]
     callers = [s for s in near if s.depth and s.line and not is_test_code(s.definition)]
     warnings = gaps(snapshot, resolver)

@@ -10,7 +10,7 @@ from tests.index.support import running
 @pytest.fixture(autouse=True)
 def one_edition(monkeypatch):
     """Saving a source file while the tests run must not look like an upgrade."""
-    monkeypatch.setattr(store, "_code_edition", list)
+    monkeypatch.setattr(store, "code_edition", list)
 
 
 @pytest.fixture

@@ -25,7 +25,7 @@ def gather_entries(scene: Scene) -> Section:
     entries = [_entry_point(scene, point, "is handled by it") for point in found]
     for step in () if entries else scene.reaching:
         if points := application.entries_of(step.definition.key):
-            through = " > ".join(code_span(hop.definition.symbol.name) for hop in step.way()[:-1])
+            through = " > ".join(code_span(hop.name) for hop in step.way()[:-1])
             verb = "may lead" if step.weakest == "name" else "leads"
             entries.append(_entry_point(scene, points[0], f"{verb} to it through {through}"))
     return scene.section("entries", "Entry points", essential(entries, MOST_ENTRIES), MOST_ENTRIES)

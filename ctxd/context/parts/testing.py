@@ -9,7 +9,7 @@ from ctxd.context.parts.callers import caller_entry
 from ctxd.context.quoting import definition_entry, reference_entry
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
-from ctxd.frameworks.testing import is_test_case, is_test_code
+from ctxd.frameworks.testing import is_test_code
 from ctxd.graph import tests as likely
 from ctxd.graph.reach import Step
 from ctxd.resolve import Definition
@@ -57,11 +57,7 @@ def _names_it(test: Caller) -> bool:
 def _indirect(scene: Scene, direct: int) -> list[Step]:
     """The tests that get to it by some other way, likeliest first."""
     shown = {test.definition for test in scene.links.references.tests if _names_it(test)}
-    steps = [
-        s
-        for s in scene.reaching
-        if s.depth and s.definition not in shown and is_test_case(s.definition)
-    ]
+    steps = [s for s in scene.reaching if s.depth and s.definition not in shown and s.is_test]
     if scene.everything:
         return [test.step for test in likely.likeliest(likely.ranked(scene.snapshot, steps))]
     # Beside a test that calls it, only one that arrives without doubt adds anything.
@@ -73,10 +69,7 @@ def _indirect(scene: Scene, direct: int) -> list[Step]:
 
 
 def _indirect_entry(scene: Scene, step: Step) -> Entry:
-    through = " > ".join(
-        code_span(hop.definition.symbol.qualified_name or hop.definition.path)
-        for hop in step.way()[1:-1]
-    )
+    through = " > ".join(code_span(hop.name) for hop in step.way()[1:-1])
     routes = [
         hop.why.removeprefix("serves ") for hop in step.way() if hop.why.startswith("serves ")
     ]
