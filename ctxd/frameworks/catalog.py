@@ -6,7 +6,7 @@ A family's frameworks are the named subclasses of `Framework` in the package of 
 import functools
 import importlib.util
 import pkgutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import cast
 
 from ctxd.frameworks.clients import HttpClients
@@ -26,10 +26,12 @@ def plugins(evaluator: Evaluator, family: str) -> list[Framework]:
     return [framework(evaluator) for framework in _of_family(family)]
 
 
-def plan(evaluator: Evaluator) -> Plan:
+def plan(evaluator: Evaluator, languages: Iterable[str], *, clients: bool) -> Plan:
+    """For the clients, which matter only where there are routes; or for all other frameworks."""
+    families = {CODE[language].family for language in languages if language in CODE}
     readers: dict[str, dict[str, None]] = {}
     mentioning = functools.cache(evaluator.files.sources.mentioning)
-    for family, framework in _in_use(evaluator):
+    for family, framework in _in_use(evaluator, sorted(families), clients=clients):
         mentioned = {path for word in framework.WORDS for path in mentioning(word)}
         paths = [path for path in mentioned if may_be_in_family(path, family)]
         for path in (*paths, *framework.paths()):
@@ -49,14 +51,20 @@ def read(evaluator: Evaluator, path: str, readers: tuple[str, ...]) -> list[AnyS
 
 def used(evaluator: Evaluator) -> list[str]:
     """The names of the frameworks that a project uses."""
-    named = (f for _, f in _in_use(evaluator) if f.MARKS and not f.IS_SHARED)
+    named = (
+        f for _, f in _in_use(evaluator, _FAMILIES, clients=False) if f.MARKS and not f.IS_SHARED
+    )
     return sorted({framework.NAME.partition(": ")[0] for framework in named})
 
 
-def _in_use(evaluator: Evaluator) -> Iterator[tuple[str, Framework]]:
+def _in_use(
+    evaluator: Evaluator, families: Iterable[str], *, clients: bool
+) -> Iterator[tuple[str, Framework]]:
     sources = evaluator.files.sources
-    for family in _FAMILIES:
+    for family in families:
         for framework in _plugged(evaluator, family):
+            if (type(framework) is HttpClients) != clients:
+                continue
             marked = (path for mark in sorted(framework.MARKS) for path in sources.mentioning(mark))
             is_marked = any(may_be_in_family(path, family) for path in marked)
             if is_marked or not framework.MARKS or any(map(sources.named, framework.FILES)):

@@ -18,6 +18,7 @@ import apsw
 import msgspec
 from msgspec import Struct
 
+from ctxd import graph
 from ctxd.errors import CtxdError
 from ctxd.graph import store
 from ctxd.graph.jobs import Order, Plan, Report, Resolve
@@ -73,6 +74,7 @@ class Graph:
         self._is_awaited = False
         self._is_damaged = False
         self._closed = False
+        self._leaving = threading.Event()
         self._built: Version | None = None
         self._failure: CtxdError | None = None
         self._files = self._pending = 0
@@ -88,6 +90,7 @@ class Graph:
         self._thread.start()
 
     def close(self) -> None:
+        self._leaving.set()
         with self._changed:
             self._closed = True
             self._changed.notify_all()
@@ -186,6 +189,11 @@ class Graph:
                 self._changed.notify_all()
         self._workers[0].stop()
 
+    def _read_frameworks(self) -> None:
+        """So that the next question finds it done. If this fails, that question will say why."""
+        with suppress(CtxdError, apsw.Error), self.snapshot(None, self._leaving) as snapshot:
+            graph.application(snapshot)
+
     def _wait_for_work(self) -> bool:
         with self._changed:
             if not self._changed.wait_for(lambda: self._is_due or self._closed, STAY_SECONDS):
@@ -222,6 +230,7 @@ class Graph:
         self._files, self._pending = plan.files, sum(len(job.paths) for job in plan.batches)
         waiting = deque(plan.batches)
         with ThreadPoolExecutor() as threads:
+            threads.submit(self._read_frameworks)
             workers = self._workers[: len(waiting)]
             list(threads.map(self._work_through, workers, [waiting] * len(workers)))
         if self._pending:

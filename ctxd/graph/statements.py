@@ -7,6 +7,7 @@ if an edit affects one of those. What rests on unsaved text is never kept.
 import threading
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,33 +15,50 @@ from msgspec.structs import astuple
 
 from ctxd import frameworks
 from ctxd.frameworks import AnyStatement, Application
+from ctxd.frameworks.statements import Route
 from ctxd.graph import changes, lookups, resolver_over
 from ctxd.index.documents import Document
 from ctxd.index.passages import TEST_MODULES
 from ctxd.index.snapshot import Snapshot
 from ctxd.index.store import Version, version_of
+from ctxd.languages.catalog import language_of
 from ctxd.languages.paths import is_test
 from ctxd.model import is_library
 from ctxd.resolve import span_of
 
-BATCH_FILES = 24
+BATCH_FILES = 48
+FEW_EDITS = 8
 MOST_COMPARED = 200  # past this many changed files, starting over is cheaper
 
 
 class _Batch(NamedTuple):
     plan: frameworks.Plan
-    statements: list[AnyStatement]
+    statements: dict[str, list[AnyStatement]]  # by the file that was read
     lookups: bytes
     quoted: frozenset[str]  # the files whose lines its statements name
     stops: list[str]
 
 
+class _Stage(NamedTuple):
+    """A plan, the lookups that it rested on, and the batches that carried it out."""
+
+    plan: frameworks.Plan
+    lookups: bytes
+    batches: list[_Batch]
+
+
 class _State(NamedTuple):
     version: Version
     last_id: int  # a file that changes gets a higher one
-    batches: list[_Batch]
+    languages: set[str]
+    stages: list[_Stage]  # the frameworks and then, if those state routes, the clients
     documents: dict[str, Document]  # of the files that were read, still packed
     application: Application
+
+
+class _Edits(NamedTuple):
+    paths: set[str]
+    affected: set[lookups.Lookup]
 
 
 class _Memory:
@@ -70,60 +88,104 @@ def _memory(root: Path) -> _Memory:
 
 
 def _brought_up_to_date(snapshot: Snapshot, old: _State | None, version: Version) -> _State:
-    plan = frameworks.plan(resolver_over(snapshot).evaluator)
-    batches, documents = _unaffected(snapshot, old) if old else ([], {})
-    batches = [batch for batch in batches if batch.plan.items() <= plan.items()]
-    done = {path for batch in batches for path in batch.plan}
-    waiting = [item for item in plan.items() if item[0] not in done]
-    for start in range(0, len(waiting), BATCH_FILES):
-        batches.append(_read(snapshot, dict(waiting[start : start + BATCH_FILES]), documents))
+    languages = {
+        language for (language,) in snapshot.db.execute("SELECT DISTINCT language FROM files")
+    }
+    languages |= {language_of(path) for path in snapshot.unsaved}
+    documents = old.documents.copy() if old else {}
+    edits = _edits(snapshot, old, documents) if old and old.languages == languages else None
+    earlier = old.stages if old and edits else []
+    stages: list[_Stage] = []
+    for clients in (False, True):
+        stated = _statements(stages)
+        if not clients or any(isinstance(statement, Route) for statement in stated):
+            kept = earlier[clients] if clients < len(earlier) else None
+            stages.append(_stage(snapshot, languages, documents, kept, edits, clients=clients))
     last_id = snapshot.db.execute("SELECT coalesce(max(id), 0) FROM files").get
     has_tests = any(map(is_test, snapshot.paths())) or any(map(snapshot.defining, TEST_MODULES))
-    is_same = old and not waiting and len(batches) == len(old.batches)
-    if old and is_same and has_tests == old.application.has_tests:
-        return _State(version, last_id, batches, documents, old.application)
-    statements = (statement for batch in batches for statement in batch.statements)
-    stops = sorted({stop for batch in batches for stop in batch.stops})
-    return _State(
-        version, last_id, batches, documents, Application(statements, stops, has_tests=has_tests)
-    )
+    if (
+        old
+        and has_tests == old.application.has_tests
+        and _statements(stages) == _statements(old.stages)
+    ):
+        return _State(version, last_id, languages, stages, documents, old.application)
+    stops = sorted({stop for stage in stages for batch in stage.batches for stop in batch.stops})
+    joined = Application(_statements(stages), stops, has_tests=has_tests)
+    return _State(version, last_id, languages, stages, documents, joined)
 
 
-def _unaffected(snapshot: Snapshot, old: _State) -> tuple[list[_Batch], dict[str, Document]]:
+def _statements(stages: list[_Stage]) -> list[AnyStatement]:
+    """In an order that does not depend on which files were read together."""
+    stated = [
+        pair for stage in stages for batch in stage.batches for pair in batch.statements.items()
+    ]
+    return [statement for _, own in sorted(stated, key=itemgetter(0)) for statement in own]
+
+
+def _edits(snapshot: Snapshot, old: _State, documents: dict[str, Document]) -> _Edits | None:
+    """What has changed since; None if that is too much. `documents` is brought up to date."""
     newer = snapshot.db.execute("SELECT path FROM files WHERE id > ?", (old.last_id,))
-    gone = (path for path in old.documents if not snapshot.has(path))
+    gone = (path for path in documents if not snapshot.has(path))
     changed = {*(path for (path,) in newer), *gone, *snapshot.unsaved}
     if len(changed) > MOST_COMPARED:
-        return [], {}
+        documents.clear()
+        return None
     affected: set[lookups.Lookup] = set()
-    documents = old.documents.copy()
     for path in changed:
         was, now = documents.pop(path, None), snapshot.document(path)
         before = changes.Before(was.names, changes.fingerprint(was.facts)) if was else None
         after = changes.After(now.names, now.facts) if now else None
         affected |= changes.affected(path, before, after)
-        if was and now:
+        if now:
             documents[path] = now.packed()
+    return _Edits(changed, affected)
+
+
+def _stage(
+    snapshot: Snapshot,
+    languages: set[str],
+    documents: dict[str, Document],
+    old: _Stage | None,
+    edits: _Edits | None,
+    *,
+    clients: bool,
+) -> _Stage:
+    if old and edits and not lookups.includes_any(old.lookups, edits.affected):
+        plan, made = old.plan, old.lookups
+    else:
+        recorder = lookups.Recorder(snapshot)
+        plan = frameworks.plan(resolver_over(recorder).evaluator, languages, clients=clients)
+        made = lookups.pack(recorder.lookups(()))
     batches = [
         batch
-        for batch in old.batches
-        if changed.isdisjoint(batch.quoted) and not lookups.includes_any(batch.lookups, affected)
+        for batch in (old.batches if old else ())
+        if edits and edits.paths.isdisjoint(batch.quoted) and batch.plan.items() <= plan.items()
+        if not lookups.includes_any(batch.lookups, edits.affected)
     ]
-    return batches, documents
+    done = {path for batch in batches for path in batch.plan}
+    waiting = [item for item in plan.items() if item[0] not in done]
+    # A file that is being edited gets a batch of its own, so that the next edit spares the others.
+    alone = [
+        [item]
+        for item in waiting
+        if edits and len(edits.paths) <= FEW_EDITS and item[0] in edits.paths
+    ]
+    waiting = [item for item in waiting if [item] not in alone]
+    groups = [waiting[start : start + BATCH_FILES] for start in range(0, len(waiting), BATCH_FILES)]
+    batches += [_read(snapshot, dict(group), documents) for group in alone + groups]
+    return _Stage(plan, made, batches)
 
 
 def _read(snapshot: Snapshot, plan: frameworks.Plan, documents: dict[str, Document]) -> _Batch:
     recorder = lookups.Recorder(snapshot)
     resolver = resolver_over(recorder)
-    statements = [
-        statement
-        for path, readers in plan.items()
-        for statement in frameworks.read(resolver.evaluator, path, readers)
-    ]
+    statements = {path: frameworks.read(resolver.evaluator, path, plan[path]) for path in plan}
     own = (path for path in recorder.files if not is_library(path))
     documents |= {path: found.packed() for path in own if (found := snapshot.document(path))}
     made = lookups.pack(recorder.lookups(resolver.parts_read()))
-    quoted = frozenset([*plan, *(path for s in statements for path in _quoted(s))])
+    quoted = frozenset(
+        [*plan, *(path for own in statements.values() for s in own for path in _quoted(s))]
+    )
     return _Batch(plan, statements, made, quoted, resolver.stops)
 
 
