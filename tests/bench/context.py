@@ -2,8 +2,8 @@
 
     python -m tests.bench.context [-v] [--at-least SCORE] [CORPUS ...]
 
-Each case is a sampled function. pyright, the TypeScript compiler, go/types, javac and rust-analyzer
-resolved what it uses and who calls it. What they left open counts neither for nor against.
+Each case is a sampled function. Its language's own tools, which docs/benchmarks.md lists, resolved
+what it uses and who calls it. What they left open counts neither for nor against.
 """
 
 import argparse

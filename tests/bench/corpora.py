@@ -18,7 +18,20 @@ from pathlib import Path
 CASES = Path(__file__).parent / "cases"
 CACHE = Path.home() / ".cache" / "ctxd-corpora"
 CORPORA = {c["name"]: c for c in json.loads((CASES / "corpora.json").read_text(encoding="utf-8"))}
-SUFFIXES = {"python": ".py", "typescript": ".ts", "go": ".go", "java": ".java", "rust": ".rs"}
+SUFFIXES = {
+    "python": ".py",
+    "typescript": ".ts",
+    "go": ".go",
+    "java": ".java",
+    "rust": ".rs",
+    "c": ".c .h",
+    "cpp": ".cc .cpp .h .hpp",
+    "csharp": ".cs",
+    "kotlin": ".kt",
+    "php": ".php",
+    "ruby": ".rb",
+    "scala": ".scala",
+}
 
 
 def names(task):
@@ -55,6 +68,16 @@ def _download(corpus, work):
             pip = (sys.executable, "-m", "pip", "download", "--quiet")
             run(*pip, "--no-deps", "--only-binary=:all:", f"{package}=={version}")
             shutil.unpack_archive(next(work.glob("*.whl")), tree, "zip")
+        case "pypi-sdist":
+            pip = (sys.executable, "-m", "pip", "download", "--quiet")
+            run(*pip, "--no-deps", f"--no-binary={package}", f"{package}=={version}")
+            run("tar", "-xzf", next(work.glob("*.tar.gz")), "-C", tree, "--strip-components=1")
+        case "debian-source":  # upstream's tarball, without Debian's patches
+            apt = _apt_for_sources(work)
+            run(*apt, "update")
+            run(*apt, "source", "--download-only", "--only-source", f"{package}={version}")
+            tarball = next(work.glob("*.orig.tar.*[z2]"))
+            run("tar", "-xf", tarball, "-C", tree, "--strip-components=1")
         case "npm":
             run("npm", "pack", "--silent", "--ignore-scripts", f"{package}@{version}")
             run("tar", "-xzf", next(work.glob("*.tgz")), "-C", tree, "--strip-components=1")
@@ -69,9 +92,20 @@ def _download(corpus, work):
     return work / "inner"
 
 
+def _apt_for_sources(work):
+    """An apt-get for the sources of this machine's Debian archive, with its lists under `work`."""
+    line = "deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)"
+    query = ["apt-get", "indextargets", "--format", line, "Label: Debian", "Identifier: Packages"]
+    (work / "sources.list").write_bytes(subprocess.check_output(query))
+    (work / "lists").mkdir()
+    places = {"Etc::SourceList": "sources.list", "Etc::SourceParts": "none"}
+    places |= {"State::Lists": "lists", "Cache": "lists"}
+    return ["apt-get", "-qq", *(f"-oDir::{key}={work / name}" for key, name in places.items())]
+
+
 def _verified_root(corpus, tree):
     root = tree / corpus["subdir"]
-    found = root.rglob("*" + SUFFIXES[corpus["language"]])
+    found = (p for suffix in SUFFIXES[corpus["language"]].split() for p in root.rglob("*" + suffix))
     paths = sorted(path.relative_to(root).as_posix() for path in found if path.is_file())
     listing = "".join(f"{_sha256((root / path).read_bytes())}  {path}\n" for path in paths)
     if _sha256(listing.encode()) != corpus["tree_sha256"]:

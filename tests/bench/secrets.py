@@ -52,7 +52,7 @@ def planted(scratch, args):
 def clean(_, args):
     redactor = Redactor()
     lines = redacted = size = seconds = 0
-    for name in corpora.CORPORA:
+    for name in corpora.names("search"):
         for path, source in _indexed(corpora.fetch(name)):
             text_at = parse(path, source).text_at
             start = time.process_time()

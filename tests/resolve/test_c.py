@@ -45,6 +45,7 @@ def test_macros_in_c_cost_no_definition(text, names):
     [
         ("BEGIN_NAMESPACE\nclass API DEPRECATED(1) A final : B {};\nEND_NAMESPACE", "A"),
         ("class API A;", ""),
+        ("extern template API auto f<char>(A) -> B<char>;", ""),
         ("namespace a VISIBLE(default) { inline namespace v1 { int f() {} } }", "a f"),
         (
             "class A {\n Q_OBJECT\n A();\npublic slots:\n void f();\nsignals:\n void g();\n};",
@@ -232,3 +233,37 @@ def test_another_platforms_function_lists_its_callers_by_name(check_references):
         void own(void) { poll_once(); }
         """
     check_references(files, "main.c:1?")
+
+
+def test_using_holds_where_its_header_is_included_and_is_relative(check_uses):
+    files = """
+        #- lib.hpp
+        namespace lib {
+        namespace io { void print() {} }
+        namespace detail { void check() {} }
+        namespace more { void extra() {} void other() {} }
+        }
+        using namespace lib::io;
+        #- a.cpp
+        #include "lib.hpp"
+        namespace lib::app {
+        using namespace detail;
+        using more::extra;
+        }
+        namespace lib::app {
+        void r$0un() { check(); extra(); print(); }
+        }
+        """
+    check_uses(files, "lib.hpp:check lib.hpp:extra lib.hpp:print")
+
+
+def test_a_type_that_a_header_is_using(check_callers):
+    files = """
+        #- lib.hpp
+        namespace lib { struct Text { void tr$0im() {} }; }
+        using lib::Text;
+        #- a.cpp
+        #include "lib.hpp"
+        void run(Text text) { text.trim(); }
+        """
+    check_callers(files, "a.cpp:run")

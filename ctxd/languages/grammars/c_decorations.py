@@ -92,6 +92,9 @@ class Decorations(Heads):
                 if not any(word.text in _ACCESS for word in label):
                     self._hide(item)
                 start = position + 1
+            elif item.text == b"template" and item.last - item.start == len(item.text):
+                self._hide(*items[start:])  # an instantiation, which defines nothing
+                return []
             elif item.text in OPENERS:
                 self._hide(*(word for word in items[start:position] if word.is_name))
                 constraints = _CONSTRAINT.finditer(self._text, item.start, item.last)

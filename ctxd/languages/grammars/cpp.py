@@ -5,11 +5,13 @@ from tree_sitter import Node
 
 from ctxd.languages.facts import (
     FILE,
+    IMPORT,
     UNKNOWN,
     Call,
     Element,
     Function,
     Index,
+    Member,
     Name,
     Part,
     Ref,
@@ -109,6 +111,22 @@ class Cpp(C):
         outer, self._is_unnamed = self._is_unnamed, True
         self.field(node, "body")
         self._is_unnamed = outer
+        return UNKNOWN
+
+    @on("using_declaration")
+    def using(self, node: Node) -> Ref:
+        """In a class it only changes access, as all of a base's overloads are gathered anyway."""
+        size, value = len(self.table), self.last(node)
+        named = self.table[value]
+        if self.in_type or not isinstance(named, Name | Member):
+            return UNKNOWN
+        for expression in self.table[size:]:
+            if isinstance(expression, Name | Member):
+                expression.usage = IMPORT
+        if node.children[1].type in ("namespace", "enum"):
+            self.detail.wildcards.append(value)
+        else:
+            self.detail.aliases[named.name] = value
         return UNKNOWN
 
     @on("friend_declaration")

@@ -1,6 +1,4 @@
 (namespace_definition "inline"? @inline name: (_) @name body: (_) @body) @namespace
-(using_declaration "namespace" @all [(identifier) (qualified_identifier)] @path) @import
-(using_declaration (qualified_identifier) @path) @import
 (alias_declaration name: (_) @name type: (_) @value) @type
 (namespace_alias_definition name: (_) @name (_) @value .) @type
 (concept_definition name: (_) @name) @type

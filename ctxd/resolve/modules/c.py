@@ -1,8 +1,9 @@
 """C and C++: a file sees what it includes, and the linker finds the rest."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
+from ctxd.languages.facts import UNKNOWN
 from ctxd.resolve.core.files import Definition, File, Files, join, nearest_first
 from ctxd.resolve.core.values import Declared, Object, Package, Values
 from ctxd.resolve.modules.packages import PackageModules
@@ -17,13 +18,37 @@ class CModules(PackageModules):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._included: dict[File, list[str]] = {}
+        self._using: dict[File, list[Definition]] = {}
         self._visible: dict[File, dict[str, int]] = {}
 
     def beside(self, scope: Definition, name: str) -> Values:
         found = super().beside(scope, name)
-        is_macro = scope is scope.file.top and not found
-        macros = [d for d in scope.file.named(name) if d.detail.is_macro] if is_macro else []
-        return [Declared(macros)] if macros else found
+        if found or scope is not scope.file.top or not self.files.defining(name):
+            return found
+        return self._used_by_headers(scope.file, name) if scope.file.rules.has_overloads else []
+
+    def _used_by_headers(self, origin: File, name: str) -> Values:
+        """A `using` holds in the files that include it, and where its namespace is reopened."""
+        if origin not in self._using:
+            headers = islice(self._visible_from(origin), MOST_HEADERS)
+            self._using[origin] = [
+                scope
+                for file in self.files.each(headers, origin)
+                for scope in (file.top, *file.inside(file.top))
+                if scope.symbol.kind == "namespace"
+                if scope is file.top or origin.named(scope.symbol.name)
+                if scope.detail.aliases or scope.detail.wildcards
+            ]
+        evaluator = origin.rules.evaluator
+        for scope in self._using[origin]:
+            found = evaluator.referents(scope.table, scope.detail.aliases.get(name, UNKNOWN))
+            opened = (
+                v for ref in scope.detail.wildcards for v in evaluator.values(scope.table, ref)
+            )
+            inside = (v for space in opened for v in evaluator.members.lookup(space, name, None))
+            if declared := next((v for v in chain(found, inside) if type(v) is Declared), None):
+                return [declared]
+        return []
 
     def members_apart(self, holder: Definition, name: str) -> list[Definition]:
         paths = set(self.files.defining(name))

@@ -24,7 +24,7 @@ PEER = f"codegraph {CODEGRAPH_VERSION}"
 def measure(name, keys, runs):
     """Prints one corpus's tables, and gives its label and results."""
     source, language = corpora.fetch(name), corpora.CORPORA[name]["language"]
-    workload = Workload(source, corpora.SUFFIXES[language])
+    workload = Workload(source, corpora.SUFFIXES[language].split()[0])
     lines = sum((source / path).read_bytes().count(b"\n") for path in workload.sizes)
     print(f"### {name}: {lines:,} lines of {language}\n", flush=True)
     results = []
