@@ -131,6 +131,8 @@ class Reach:
 
     def _hops(self, step: Step) -> Iterator[Step]:
         target = step.definition
+        if step.next and target is target.file.top and self.entries(step.next):
+            return  # a page that links to a route does not run it when it is rendered
         if step.depth and not self._is_worth_following(target):
             return
         is_handler = bool(self.entries(step))

@@ -137,7 +137,7 @@ def _rows(impact: Impact) -> Iterator[str]:
         yield from _section(f"Callers at depth {depth}{' or more' * (depth == 3)}", rows)
     if impact.changed and not impact.callers:
         yield "\nNo caller was found outside tests."
-    yield from _section("Entry points", [f"{e.label}  {e.path}:{e.line}" for e in impact.entries])
+    yield from _section("Entry points", list(_entry_rows(impact.entries)))
     tests = [
         f"{t.path}:{t.line} {t.name}" + (f", by {t.through[0]}" if t.through else "")
         for t in impact.tests
@@ -155,6 +155,13 @@ _DOUBTS = {
     "framework": " (framework)",
     "name": " (a guess by name)",
 }
+
+
+def _entry_rows(entries: list[EntryPlace]) -> Iterator[str]:
+    """One for each handler."""
+    for (path, line), own in groupby(entries, lambda entry: (entry.path, entry.line)):
+        first, *others = own
+        yield f"{first.label}{f' and {len(others)} more' * bool(others)}  {path}:{line}"
 
 
 def _section(heading: str, rows: list[str]) -> Iterator[str]:

@@ -16,6 +16,7 @@ from ctxd.resolve import Definition, Key
 
 MOST_ENTRIES = 3
 HOOKS_FOLLOWED = 2  # a hook's own hooks run for the focus too
+WIDE_HOOK = 40  # one that runs for more handlers says little about any of them
 _ATTACHED = "where it is attached"
 
 
@@ -35,10 +36,9 @@ def _entry_point(scene: Scene, point: EntryPoint, way: str) -> Entry:
     """Quotes the line that declares it."""
     entry = _line_entry(scene, point.path, point.line, point.label)
     doubt = "" if point.is_whole else ", perhaps behind a prefix"
-    entry.role, entry.caption = "entry", f"{point.kind} that {way}{doubt}"
+    entry.role, entry.caption = "entry", f"the {point.kind} {code_span(point.label)} {way}{doubt}"
     entry.metadata.why = f"{point.label} {way}{doubt}"
     entry.metadata.kind, entry.metadata.label = point.kind, point.label
-    entry.title, entry.stands_alone = point.label, True
     return entry
 
 
@@ -93,6 +93,8 @@ def _edge_entries(scene: Scene, edge: Edge) -> Iterator[Entry]:
         entries = [template_entry(scene, target, edge.passes, why, site)]
     else:
         entries = [definition_entry(scene, target, "related", why, site)]
+    if edge.kind == "hook" and len(scene.application.incoming(edge.target)) > WIDE_HOOK:
+        entries[0].largest = Size.OUTLINE
     if (
         edge.kind == "hook"
         and not is_here

@@ -125,7 +125,10 @@ def _subtypes(scene: Scene) -> Iterator[Entry]:
 
 
 def _references(scene: Scene) -> Iterator[Entry]:
+    declared = {(entry.path, entry.line) for entry in scene.application.entries_of(scene.focus.key)}
     for reference in scene.links.references.others:
+        if (reference.path, reference.line) in declared:
+            continue  # it is shown as an entry point
         if not _only_marks_it(scene, reference) and not _is_in_shown_head(scene, reference):
             yield reference_entry(scene, reference, "related", "refers to it")
 
