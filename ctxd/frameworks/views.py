@@ -6,6 +6,7 @@ a filter or a helper (`helpers`).
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from types import MappingProxyType
 from typing import ClassVar, NamedTuple
 
@@ -44,6 +45,10 @@ class Views(Framework):
     def helpers(self, file: File) -> Iterable[tuple[str, Definition]]:
         """Each function that a file lets templates call, after the name that they use."""
         return ()
+
+    def rendering(self, template: File) -> Iterable[str] | None:
+        """The files that may render a template, where they can be told without reading all."""
+        return None
 
     def template(self, name: str, near: File) -> str:
         """The path of the nearest template of a name; empty if none is, or several are."""
@@ -97,22 +102,35 @@ class Views(Framework):
         return list(filter(None, (self.template(name, file) for name in render.names)))
 
     def _given(self, template: File, name: str, seen: set[str]) -> Iterator[Values]:
-        for file, render in self._renderers(template).get(template.path, ()):
+        for file, render in self._renderers(template):
             if (given := render.variables.get(name)) is not None:
                 yield settled(given.values if isinstance(given, Code) else given)
             elif render.shares and file.path not in seen:
                 seen.add(file.path)
                 yield from self._given(file, name, seen)
 
-    def _renderers(self, like: File) -> dict[str, list[tuple[File, Render]]]:
-        if self._rendering is None:
-            found = defaultdict(list)
-            for file in self._mentioning({*self.WORDS, INCLUDES}, like):
-                for render in (*self.renders(file), *self._includes(file)):
-                    for path in self._templates(render, file):
-                        found[path].append((file, render))
-            self._rendering = found
-        return self._rendering
+    def _renderers(self, template: File) -> list[tuple[File, Render]]:
+        paths, found = self.rendering(template), self._rendering
+        key = "" if paths is None else template.path
+        if key not in found:
+            found[key] = self._by_template(
+                self._mentioning({*self.WORDS, INCLUDES}, template)
+                if paths is None
+                else self.evaluator.files.each(sorted(set(paths)), template)
+            )
+        return found[key][template.path]
+
+    @cached_property
+    def _rendering(self) -> dict[str, dict[str, list[tuple[File, Render]]]]:
+        return {}
+
+    def _by_template(self, files: Iterable[File]) -> dict[str, list[tuple[File, Render]]]:
+        found = defaultdict(list)
+        for file in files:
+            for render in (*self.renders(file), *self._includes(file)):
+                for path in self._templates(render, file):
+                    found[path].append((file, render))
+        return found
 
     def _includes(self, file: File) -> Iterator[Render]:
         for call in self.calls(file, {INCLUDES}):
@@ -132,7 +150,6 @@ class Views(Framework):
         paths = {path for word in words for path in files.sources.mentioning(word)}
         return files.each(sorted(path for path in paths if not is_test(path)), like)
 
-    _rendering: dict[str, list[tuple[File, Render]]] | None = None
     _registered: dict[str, dict[str, Definition]] | None = None
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from ctxd.context.targets import find_target
 from ctxd.resolve import Resolver
 
 CHARGE = """
@@ -22,6 +23,14 @@ CHARGE = """
 
 def test_a_singleton_method_is_not_its_namesake(check_callers):
     check_callers(CHARGE.format(static="ca$0ll", instance="call"), "orders.rb:Orders.create")
+
+
+def test_a_target_says_which_namesake_it_means(open_project):
+    with open_project(CHARGE.format(static="call", instance="call")).snapshot() as snapshot:
+        assert [find_target(snapshot, name).line for name in ("Charge.call", "Charge#call")] == [
+            2,
+            3,
+        ]
 
 
 def test_self_class_reaches_the_singleton(ask):

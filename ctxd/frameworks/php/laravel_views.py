@@ -21,6 +21,10 @@ class Blade(Views):
     FOLDERS = names("views")
     SUFFIXES = (".blade.php", ".php")
 
+    def rendering(self, template: File) -> list[str]:
+        name = template.path.rpartition("views/")[2].partition(".")[0].replace("/", ".")
+        return [p for p in self.evaluator.files.sources.mentioning(name) if not is_test(p)]
+
     def renders(self, file: File) -> Iterator[Render]:
         for call in self.calls(file, _RENDERS | {"make"}) if not is_test(file.path) else ():
             on = call.receiver.name

@@ -18,11 +18,17 @@ _OF_THE_LIBRARY = names("request response session params flash cookies controlle
 class RailsViews(Views, Controllers):
     NAME = "Rails: views"
     MARKS = RAILS
-    WORDS = _RENDERS | names("ApplicationController BaseController params before_action mail")
+    WORDS = _RENDERS
     LANGUAGES = names("erb haml slim")
 
     def template(self, name: str, near: File) -> str:
         return name  # `renders` gives whole paths
+
+    def rendering(self, template: File) -> list[str]:
+        """Its own controller or mailer, and for a partial, the views beside it."""
+        sources, name = self.evaluator.files.sources, template.folder.rpartition("/")[2]
+        beside = sources.folder(template.folder) if "/_" in template.path else ()
+        return [*sources.named(f"{name}_controller.rb"), *sources.named(f"{name}.rb"), *beside]
 
     def renders(self, file: File) -> Iterator[Render]:
         calls = self.calls(file, _RENDERS)

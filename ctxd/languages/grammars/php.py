@@ -34,6 +34,7 @@ _PROPERTIES = (
 )
 _TEXT_PIECES = ("string_content", "escape_sequence", "nowdoc_string")
 _TESTS = ("it", "test")  # a closure that is given to one of these is a function of that title
+_DOTTED = re.compile(r"[\w.-]+")
 _FUNCTION_NAME = re.compile(r"[a-z]+_\w+")
 
 
@@ -107,7 +108,7 @@ class Php(PhpDefinitions):
 
     @on(*_PROPERTIES, "class_constant_access_expression")
     def selected(self, node: Node) -> Ref:
-        return self._member(node, node.children[-1])
+        return self._member(node, node.child_by_field_name("name") or node.children[-1])
 
     def _member(self, node: Node, name: Node) -> Ref:
         of = self._receiver(node.children[0])
@@ -115,7 +116,7 @@ class Php(PhpDefinitions):
             name = name.children[-1]
         if name.type == "name" and not name.named_child_count:
             return self.member(of, name)
-        self.walk(name)  # it is computed
+        (self.walk if name.type == "name" else self.visit)(name)  # it is computed
         return UNKNOWN
 
     @on("subscript_expression")
@@ -186,6 +187,8 @@ class Php(PhpDefinitions):
                 call.keywords = (call.keywords or {}) | {self.text(name): value}
             else:
                 call.arguments.append(value)
+            if type(literal := self.table[value]) is Literal and _DOTTED.fullmatch(literal.text):
+                self.mentions.add(literal.text)  # it may name a template
             if given.type == "string" and _FUNCTION_NAME.fullmatch(text := self.text(given)[1:-1]):
                 self.mentions.add(text)  # as a callback, a function may be named by a string
                 self.emit(

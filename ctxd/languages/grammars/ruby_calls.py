@@ -62,6 +62,7 @@ class RubyCalls(RubyMacros):
                 of.type == "constant" and name.startswith(("describe", "shared_"))
             )
             if is_macro and (value := self.macros[name](self, name, node)) is not None:
+                self.name(name, method)  # the project may have a method of that name
                 return value
         elif (
             of is not None and of.type in CONSTANTS and (block := node.child_by_field_name("block"))
@@ -96,6 +97,7 @@ class RubyCalls(RubyMacros):
         if method.type == "super":
             callee = self._overridden(method)
         elif given and given[0].type == "simple_symbol" and name in _SENDERS:
+            self.named_member(receiver if of else self.receiver(node), name, method)
             callee = self.symbol_member(receiver if of else self.receiver(node), given.pop(0))
         else:
             callee = self.named_member(receiver, name, method) if of else self.type_name(method)

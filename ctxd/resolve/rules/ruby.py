@@ -22,6 +22,7 @@ from ctxd.resolve.modules.ruby import FEW_FILES, Address, RubyModules, addresses
 from ctxd.resolve.rules.duck_typing import DuckTyped
 from ctxd.resolve.rules.library import Containers, is_map, names
 
+_COLLECTIONS = names("Hash Array Set Queue Map")
 _THE_RECEIVER = names("dup clone freeze tap itself presence")
 _OF_OBJECT = _THE_RECEIVER | names(
     "! != == === =~ <=> nil? is_a? kind_of? instance_of? respond_to? frozen? eql? equal? hash "
@@ -35,7 +36,16 @@ _OF_CORE_TYPES = names(
     "delete clear push concat join split strip sub gsub match match? start_with? end_with? to_a "
     "to_h to_i to_f to_sym to_str to_ary to_hash to_proc call new name message read write close "
     "puts index insert replace sum inject reduce downcase upcase dig zero? id to_date to_time "
-    "with_index group_by"
+    "with_index group_by each_slice each_cons each_index each_byte delete_if delete_at keep_if "
+    "find_all find_index key value? has_value? member? assoc rassoc values_at fetch_values slice "
+    "except invert store default transform_keys transform_values select! reject! map! compact! "
+    "uniq! sort! sort_by! flatten! reverse! partition zip tally take_while drop_while one? rotate "
+    "append prepend unshift add cover? between? sub! gsub! strip! chomp chop lstrip rstrip chars "
+    "bytes lines scan tr ljust rjust capitalize bytesize byteslice encode encoding force_encoding "
+    "valid_encoding? delete_prefix delete_suffix positive? negative? round floor ceil abs times "
+    "upto step strftime utc to_datetime to_path exist? rewind flush gets print closed? eof? "
+    "backtrace cause set_backtrace synchronize arity const_get const_set const_defined? "
+    "define_method class_eval module_eval instance_methods method_defined? superclass ancestors"
 )
 
 
@@ -50,6 +60,12 @@ class RubyLibrary(Containers):
     MAPPED = names("map collect filter_map")
     FLAT_MAPPED = names("flat_map")
     A_COPY = names("Array")
+
+    def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        holder = callee.of
+        if isinstance(holder, Foreign) and holder.name in _COLLECTIONS and not holder.is_type:
+            return []  # it may hold anything of the project's
+        return super().result(callee, table, call)
 
     def on_project_value(self, receiver: Object, method: str) -> Values:
         if receiver.is_type and method in ("new", "instance", "allocate"):
