@@ -14,10 +14,10 @@ from ctxd.resolve import Definition
 
 MOST_LINES = {Size.LINE: 1, Size.OUTLINE: 3, Size.BEST: 12}
 
-# What marks a word as a variable, and not as prose: a sigil, or code that is opened before it.
+# What marks a word as a variable: a sigil, or open code in which it is no string and no member.
 _AS_VARIABLE = (
     r"""(?:[$@]|(?:\{[{%]|[$*#]\{|<%|@\w* ?\(|^\s*(?:-|[\w.#%-]*!?= |each |if ))"""
-    r"""(?:[^}%]{0,200}?[^\w.'"}%-])?)"""
+    r"""(?:[^}%'"]|'[^']*+'|"[^"]*+"){0,200}?(?<![\w.>-]))"""
 )
 
 

@@ -335,7 +335,7 @@ def test_a_pack_shows_the_lines_that_use_what_is_passed(cli, tree):
         def home(): return render_template("home.html", user=1)
         #- templates/home.html
         <h1>Some words about the user, which are long enough to be left out</h1>
-        <p>{{ settings.user }} is a member of something else, and is left out too</p>
+        <p>{{ settings.user }} and {{ url("/a user") }} are something else</p>
         <p>{{ user.name }}</p>
         """
     )
