@@ -6,7 +6,6 @@ much of each to show; rendering writes the Markdown that a model gets.
 
 from ctxd.context.areas import find_subject
 from ctxd.context.focus import find_focus
-from ctxd.context.frames import has_stack_trace
 from ctxd.context.pack import build_pack, stream_pack
 from ctxd.context.parts.trace import innermost_frame
 from ctxd.context.request import (
@@ -23,6 +22,7 @@ from ctxd.context.request import (
     Target,
 )
 from ctxd.context.targets import find_target
+from ctxd.traces.frames import has_stack_trace
 
 __all__ = [
     "DEFAULT_MAX_CHARS",

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxd.context.frames import Frame, read_frames
+from ctxd.traces.frames import Frame, read_frames
 
 QUICK = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ctxd.context import Capture, has_stack_trace
-from ctxd.context.frames import read_frames
+from ctxd.traces.frames import read_frames
 from tests.context.reading import names, section
 
 PYTHON_TRACE = """

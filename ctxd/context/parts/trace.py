@@ -1,39 +1,22 @@
-"""The code that a stack trace passed through.
+"""The code that a stack trace passed through."""
 
-A trace may come from another machine or an older version, so a file is found by the end of its
-path, and a frame counts only if its function is still there.
-"""
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, pairwise
-from typing import NamedTuple
 
 from ctxd import graph
 from ctxd.context.entries import Entry, Section, at_most, essential
-from ctxd.context.focus import defined_in
-from ctxd.context.frames import KNOWN, Frame, read_frames
 from ctxd.context.quoting import definition_entry, site_entry
 from ctxd.context.request import Target
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
 from ctxd.errors import NotFound
 from ctxd.index.snapshot import Snapshot
-from ctxd.resolve import Definition, Resolver
+from ctxd.traces.frames import KNOWN, Frame, read_frames
+from ctxd.traces.places import DEPENDENCIES, files_of, places_of
 
 MOST_FRAMES = 200
 MOST_OF_LIBRARIES = 4
-# These may name a frame after a variable, a property, a macro or a method that took a block.
-_LOOSELY_NAMED = ("javascript", "ruby", "c", "dotnet")
-_DEPENDENCIES = (
-    *("/site-packages/", "/dist-packages/", "/node_modules/", "/lib/python", "/pkg/mod/"),
-    *("/gems/", "/lib/ruby/", "/vendor/", "/usr/include/"),
-)
 UNREADABLE = f"No stack trace could be read in the text. ctxd reads those of {KNOWN}."
-
-
-class _Match(NamedTuple):
-    definition: Definition
-    line: int  # 0 if the frame's line is not in it
 
 
 def innermost_frame(snapshot: Snapshot, trace: str) -> Target:
@@ -43,7 +26,7 @@ def innermost_frame(snapshot: Snapshot, trace: str) -> Target:
         raise NotFound(UNREADABLE, "Give the whole trace, or name a target.")
     for frame in dict.fromkeys(frames):
         snapshot.check_cancelled()
-        for found, line in _matches(resolver, frame, _files(resolver, frame.path)):
+        for found, line in places_of(resolver, frame, files_of(resolver, frame.path)):
             name = "" if line else found.symbol.name
             return Target(found.path, line or found.symbol.line, name=name)
     raise NotFound(
@@ -83,8 +66,10 @@ def _telling_of_libraries(entries: list[Entry]) -> list[Entry]:
 
 
 def _resolved(scene: Scene, frame: Frame) -> Iterator[Entry]:
-    paths = chain(_files(scene.resolver, frame.path), _installed_files(scene.snapshot, frame.path))
-    for found, line in _matches(scene.resolver, frame, filter(scene.allows, paths)):
+    paths = chain(
+        files_of(scene.resolver, frame.path), _installed_files(scene.snapshot, frame.path)
+    )
+    for found, line in places_of(scene.resolver, frame, filter(scene.allows, paths)):
         if line:
             yield site_entry(scene, found, "related", "in the trace", line)
         else:
@@ -92,43 +77,7 @@ def _resolved(scene: Scene, frame: Frame) -> Iterator[Entry]:
             yield definition_entry(scene, found, "related", f"in the trace{moved}")
 
 
-def _matches(resolver: Resolver, frame: Frame, paths: Iterable[str]) -> Iterator[_Match]:
-    """At most one."""
-    for path in paths:
-        in_range = 1 <= frame.line <= len(resolver.sources.lines(path))
-        around = resolver.enclosing(path, frame.line) if in_range else []
-        functions = [d for d in around if d.is_callable]
-        named = [
-            d
-            for d in defined_in(resolver, path)
-            if d.symbol.name == frame.name and (d.is_callable or d.is_type)
-        ]
-        name_agrees = not frame.name or any(d in around for d in named)
-        if around and (name_agrees or (not named and around[0].file.family in _LOOSELY_NAMED)):
-            yield _Match((functions or around)[-1], frame.line)
-            return
-        if named:
-            yield _Match(min(named, key=lambda d: abs(d.symbol.line - frame.line)), 0)
-            return
-
-
-def _files(resolver: Resolver, printed: str) -> list[str]:
-    """The files whose path ends as the printed one does, the longest match first."""
-    parts = printed.lstrip("./").split("/") if printed.startswith("../") else printed.split("/")
-    installed = any(folder in printed for folder in _DEPENDENCIES)
-    # A container puts some folder of the project at /app, or at another such name.
-    is_shallow = len(parts) == 1 or (len(parts) == 3 and not parts[0])
-    found = []
-    for path in resolver.sources.named(parts[-1]):
-        ours = path.split("/")
-        pairs = zip(reversed(ours), reversed(parts), strict=False)
-        shared = next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(ours), len(parts)))
-        if shared >= 2 or (not installed and (is_shallow or len(ours) == 1)):
-            found.append((-shared, len(ours), path))
-    return [path for *_, path in sorted(found)]
-
-
 def _installed_files(snapshot: Snapshot, printed: str) -> Iterator[str]:
-    is_installed = any(folder in printed for folder in _DEPENDENCIES)
+    is_installed = any(folder in printed for folder in DEPENDENCIES)
     if is_installed and (path := snapshot.libraries.ending_like(printed, snapshot)):
         yield path

@@ -1,0 +1,1 @@
+"""Stack traces: reading them, and finding their frames in the project."""
