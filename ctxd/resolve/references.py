@@ -122,7 +122,7 @@ class ReferenceSearch:
                 certainty = "name"
             else:
                 return None
-        elif link.receivers and self._bases.issuperset(link.receivers):
+        elif link.receivers and not self._is_constructor and self._bases.issuperset(link.receivers):
             certainty = "dispatch"  # a base uses what only its subtypes define
         return Reference(
             path, link.line, link.column, link.name, link.holder, certainty, link.how, via

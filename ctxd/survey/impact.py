@@ -100,7 +100,7 @@ def _impact(
     ranked = likely.ranked(snapshot, (step for step in steps if step.is_test))
     tests = [test.step for test in (ranked if everything else likely.likeliest(ranked))]
     callers = [s for s in near if s.depth and s.line and not is_test_code(s.definition)]
-    warnings = gaps(snapshot, resolver)
+    warnings = gaps(snapshot, resolver, (step.definition for step in near))
     found = Impact(
         "",
         [place_of(definition) for definition in changed],

@@ -47,7 +47,7 @@ def find_paths(
         rows = [f"No way from {origin} to {name_of(goal)} was found.", *_ends(reach, visited)]
     elif len(ways) > MOST_WAYS:
         rows.append("There are more ways. `impact` lists every caller and entry point.")
-    warnings = gaps(snapshot, resolver)
+    warnings = gaps(snapshot, resolver, (step.definition for step in visited))
     return Paths("\n".join([*rows, *warnings]).strip() + "\n", ways[:MOST_WAYS], not warnings)
 
 

@@ -1,9 +1,12 @@
 """How a survey's results name definitions and entry points."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from ctxd import graph
 from ctxd.frameworks import EntryPoint
+from ctxd.index.gaps import gap_notes
 from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Definition, Resolver
 
@@ -37,7 +40,10 @@ def entry_place(entry: EntryPoint, handler: Definition) -> EntryPlace:
     return EntryPlace(entry.kind, entry.label, handler.path, handler.symbol.line, name_of(handler))
 
 
-def gaps(snapshot: Snapshot, resolver: Resolver) -> list[str]:
-    """Why an answer may be incomplete."""
+def gaps(snapshot: Snapshot, resolver: Resolver, touched: Iterable[Definition] = ()) -> list[str]:
+    """Why an answer that passes through some definitions may be incomplete."""
     stops = [*resolver.stops, *graph.application(snapshot).stops]
+    stops += gap_notes(
+        snapshot, ((d.path, d.symbol.start_line, d.symbol.end_line) for d in touched)
+    )
     return list(dict.fromkeys(stops if snapshot.complete else [_STILL_INDEXING, *stops]))

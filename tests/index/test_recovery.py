@@ -150,7 +150,7 @@ def test_a_killed_build_resumes(tree, cache, tmp_path):
         import sys, time, pathlib
         from ctxd.config import Settings
         from ctxd.index import index, indexer, store
-        indexer.COMMIT_SECONDS, store._code_edition = 0, list
+        indexer.COMMIT_SECONDS, store.code_edition = 0, list
         built = index.Index(*map(pathlib.Path, sys.argv[1:]), Settings())
         built.listen(lambda now: now.done and (print(flush=True), time.sleep(600)))
         built.start()
@@ -221,7 +221,7 @@ def test_an_index_made_by_other_code_is_rebuilt(tree, cache, monkeypatch):
         index.wait_until_current()
     with closing(apsw.Connection(str(cache / store.FILE_NAME))) as db:
         db.execute("UPDATE files SET language = 'stale'")
-    monkeypatch.setattr(store, "_code_edition", lambda: ["next"])
+    monkeypatch.setattr(store, "code_edition", lambda: ["next"])
     with running(tree.root, cache) as index:
         index.wait_until_current()
         assert dump(index)[0][0][:2] == ("good.py", "python")

@@ -50,6 +50,7 @@ def test_every_answer_that_touches_a_gap_names_it(cli, tree):
     references = cli("refs", "rate")
     assert "cart.ts" in references.stdout
     assert f"{note} of cart.ts" in references.stdout + references.stderr
-    assert f"{note} of cart.ts" in cli("context", "total").stdout
-    assert f"{note} of cart.ts" in cli("context", "rate").stdout
+    for question in ("context total", "context rate", "impact rate", "map cart.ts"):
+        answer = cli(*question.split())
+        assert f"{note} of cart.ts" in answer.stdout + answer.stderr, question
     assert f"cart.ts: ctxd {note}" in cli("status").stdout

@@ -267,3 +267,13 @@ def test_a_type_that_a_header_is_using(check_callers):
         void run(Text text) { text.trim(); }
         """
     check_callers(files, "a.cpp:run")
+
+
+def test_a_base_that_makes_its_subclass_calls_the_constructor(check_callers):
+    files = """
+        #- a.cpp
+        struct Store { static Store *open(); };
+        struct Disk : Store { Di$0sk() {} };
+        Store *Store::open() { return new Disk(); }
+        """
+    check_callers(files, "a.cpp:Store.open")

@@ -1,5 +1,8 @@
 """What a project, a folder or a file is, what it holds, and how that hangs together."""
 
+import sys
+
+from ctxd.index.gaps import gap_notes
 from ctxd.index.snapshot import Snapshot, nothing_in_scope
 from ctxd.survey.maps.data import Map
 from ctxd.survey.maps.file import map_file
@@ -17,5 +20,6 @@ def survey(snapshot: Snapshot, path: str) -> Map:
     region = Region(snapshot, path)
     found = map_file(region) if region.is_file else map_folder(region)
     found.warnings = [*gaps(snapshot, region.walk.resolver), *region.gaps]
+    found.warnings += gap_notes(snapshot, [(path, 1, sys.maxsize)] * region.is_file)
     found.complete = not found.warnings
     return found
