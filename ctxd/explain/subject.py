@@ -141,6 +141,8 @@ class Subject:
         )
 
     def has_diff(self) -> bool:
+        if isinstance(self.request.target, Area):
+            return True  # a map cannot tell, and so ends no review
         unlimited = PackRequest(self.request.target, self.request.focus)
         return _shows_diff(build_pack(self._snapshot, unlimited, Recipe({"diff": 1})))
 

@@ -168,14 +168,15 @@ def _mark_moves(risks: list[Risk]) -> None:
 
 
 def _dangling(resolver: Resolver, removed: Definition) -> Iterator[Site]:
-    """Data on a value of unknown type has too many namesakes to be worth a guess."""
+    """On a value of unknown type, only a function or type with no namesake is worth a guess."""
+    is_unique = (removed.is_callable or removed.is_type) and not resolver.find(removed.symbol.name)
     for holder, line in dict.fromkeys(resolver.dangling(removed)):
         if is_test_code(removed) and not is_test_code(holder):
             continue
         links = [k for k in resolver.links(holder.path, removed.symbol.name) if k.line == line]
         if any(_means(resolver, link, holder.path, removed) for link in links):
             yield Site(holder, line)
-        elif removed.is_callable or removed.is_type:
+        elif is_unique:
             yield Site(holder, line, is_guess=True)
 
 

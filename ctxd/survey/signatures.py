@@ -53,6 +53,8 @@ def unchanged_calls(
         if reference.how in ("call", "decorator") and reference.link != "framework":
             call = _call(resolver.sources.lines(reference.path), reference)
             before = old_text(reference.path)
+            if how != "parameters" and reference.link == "name":
+                continue
             is_hit = how != "names" or not gone.isdisjoint(re.findall(r"(\w+)[=:](?![=:])", call))
             if is_hit and (before is None or call in before):
                 yield reference

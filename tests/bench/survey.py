@@ -3,7 +3,7 @@
     python -m tests.bench.survey REPOSITORY .SUFFIX
 
 It works on a clone. The function that it asks about is the first of the maps' most used ones that
-a route leads to through another function. grep is told each right next name for free.
+a route leads to, if possible through another. grep is told each right next name for free.
 """
 
 import json
@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 COMMITS = 3  # with changes to source files, that make up the branch to review
@@ -45,14 +46,14 @@ class Repository:
 
 def chosen(repository: Repository, suffix: str) -> tuple[str, list[dict]]:
     parts = [part["path"] for part in repository.data("map")["parts"]]
-    for path in (".", *parts):
+    for least, path in product((3, 2), (".", *parts)):
         for function in repository.data("map", path)["functions"]:
             target = f"{function['path']}:{function['line']}"
             ways = function["path"].endswith(suffix) and repository.data("path", target)["paths"]
             for way in ways or ():
-                if len(way) > 2 and re.match(r"([A-Z|]+ )?/", way[0].get("label", "")):
+                if len(way) >= least and re.match(r"([A-Z|]+ )?/", way[0].get("label", "")):
                     return target, way
-    raise SystemExit("No route leads to a much used function through another.")
+    raise SystemExit("No route leads to a much used function.")
 
 
 def compare(repository: Repository, suffix: str) -> dict[str, tuple[list[str], list[str]]]:

@@ -92,7 +92,8 @@ def _header(sources: Sources, path: str) -> str:
         else:
             break
         text = doc_text(lines, Symbol("", "block", 1, 1, 1, 1, first + 1, last))
-        if " " in text and not _BOILERPLATE.search(text.partition("\n\n")[0]):
+        is_doc = not path.endswith(".rs") or line.startswith(("//!", "/*!"))
+        if is_doc and " " in text and not _BOILERPLATE.search(text.partition("\n\n")[0]):
             return text.partition("\n\n")[0]
         first = last
     return ""
