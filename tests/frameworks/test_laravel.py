@@ -15,6 +15,7 @@ HTTP = r"""
         });
     });
     Route::match(['put', 'post'], 'notes', 'NoteController@store');
+    foreach (['old' => 'NoteController@edit'] as $path => $action) Route::get("v1/$path", $action);
     #- routes/api.php
     <?php
     Route::apiResource('posts.notes', App\NoteController::class)->except('store');
@@ -63,6 +64,7 @@ def test_routes(check_entries):
         """
         GET /admin/posts -> PostController.index
         GET /admin/posts/{page} -> PostController.index
+        GET /v1/old -> NoteController.edit
         PUT|POST /notes -> NoteController.store
         GET /api/posts/{post}/notes/{note} -> NoteController.show
         """,

@@ -8,7 +8,7 @@ from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.inflection import singular
 from ctxd.frameworks.php.laravel_middleware import RUNS_FOR_IT, UsesMiddleware
-from ctxd.frameworks.php.shared import LARAVEL, chain, given
+from ctxd.frameworks.php.shared import LARAVEL, chain, entries, given
 from ctxd.frameworks.statements import ROOT, AnyStatement, Edge, Hook, Mount, Route, Router
 from ctxd.languages import facts
 from ctxd.languages.facts import HOLE
@@ -110,11 +110,11 @@ class LaravelRoutes(UsesMiddleware):
         verbs = [verb.text for verb in call.argument(0).items] if is_match else [call.name]
         methods = tuple(verb.upper() for verb in verbs if verb != "any")
         name = "".join(code.text for code in [*given(steps, "name"), action.field("as")])
-        handler = self._action(action.field("uses") or action, around)
         prefix = "/".join(code.text for code in given(steps, "prefix"))
-        for text in path.texts:
+        for text, given_action in _turns(path, action):
+            handler = self._action(given_action.field("uses") or given_action, around)
             segments = urls.joined(prefix, text).strip("/").split("/")
-            optional = sum(segment.endswith("?}") for segment in segments)
+            optional = sum(segment[:1] + segment[-2:] == "{?}" for segment in segments)
             for count in range(len(segments) - optional, len(segments) + 1):
                 pattern = urls.pattern("/".join(segments[:count]))
                 yield Route(
@@ -169,6 +169,17 @@ class LaravelRoutes(UsesMiddleware):
         for written in given(steps, "middleware"):
             for handler in self.middleware(written):
                 yield Edge(route.path, route.line, "hook", route.handler, handler, RUNS_FOR_IT)
+
+
+def _turns(path: Code, action: Code) -> list[tuple[str, Code]]:
+    """In `foreach ($table as $path => $action)`, one for each entry of the table."""
+    each, text = action.expression, path.expression
+    holes = map(path.at, text.holes or ()) if type(text) is facts.Literal else [path]
+    is_by_key = [type(hole.expression) for hole in holes] == [facts.Builtin]
+    if type(each) is not facts.Element or not is_by_key:
+        return [(written, action) for written in path.texts]
+    rows = entries(action.at(each.of))
+    return [((path.text or HOLE).replace(HOLE, key.text), value) for key, value in rows if key.text]
 
 
 def _is_on_router(steps: list[Code]) -> bool:
