@@ -46,7 +46,8 @@ class Sql(Builder):
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._code = _INERT.sub(lambda found: re.sub(rb"[^\n]", b" ", found[0]), source)
+        spaced = source.replace("\N{NO-BREAK SPACE}".encode(), b"  ")  # as pasted from a web page
+        self._code = _INERT.sub(lambda found: re.sub(rb"[^\n]", b" ", found[0]), spaced)
         self._starts = [0, *(found.end() for found in re.finditer(b"\n", source))]
         for comment in re.finditer(rb"(?m)^--", source):
             self.comments[self._line(comment.start())] = self._line(comment.start())

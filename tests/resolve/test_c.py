@@ -45,6 +45,7 @@ def test_macros_in_c_cost_no_definition(text, names):
     [
         ("BEGIN_NAMESPACE\nclass API DEPRECATED(1) A final : B {};\nEND_NAMESPACE", "A"),
         ("class API A;", ""),
+        ("struct A { Out &(*write)(Out &, T1); };", "A A.write"),
         ("extern template API auto f<char>(A) -> B<char>;", ""),
         ("namespace a VISIBLE(default) { inline namespace v1 { int f() {} } }", "a f"),
         (

@@ -176,7 +176,9 @@ class Decorations(Heads):
             self._parameters(name.end, name.last)
         owner, _, own = name.text.rpartition(b"::")
         is_special = _HAS_NO_TYPE.match(own) is not None or (
-            name.has_arguments and own in (owner.rpartition(b"::")[2], *self._types[-1:])
+            name.is_name
+            and name.has_arguments
+            and own in (owner.rpartition(b"::")[2], *self._types[-1:])
         )
         is_wrapped = not name.text and bool(before) and before[-1].has_arguments
         convention = _CONVENTION.search(self._text, (before or [name])[-1].start, head[-1].last)
