@@ -9,11 +9,9 @@ from ctxd.languages.facts import Landmarks
 from ctxd.resolve.core.files import Definition, Key, span_key, span_of
 from ctxd.resolve.core.links import How, Link, LinkCache
 from ctxd.resolve.references import Certainty, Reference
-from ctxd.resolve.resolver import Caller, Callers, Resolver, Use
+from ctxd.resolve.resolver import Resolver, Use
 
 __all__ = [
-    "Caller",
-    "Callers",
     "Certainty",
     "Definition",
     "How",

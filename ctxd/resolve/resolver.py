@@ -33,19 +33,6 @@ class Use(NamedTuple):
     column: int = 0  # in UTF-8 bytes
 
 
-class Caller(NamedTuple):
-    path: str
-    definition: Definition | None  # the outermost function; failing that, what holds the line
-    line: int
-    via: Definition | None = None  # the overridden method that it names instead
-
-
-class Callers(NamedTuple):
-    found: list[Caller]
-    unread: int  # files that mention the name and were not checked
-    guessed: list[Caller]  # calls of the name on something whose type is not known
-
-
 class Resolver:
     def __init__(
         self, sources: Sources, cache: LinkCache | None = None, plugins: Plugins | None = None
@@ -225,25 +212,6 @@ class Resolver:
         file = self._files.get(reference.path)
         index = file.holder(reference.line) if file else facts.FILE
         return file.definition(index) if file and index != facts.FILE else None
-
-    def callers(
-        self, target: Definition, enough: int = 12, only: Callable[[str], bool] | None = None
-    ) -> Callers:
-        found: dict[object, Caller] = {}
-        guessed: dict[object, Caller] = {}
-        for reference in sorted(self.references(target), key=lambda r: r.link != "direct"):
-            if reference.how == "import" or (only and not only(reference.path)):
-                continue
-            if (holder := self.holder(reference)) is not target:
-                via = (
-                    (self.definition(reference.via) or target)
-                    if reference.link == "dispatch"
-                    else None
-                )
-                caller = Caller(reference.path, holder, reference.line, via)
-                group = guessed if reference.link == "name" else found
-                group.setdefault(holder or reference.path, caller)
-        return Callers([*found.values()], 0, [c for k, c in guessed.items() if k not in found])
 
     def links(self, path: str, name: str | None = None) -> list[Link]:
         """What a file's mentions refer to: those of one name, or all of them."""

@@ -7,6 +7,16 @@ def place(definition):
     return f"{definition.path}:{definition.symbol.qualified_name}"
 
 
+def callers(resolver, focus):
+    """The surest resolved reference in each other definition, by that one's place."""
+    found = {}
+    for reference in sorted(resolver.references(focus), key=lambda r: r.link != "direct"):
+        holder = resolver.holder(reference)
+        if reference.how != "import" and reference.link != "name" and holder is not focus:
+            found.setdefault(place(holder) if holder else reference.path, reference)
+    return found
+
+
 @pytest.fixture
 def ask(open_project, tree):
     """`ask(files, question)` puts a question to the resolver about the function at the cursor."""
@@ -34,9 +44,11 @@ def check_uses(ask):
 @pytest.fixture
 def check_callers(ask):
     def check(files, expect, through_base=""):
-        found = ask(files, Resolver.callers).found
-        assert {place(c.definition) for c in found if not c.via} == set(expect.split())
-        assert {place(c.definition) for c in found if c.via} == set(through_base.split())
+        found = ask(files, callers)
+        assert {name for name, r in found.items() if r.link == "direct"} == set(expect.split())
+        assert {name for name, r in found.items() if r.link != "direct"} == set(
+            through_base.split()
+        )
 
     return check
 

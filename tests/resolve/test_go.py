@@ -45,11 +45,11 @@ def test_a_method_implements_an_interface_without_saying_so(ask):
     func (d *Disk) Sa$0ve(key string) error { return nil }
     func flush(s Saver) { s.Save("") }
     """,
-        lambda resolver, focus: (resolver.overridden(focus), resolver.callers(focus).found),
+        lambda resolver, focus: (resolver.overridden(focus), resolver.references(focus)),
     )
     assert list(map(place, overridden)) == ["store/store.go:Saver.Save"]
-    assert [(place(c.definition), c.via) for c in callers] == [
-        ("store/save.go:flush", overridden[0])
+    assert [(r.path, r.link, r.via) for r in callers] == [
+        ("store/save.go", "dispatch", overridden[0].key)
     ]
 
 

@@ -266,6 +266,6 @@ def test_examples_are_functions_that_see_their_groups_helpers(ask):
           end
         end
         """,
-        Resolver.callers,
+        lambda resolver, focus: [resolver.holder(r) for r in resolver.references(focus)],
     )
-    assert [caller.definition.symbol.name for caller in callers.found] == ['it "is hot"']
+    assert [caller.symbol.name for caller in callers] == ['it "is hot"']
