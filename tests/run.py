@@ -23,6 +23,7 @@ CHECKS = [
     "mypy",
     "mypy --platform win32",
     "lint-imports",
+    "python -m tests.wheels",
     "python -m tests.bench.context --at-least 0.995 rich query-core",
     "npm --prefix vscode-extension run eslint",
     "npm --prefix vscode-extension run prettier",
