@@ -103,7 +103,7 @@ class Model(Section, frozen=True):
     url: Annotated[str, Meta(pattern="^https?://.")]
     name: Line
     api_key_env: str = ""
-    window: Annotated[int, Meta(ge=256)] = 8192  # tokens
+    window: Annotated[int, Meta(ge=256)] = 4096  # tokens; Ollama cuts what is longer in silence
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 120.0  # seconds
     context_array: bool = False
 

@@ -5,6 +5,7 @@ are imported only when a model is asked.
 """
 
 import ipaddress
+import re
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
@@ -13,6 +14,7 @@ import msgspec
 
 from ctxd.config import Model
 from ctxd.errors import Cancelled, CtxdError
+from ctxd.explain import completions
 from ctxd.model import ContextMode, Item
 
 if TYPE_CHECKING:
@@ -20,7 +22,10 @@ if TYPE_CHECKING:
 
 CONTEXT_VERSION = "20240615"
 LONGEST_EVENT = 1 << 20
+LONGEST_QUOTE = 300
 CANCEL_POLL_SECONDS = 0.05
+
+_RESTART = "then run `ctxd stop`"  # a daemon keeps the variables that it started with
 
 # The cause and the remedy, by finish reason.
 _EARLY_ENDS = {
@@ -30,6 +35,8 @@ _EARLY_ENDS = {
     ),
     "content_filter": ("the server's content filter stopped it", "Reword the question."),
 }
+_ABOUT_THE_KEY = re.compile(r"api[ _]?key", re.IGNORECASE)
+_ABOUT_THE_WINDOW = re.compile(r"context|too (long|large)|token count", re.IGNORECASE)
 
 
 class Message(msgspec.Struct, omit_defaults=True):
@@ -111,24 +118,26 @@ async def stream_chat(
 ) -> AsyncIterator[str]:
     """The answer's text as it arrives. `options` are more fields for the request, as they are."""
     import httpx
+    from socksio import SOCKSError
+
+    from ctxd.explain import network
 
     key = (key or "").strip()
     if not (key.isascii() and key.isprintable()):
         raise _unauthorized(model, "holds characters that no key has")
     request = {"model": model.name, "messages": messages, "stream": True}
     body = msgspec.json.encode({**(options or {}), **request})
-    server = destination(model.url)
+    server, direct = destination(model.url), is_local(model.url)
     try:
         # A proxy from the environment would carry code meant for this machine off it.
         async with (
-            httpx.AsyncClient(timeout=model.timeout, trust_env=not is_local(model.url)) as client,
+            network.client(model.url, model.timeout, direct=direct) as client,
             client.stream(
                 "POST", endpoint(model), content=body, headers=headers(key, context_mode)
             ) as response,
         ):
             if not response.is_success:
-                said = await anext(response.aiter_bytes(), b"")
-                raise _refusal(model, key, response.status_code, said)
+                raise _refusal(model, key, response.status_code, await _complaint(response))
             async for text in _answer(model, key, response):
                 yield text
     except (httpx.TimeoutException, TimeoutError):
@@ -137,53 +146,49 @@ async def stream_chat(
             f"{server} sent nothing for {model.timeout:g} seconds.",
             "Ask again, or raise model.timeout in your config.",
         ) from None
-    except (httpx.ConnectError, httpx.ProxyError, httpx.InvalidURL) as error:
-        raise ModelFailure(
-            "model_unreachable",
-            f"Could not connect to {server} ({_quote(str(error), key)}).",
-            "Start the server, or correct model.url in your config.",
-        ) from None
+    except network.BadSetting as error:
+        raise _unreachable(server, str(error), f"Correct it, {_RESTART}.") from None
+    except (httpx.ConnectError, httpx.ProxyError, httpx.InvalidURL, SOCKSError) as error:
+        if network.is_untrusted(error):
+            hint = f"Add its authority to the system's certificates or SSL_CERT_FILE, {_RESTART}."
+        elif not direct and (proxy := network.proxy_for(model.url)):
+            server += f" through the proxy {destination(proxy)}"
+            hint = f"Check model.url and the proxy, or list the host in NO_PROXY, {_RESTART}."
+        else:
+            hint = "Start the server, or correct model.url in your config."
+        raise _unreachable(server, _quote(str(error), key), hint) from None
     except httpx.HTTPError:
         raise cut_short(f"{server} closed the connection") from None
-
-
-class _Text(msgspec.Struct):
-    content: str | None = None
-
-
-class _Choice(msgspec.Struct):
-    delta: _Text | None = None
-    message: _Text | None = None
-    finish_reason: str | None = None
-
-
-class _Chunk(msgspec.Struct):
-    choices: list[_Choice] | None = None
-    error: Any = None
 
 
 async def _answer(model: Model, key: str, response: "httpx.Response") -> AsyncIterator[str]:
     import asyncio
 
-    events = _events(response)
+    events, refusal, ending = _events(response), "", None
     # Waiting per event, and not per read, keeps keep-alive comments from passing for progress.
-    while (event := await asyncio.wait_for(anext(events, None), model.timeout)) is not None:
+    while not ending and (event := await asyncio.wait_for(anext(events, None), model.timeout)):
         if event == b"[DONE]":
-            return
-        try:
-            chunk = msgspec.json.decode(event, type=_Chunk)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            raise _not_a_chat_server(model) from None
-        if chunk.error:
-            raise _refusal(model, key, response.status_code, event)
-        for choice in (chunk.choices or [])[:1]:
-            if (text := choice.delta or choice.message) and text.content:
-                yield text.content
-            if (reason := choice.finish_reason) in _EARLY_ENDS:
-                raise cut_short(*_EARLY_ENDS[reason], reason)
-            if reason or (choice.message and not choice.delta):
-                return
-    raise cut_short("the stream ended early")
+            ending = "stop"
+        elif (chunk := completions.parse(event)) is None:
+            raise _not_a_chat_server(model)
+        elif chunk.complaint:
+            raise _refusal(model, key, response.status_code, chunk.complaint)
+        elif chunk.choices:
+            choice = chunk.choices[0]
+            if said := choice.delta or choice.message:
+                refusal = (refusal + (said.refusal or ""))[:LONGEST_QUOTE]
+                if said.text:
+                    yield said.text
+            ending = choice.ending
+    if refusal:
+        message = f"The model declined to answer: {_quote(refusal, key)}."
+        raise ModelFailure("model_refused", message, "Reword the question.")
+    if ending in _EARLY_ENDS:
+        raise cut_short(*_EARLY_ENDS[ending], ending)
+    if ending is None:
+        raise cut_short("the stream ended early")
+    if ending != "stop":
+        raise cut_short(f"the server ended it with the reason {_quote(ending, key)}")
 
 
 async def _events(response: "httpx.Response") -> AsyncIterator[bytes]:
@@ -203,31 +208,44 @@ async def _events(response: "httpx.Response") -> AsyncIterator[bytes]:
         yield rest
 
 
-def _refusal(model: Model, key: str, status: int, body: bytes) -> ModelFailure:
-    if status in (401, 403):  # the body may echo part of the key
+async def _complaint(response: "httpx.Response") -> str:
+    body = b""
+    async for received in response.aiter_bytes():
+        body += received
+        if len(body) > LONGEST_EVENT:
+            break
+    chunk = completions.parse(body)
+    return chunk.complaint if chunk else ""
+
+
+def _refusal(model: Model, key: str, status: int, said: str) -> ModelFailure:
+    # Gemini and xAI answer a bad key with 400. What is said then may echo part of the key.
+    if status in (401, 403) or (status == 400 and _ABOUT_THE_KEY.search(said)):
         return _unauthorized(model, f"was refused ({status})" if key else "is not set")
-    said = _quote(_error_message(body), key)
+    said = _quote(said, key)
     message = f"{destination(model.url)} answered {status}" + (f": {said}." if said else ".")
-    if status == 413 or (status == 400 and "context" in said and not model.context_array):
+    if status == 413 or (
+        status == 400 and _ABOUT_THE_WINDOW.search(said) and not model.context_array
+    ):
         hint = f"Set model.window (now {model.window}) to the tokens that the server takes."
         return ModelFailure("model_too_large", message, hint)
-    if status in (429, 503):
+    if status == 402:
+        return ModelFailure("model_failed", message, "Check the balance of your account there.")
+    if status in (429, 503, 529):
         return ModelFailure("model_busy", message, "It is busy or rate-limited; ask again later.")
-    if status >= 500:
+    if not 300 <= status < 500:  # with 200, it failed in the middle of the stream
         return ModelFailure("model_failed", message, "Ask again, or look at the server's own log.")
     return ModelFailure("model_failed", message, "Check model.url and model.name in your config.")
 
 
-def _error_message(body: bytes) -> str:
-    try:
-        error = msgspec.json.decode(body, type=_Chunk).error
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        return ""
-    return str((error.get("message") if isinstance(error, dict) else error) or "")
+def _unreachable(server: str, cause: str, hint: str) -> ModelFailure:
+    return ModelFailure("model_unreachable", f"Could not connect to {server} ({cause}).", hint)
 
 
 def _quote(text: str, key: str) -> str:
-    return " ".join((text.replace(key, "[REDACTED]") if key else text).split())[:300].rstrip(".")
+    return " ".join((text.replace(key, "[REDACTED]") if key else text).split())[
+        :LONGEST_QUOTE
+    ].rstrip(".")
 
 
 def _unauthorized(model: Model, problem: str) -> ModelFailure:

@@ -12,6 +12,7 @@ from ctxd.explain.answer import AnswerStream, Citations, printable
 from ctxd.explain.chat import ModelFailure, cut_short
 from ctxd.explain.conversation import Turn
 from ctxd.explain.explanation import Explanation, Failure
+from ctxd.explain.reasoning import Reasoning
 from ctxd.index.snapshot import Snapshot
 
 KEPT_PER_ASKER = 64
@@ -34,17 +35,21 @@ class Draft:
         self._redact, self._keep = redact, keep
         self._citations = Citations(explanation.pack, root)
         self._stream = AnswerStream(redact, self._citations)
+        self._reasoning = Reasoning()
 
     def feed(self, text: str) -> str:
-        return self._stream.feed(text)
+        return self._stream.feed(self._reasoning.skip(text))
 
     def finish(self, failure: ModelFailure | None = None) -> tuple[str, Explanation]:
         """The last delta, and the finished explanation."""
         delta = self._stream.flush(complete=failure is None)
         explanation = replace(self.explanation, awaits=None)
+        explanation.reasoning = self._redact(printable(self._reasoning.text)).strip()
         if (text := self._stream.text()).strip():
             explanation.written, explanation.citations = self._citations.mark(text)
             explanation.answer, explanation.source = explanation.written, "model"
+        elif self._reasoning.is_unfinished:
+            failure = failure or cut_short("the model stopped while it was still reasoning")
         else:
             failure = failure or cut_short("the model said nothing")
         if failure:

@@ -65,6 +65,7 @@ class Explanation(Struct, omit_defaults=True, kw_only=True):
     citations: list[Citation]
     notices: list[str]
     written: str = ""  # what a model wrote, whole or not
+    reasoning: str = ""  # its <think> block, to be shown folded if at all
     unsaved: bool = False  # it quotes unsaved text, so it must not outlast its connection
     switch: Switch | None = None
     conversation: ConversationView | None = None

@@ -28,7 +28,7 @@ class Request(NamedTuple):
 
 
 class MockModel:
-    def __init__(self):
+    def __init__(self, tls=None):
         self.requests = []
         self.asked = threading.Event()
         self.hung_up = threading.Event()  # a client left while the server stalled
@@ -36,7 +36,9 @@ class MockModel:
         self.reply("It works.")
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.model = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
