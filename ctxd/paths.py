@@ -7,6 +7,7 @@ import hashlib
 import os
 from pathlib import Path
 
+from ctxd import platform
 from ctxd.errors import NoRoot
 
 ROOT_MARKERS = (".mcpconfig", ".git")
@@ -14,8 +15,8 @@ ROOT_MARKERS = (".mcpconfig", ".git")
 
 def find_root(start: Path, *, given: bool = False) -> Path:
     """The project around `start`, or `start` itself where the user has `given` it as the root."""
-    start = start.resolve()
-    home = Path(os.path.realpath(os.path.expanduser("~")))
+    start = Path(platform.real_path(start))
+    home = Path(platform.real_path(os.path.expanduser("~")))
     too_wide = {home, Path(start.anchor)}
     marked = (
         folder

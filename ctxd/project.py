@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from ctxd import config, environments, paths
+from ctxd import config, environments, paths, platform
 from ctxd.errors import CtxdError
 from ctxd.graph.builder import Graph
 from ctxd.index.index import Index
@@ -152,7 +152,7 @@ class Project:
 
 def _stamp(file: Path) -> _Stamp:
     try:
-        status = file.stat()
+        status = platform.with_change_time(file.stat(), file)
     except OSError:
         return (0, 0, 0, 0) if os.path.islink(file) else None
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

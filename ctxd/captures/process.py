@@ -3,8 +3,6 @@
 import os
 import queue
 import re
-import shutil
-import signal
 import subprocess
 import sys
 import threading
@@ -14,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple, Self
 
+from ctxd import platform
 from ctxd.captures.source import BLOCK_BYTES
 from ctxd.errors import CtxdError
 from ctxd.redact import Redactor
@@ -44,18 +43,11 @@ class Limits(NamedTuple):
 
 
 def environment_without_credentials(redactor: Redactor) -> dict[str, str]:
-    return {
+    return platform.shell_variables() | {
         name: value
         for name, value in os.environ.items()
         if _HARMLESS_VARIABLE.fullmatch(name.upper()) and redactor.redact_text(value) == value
     }
-
-
-def _located(command: Sequence[str] | str) -> Sequence[str] | str:
-    """Windows itself tries only `.exe`, where a shell finds `npm.cmd` through PATHEXT."""
-    if sys.platform == "win32" and not isinstance(command, str):
-        return [shutil.which(command[0]) or command[0], *command[1:]]
-    return command
 
 
 class Process:
@@ -77,7 +69,7 @@ class Process:
         self._abandoned = threading.Event()
         try:
             self._child = subprocess.Popen(
-                _located(command),
+                command if isinstance(command, str) else platform.located(command),
                 shell=isinstance(command, str),
                 cwd=cwd,
                 env=env,
@@ -207,12 +199,6 @@ class Process:
     def end(self) -> None:
         if self._limits is None:
             self._child.terminate()
-        elif sys.platform == "win32":
-            # By its full path, or Windows would look in the project first.
-            taskkill = Path(os.environ.get("SYSTEMROOT", "C:/Windows"), "System32", "taskkill.exe")
-            tree = [str(taskkill), "/F", "/T", "/PID", str(self._child.pid)]
-            subprocess.run(tree, capture_output=True, check=False)
         else:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
+            platform.end_group(self._child.pid)
         self._child.wait()

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ctxd import __version__, environments, paths
+from ctxd import __version__, environments, paths, platform
 from ctxd.wire.endpoint import LOG_NAME, Endpoint
 from ctxd.wire.failures import Unavailable, system_failure
 from ctxd.wire.frames import encode, frame
@@ -120,9 +120,6 @@ def _spawn(root: Path) -> "Popen[bytes]":
     import subprocess
     import threading
 
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     folder = paths.cache_dir(root)
     if not root.is_dir():
         raise Unavailable(f"{root} no longer exists.", "Open the project where it is now.")
@@ -135,7 +132,7 @@ def _spawn(root: Path) -> "Popen[bytes]":
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-        creationflags=flags,
+        creationflags=platform.background_flags(),
     )
     threading.Thread(target=daemon.wait, daemon=True).start()  # leaves no zombie
     return daemon

@@ -12,6 +12,7 @@ from typing import Any
 
 import msgspec
 
+from ctxd import platform
 from ctxd.errors import BadConfig
 from ctxd.explain.conversation import Switch
 
@@ -62,7 +63,7 @@ class HookRunner:
         quiet = subprocess.DEVNULL
         try:
             status = subprocess.run(
-                command,
+                platform.located(command),
                 env={**os.environ, **environment, "CTXD_ROOT": str(self._root)},
                 cwd=Path.home(),  # in the project, a relative name could find the project's program
                 stdin=quiet,

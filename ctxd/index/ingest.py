@@ -6,7 +6,7 @@ Nothing that leaves here has seen a secret, so nothing further on needs to know 
 import msgspec
 import zstandard
 
-from ctxd import languages
+from ctxd import languages, platform
 from ctxd.index import names, passages
 from ctxd.index.gaps import gap_reason
 from ctxd.index.jobs import Content, Job, Outcome, Policy, digest_of
@@ -33,7 +33,7 @@ def ingest(job: Job) -> Outcome:
     except FileNotFoundError:
         return Outcome(gone=True)
     except OSError as error:
-        lasting = isinstance(error, PermissionError)  # a chmod changes the stamp
+        lasting = platform.lasts_until_changed(error)
         return Outcome(stamp if lasting else files.UNKNOWN, skipped=files.why_unreadable(error))
     digest = digest_of(source)
     if digest == job.known and reading is None:

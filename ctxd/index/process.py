@@ -1,8 +1,6 @@
 """One worker process, as the daemon sees it. Whatever a file does to it costs that file alone."""
 
 import logging
-import os
-import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -12,14 +10,14 @@ from typing import IO
 import msgspec
 from msgspec.structs import replace
 
+from ctxd import platform
 from ctxd.errors import CtxdError
 from ctxd.index import jobs
 from ctxd.index.jobs import Job, Outcome
+from ctxd.index.serving import OUT_OF_CPU, STALLED
 from ctxd.workspace import files
 
 CPU_SECONDS_PER_FILE = 5.0
-NICENESS = 5
-IDLE = 19
 
 _log = logging.getLogger(__name__)
 _decode = msgspec.msgpack.Decoder(Outcome).decode
@@ -113,14 +111,16 @@ class WorkerProcess(Process):
 
     def _after_death(self, job: Job) -> Outcome:
         """Try once more, since the file may be innocent; then as plain text; then give up."""
-        timed_out = self._bury(job)
-        if not timed_out and (outcome := self._attempt(job)):
+        status = self._bury(job)
+        # A stall may be the machine's doing, as when it sleeps. Spent CPU time is the file's.
+        if status != OUT_OF_CPU and (outcome := self._attempt(job)):
             return outcome
+        timed_out = status in (STALLED, OUT_OF_CPU)
         cause = f"took over {CPU_SECONDS_PER_FILE:g} s" if timed_out else "crashed"
         if outcome := self._attempt(replace(job, unparsed=f"its parser {cause}")):
             return outcome
-        status = files.status_of(job.policy.root, job.path)
-        stamp = files.settled_stamp(status) if status else files.UNKNOWN
+        found = files.status_of(job.policy.root, job.path)
+        stamp = files.settled_stamp(found) if found else files.UNKNOWN
         return Outcome(stamp, skipped=f"reading it {cause}, even as plain text")
 
     def _attempt(self, job: Job) -> Outcome | None:
@@ -131,33 +131,26 @@ class WorkerProcess(Process):
             return None
         return outcome
 
-    def _bury(self, job: Job) -> bool:
-        """Whether the worker ran out of time."""
+    def _bury(self, job: Job) -> int:
+        """Gives the exit status."""
         status = self.stop()
         if not self._closed:
             self.deaths += 1
             _log.warning("A worker ended with status %d on %r", status, job.path)
-        if sys.platform == "win32":
-            return status == 1
-        return status in (1, -signal.SIGPROF)
+        return status
 
 
 def _spawn(module_and_arguments: list[str], is_idle: bool) -> subprocess.Popen[bytes]:
     # -P keeps the working folder, which may be the project, off the module path.
     options = ["-P", "-X", f"utf8={sys.flags.utf8_mode}"]
     command = [sys.executable, *options, "-m", *module_and_arguments]
-    flags = 0
-    if sys.platform == "win32":
-        low = subprocess.IDLE_PRIORITY_CLASS if is_idle else subprocess.BELOW_NORMAL_PRIORITY_CLASS
-        flags = low | subprocess.CREATE_NO_WINDOW
+    priority: platform.Priority = "idle" if is_idle else "low"
+    flags = platform.background_flags(priority)
     try:
         process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, creationflags=flags
         )
     except OSError as error:
         raise NoWorker(str(error.strerror)) from None
-    if sys.platform != "win32":
-        with suppress(OSError):
-            own = os.getpriority(os.PRIO_PROCESS, 0)
-            os.setpriority(os.PRIO_PROCESS, process.pid, own + (IDLE if is_idle else NICENESS))
+    platform.lower_priority(process.pid, priority)
     return process

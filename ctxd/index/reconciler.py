@@ -11,13 +11,14 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 
+from ctxd import platform
 from ctxd.index.catalog import Catalog
 from ctxd.index.jobs import Job, Outcome
 from ctxd.index.pool import Pool, Task
 from ctxd.index.scan_schedule import ScanSchedule
 from ctxd.index.store import Steps, Store
 from ctxd.workspace import editorconfig, files
-from ctxd.workspace.files import parent_of
+from ctxd.workspace.files import name_of, parent_of
 from ctxd.workspace.scope import Scope
 from ctxd.workspace.walk import Listing, list_folder
 from ctxd.workspace.watcher import Watcher
@@ -84,6 +85,9 @@ class Reconciler:
         while parent_of(path) not in self.catalog.folders:
             path = parent_of(path)
         status = files.status_of(self._root, path)
+        if status and (name := platform.name_on_disk(f"{self._root}/{path}")) != name_of(path):
+            self.examine(path.removesuffix(name_of(path)) + name, scope)
+            status = None  # after a rename that changes only case, the old name still finds it
         is_folder = status is not None and stat.S_ISDIR(status.st_mode)
         if is_folder and not scope.why_closed(path):
             self._rescan(path, self.round)

@@ -12,14 +12,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
+from ctxd import platform
 from ctxd.index import jobs
 
 MEMORY_LIMIT = 2 << 30
 
+# Exit statuses.
+STALLED = 1  # faulthandler's
+if sys.platform == "win32":
+    OUT_OF_CPU = None
+else:
+    OUT_OF_CPU = -signal.SIGPROF
+
 
 def serve(prepare: Callable[[], object], answer: Callable[[bytes, IO[bytes]], object]) -> None:
     try:
-        _limit_process()
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        platform.limit_this_process(MEMORY_LIMIT)
         prepare()
         # Its own buffered pipe: PYTHONUNBUFFERED would allow short writes on `sys.stdout`.
         with suppress(EOFError, BrokenPipeError), open(1, "wb", closefd=False) as out:
@@ -47,13 +56,3 @@ def deadline(cpu_seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
         yield
         signal.setitimer(signal.ITIMER_PROF, 0)
-
-
-def _limit_process() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core would hold unredacted text
-        with suppress(ValueError, OSError):  # a lower limit is in force, or macOS refuses
-            resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))

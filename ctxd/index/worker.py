@@ -8,17 +8,23 @@ from typing import IO
 
 import msgspec
 
+from ctxd import platform
 from ctxd.index import ingest, jobs
 from ctxd.index.serving import deadline, serve
 
 DEEPEST_WALK = 20_000  # frames; a sum of a thousand terms is a tree that deep
-STALL_FACTOR = 1 if sys.platform == "win32" else 20  # wall time allowed, per second of CPU time
+# Wall time allowed, per second of CPU time. Windows has no other timer, so it restarts this one for
+# each file. Elsewhere once a batch will do, which is cheaper.
+STALL_FACTOR = 3 if platform.WINDOWS else 20
 
 
 def main(cpu_seconds: float) -> None:
+    wall_seconds = cpu_seconds * STALL_FACTOR
+
     def answer(message: bytes, out: IO[bytes]) -> None:
-        faulthandler.dump_traceback_later(cpu_seconds * STALL_FACTOR, exit=True, file=nowhere)
-        for job in msgspec.msgpack.decode(message, type=list[jobs.Job]):
+        for number, job in enumerate(msgspec.msgpack.decode(message, type=list[jobs.Job])):
+            if number == 0 or platform.WINDOWS:
+                faulthandler.dump_traceback_later(wall_seconds, exit=True, file=nowhere)
             with deadline(cpu_seconds):
                 outcome = ingest.ingest(job)
             jobs.send(out, outcome)

@@ -5,6 +5,7 @@ import re
 from pathlib import Path, PurePath, PureWindowsPath
 from urllib.parse import unquote, urlsplit
 
+from ctxd import platform
 from ctxd.errors import BadRequest
 
 _DRIVE = re.compile(r"/[A-Za-z]:")
@@ -38,6 +39,7 @@ def parse(uri: str, flavour: type[PurePath]) -> PurePath:
 def inside(root: Path, path: Path) -> str | None:
     """`path` relative to `root`, also when a link leads to the root; None if it lies elsewhere."""
     path = Path(os.path.normpath(path))
-    if not path.is_relative_to(root) and path.anchor == root.anchor:
-        path = Path(os.path.realpath(path.parent), path.name)
+    # A drive may stand for the root's folder. A server that only the URI names is never contacted.
+    if not path.is_relative_to(root) and (path.anchor == root.anchor or path.drive.endswith(":")):
+        path = Path(platform.real_path(path.parent), path.name)
     return path.relative_to(root).as_posix() if path.is_relative_to(root) else None

@@ -6,8 +6,9 @@ so a pipe or a device cannot block.
 
 import os
 import stat
-import sys
 import time
+
+from ctxd import platform
 
 UNKNOWN = 0  # a stamp that no file has
 LINK = "it is a symbolic link, or lies behind one, and ctxd follows none"
@@ -26,21 +27,21 @@ class Skip(Exception):
 
 def stamp_of(status: os.stat_result) -> int:
     """A number that changes when the file does."""
-    inode = 0 if sys.platform == "win32" else status.st_ino  # its folder listings give none
+    inode = 0 if platform.WINDOWS else status.st_ino  # its folder listings give none
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, inode)) or 1
 
 
 def settled_stamp(status: os.stat_result) -> int:
     """UNKNOWN while the file could still change within the same tick of its file system's clock."""
-    by_the_clock = status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
-    tick = _SECOND // 50 if by_the_clock % _SECOND else 2 * _SECOND
-    return UNKNOWN if abs(time.time_ns() - by_the_clock) < tick else stamp_of(status)
+    tick = _SECOND // 50 if status.st_ctime_ns % _SECOND else 2 * _SECOND
+    return UNKNOWN if abs(time.time_ns() - status.st_ctime_ns) < tick else stamp_of(status)
 
 
 def status_of(root: str, path: str) -> os.stat_result | None:
     """Of the entry itself, even if it is a link; None if there is none."""
+    full = f"{root}/{path}"
     try:
-        return os.lstat(f"{root}/{path}")
+        return platform.with_change_time(os.lstat(full), full)
     except (OSError, ValueError):
         return None
 
@@ -53,7 +54,7 @@ def why_irregular(status: os.stat_result) -> str | None:
 
 def is_direct(root: str, path: str) -> bool:
     """Whether `path` is reached through no link. `root` is a real path itself."""
-    if sys.platform == "win32":  # it has junctions and short names too
+    if platform.WINDOWS:  # it has junctions and short names too
         full = os.path.normpath(f"{root}/{path}")
         return os.path.normcase(os.path.realpath(full)) == os.path.normcase(full)
     while path and not os.path.islink(f"{root}/{path}"):

@@ -11,7 +11,6 @@ Everything returned here is raw: the caller checks scope and redacts.
 
 import os
 import re
-import shutil
 import subprocess
 import threading
 from collections.abc import Hashable, Mapping, Sequence
@@ -20,7 +19,7 @@ from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
-from ctxd import paths
+from ctxd import paths, platform
 from ctxd.errors import CtxdError, NotFound
 from ctxd.workspace.formatting import is_cosmetic
 
@@ -117,8 +116,8 @@ class Repository(NamedTuple):
             return ""
 
     def _program(self, folders: str | None = None) -> str | None:
-        """Never one that the project brings, which Windows would find first."""
-        program = shutil.which("git", path=folders)
+        """Never one that the project brings, even where PATH leads into it."""
+        program = platform.find_program("git", folders)
         is_brought = program and Path(program).absolute().is_relative_to(min(self.root, self.top))
         return None if is_brought else program
 

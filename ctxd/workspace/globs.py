@@ -5,15 +5,14 @@ pathspec would not do: it disagrees with git about negation and about brackets.
 """
 
 import re
-import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ctxd import platform
 from ctxd.errors import BadRequest, TooLarge
 from ctxd.workspace.wildmatch import translate
 
 MAX_ALTERNATIVES = 256
-_IGNORE_CASE = sys.platform in ("darwin", "win32")  # as their file systems do
 _WINDOWS_SEPARATOR = re.compile(r"(?<!\\)\\(?=\w|\*[*.]|$)")  # where it escapes nothing
 _ALL_INSIDE = (b"/[^/]+", b"/(?:.+/)?[^/]+")
 _TRAILING_SPACES = re.compile(r"(\\.)| +\Z|( +)", re.DOTALL)  # unless they are escaped
@@ -91,7 +90,7 @@ class Globs(Rules):
 
     def points_into(self, folder: str) -> bool:
         """Whether a pattern spells out a way into, or through, this folder."""
-        inside = _fold(folder) + "/"
+        inside = platform.folded(folder) + "/"
         return any(b.startswith(inside) or inside.startswith(b) for b in self.bases if b)
 
     def _selecting_folder(self, folder: str) -> Rule | None:
@@ -114,7 +113,7 @@ class _RegexSet:
 
         options = re2.Options()
         options.encoding = re2.Options.Encoding.LATIN1
-        options.case_sensitive = not _IGNORE_CASE
+        options.case_sensitive = not platform.LOOSE_NAMES
         options.dot_nl = True
         options.log_errors = False
         options.max_mem = 64 << 20
@@ -149,7 +148,7 @@ def _base(glob: str) -> str:
     if "/" not in glob:
         return ""
     literal = re.split(r"[*?\[\\]", glob.lstrip("/") + "/", maxsplit=1)[0]
-    return _fold(literal[: literal.rfind("/") + 1])
+    return platform.folded(literal[: literal.rfind("/") + 1])
 
 
 def _as_meant(pattern: str) -> str:
@@ -172,8 +171,4 @@ def _expand_braces(pattern: str) -> list[str]:
 
 
 def _to_bytes(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")
-
-
-def _fold(path: str) -> str:
-    return path.lower() if _IGNORE_CASE else path
+    return platform.composed(text).encode(errors="surrogatepass")

@@ -8,13 +8,12 @@ A Scope remembers the ignore files that it has read. To read them again, make an
 
 import os
 import re
-import sys
 from collections.abc import Container, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ctxd import paths
+from ctxd import paths, platform
 from ctxd.config import PROJECT_FILE, Settings
 from ctxd.workspace import defaults, editorconfig, files, gitignore
 from ctxd.workspace.files import name_of, parent_of
@@ -24,7 +23,7 @@ MAX_DEPTH = 100
 _OUTSIDE = "it is not a path inside the project"
 _NOT_INCLUDED = f"it matches no `include` in {PROJECT_FILE}"
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
-_NOT_IN_NAMES = re.compile(r"[\\:]|[. ]$") if sys.platform == "win32" else None
+_NOT_IN_NAMES = re.compile(r"[\\:]|[. ]$") if platform.WINDOWS else None
 
 _globs = lru_cache(maxsize=16)(Globs)
 

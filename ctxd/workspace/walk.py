@@ -1,13 +1,12 @@
 """Listing what is in scope. A folder that is out is never listed, and no link is followed."""
 
 import os
-import stat
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from ctxd import platform
 from ctxd.workspace import files
 from ctxd.workspace.scope import Scope
 
@@ -75,7 +74,9 @@ def why_empty(scope: Scope) -> str:
 
 def _sort_into(listing: Listing, scope: Scope, path: str, entry: os.DirEntry[str]) -> None:
     if entry.is_dir(follow_symlinks=False):
-        if reason := scope.why_closed(path) or (files.LINK if _is_junction(entry) else None):
+        if reason := scope.why_closed(path) or (
+            files.LINK if platform.is_junction(entry) else None
+        ):
             listing.skipped[f"{path}/"] = reason
         else:
             listing.folders.append(path)
@@ -84,11 +85,4 @@ def _sort_into(listing: Listing, scope: Scope, path: str, entry: os.DirEntry[str
     ):
         listing.skipped[path] = reason
     else:
-        listing.files[path] = entry.stat(follow_symlinks=False)
-
-
-def _is_junction(entry: os.DirEntry[str]) -> bool:
-    """Windows' other kind of link passes for a folder."""
-    if sys.platform == "win32":
-        return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
-    return False
+        listing.files[path] = platform.with_change_time(entry.stat(follow_symlinks=False), entry)

@@ -1,0 +1,168 @@
+"""Windows' and macOS' ways: real where the tests run there, and simulated elsewhere."""
+
+import errno
+import os
+import sys
+import unicodedata
+from contextlib import closing
+from pathlib import Path, PureWindowsPath
+from queue import SimpleQueue
+
+import pytest
+from watchdog import events
+
+from ctxd import paths, platform
+from ctxd.index import ingest
+from ctxd.index.jobs import Job, Policy
+from ctxd.index.pool import Pool
+from ctxd.wire import uris
+from ctxd.workspace import files, watcher
+from ctxd.workspace.globs import Rules
+from tests.index.support import running
+from tests.support import eventually
+
+needs_links = pytest.mark.skipif(platform.WINDOWS, reason="needs links")
+CAFE, CAFE_APART = (unicodedata.normalize(form, "café") for form in ("NFC", "NFD"))
+
+
+def programs(folder, *names):
+    folder.mkdir(exist_ok=True)
+    for name in names:
+        (folder / name).touch(0o755)
+    return folder
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    monkeypatch.setattr(platform, "WINDOWS", True)
+    monkeypatch.setenv("PATHEXT", ".COM;.EXE;.CMD;")
+
+
+@pytest.fixture
+def loose_names(monkeypatch):
+    """A disk on which any spelling of a name finds the file."""
+    if platform.LOOSE_NAMES:
+        return
+
+    def spelled(path):
+        found = "/"
+        for part in Path(os.path.realpath(path)).parts[1:]:
+            listed = os.listdir(found) if os.path.isdir(found) else []
+            alike = [name for name in listed if platform.folded(name) == platform.folded(part)]
+            found = os.path.join(found, part if part in alike or not alike else alike[0])
+        return found
+
+    status_of = files.status_of
+    monkeypatch.setattr(platform, "LOOSE_NAMES", True)
+    monkeypatch.setattr(platform, "real_path", spelled)
+    monkeypatch.setattr(files, "status_of", lambda root, p: status_of("", spelled(f"{root}/{p}")))
+
+
+def test_no_program_is_found_through_the_working_directory(windows, tmp_path, monkeypatch):
+    monkeypatch.chdir(programs(tmp_path / "clone", "git.exe", "make.exe"))
+    tools = programs(tmp_path / "tools", "git.exe")
+    monkeypatch.setenv("PATH", os.pathsep.join(["", ".", f'"{tools}"']))
+    assert platform.find_program("git") == str(tools / "git.exe")
+    with pytest.raises(FileNotFoundError):
+        platform.located(["make"])
+    assert platform.located(["./make"]) == [str(tmp_path / "clone/make.exe")]
+
+
+def test_a_command_is_found_by_pathext(windows, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(programs(tmp_path, "npm", "npm.cmd", "python3.12.exe")))
+    assert platform.located(["npm", "test"]) == [str(tmp_path / "npm.cmd"), "test"]
+    assert platform.located(["python3.12"]) == [str(tmp_path / "python3.12.exe")]
+
+
+def test_a_file_that_another_program_holds_is_read_again(windows, tree, monkeypatch):
+    def locked(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    tree.write("tax.py", "")
+    monkeypatch.setattr(files, "settled_stamp", files.stamp_of)
+    monkeypatch.setattr(files, "read", locked)
+    outcome = ingest.ingest(Job(Policy(str(tree.root), (), (), 100), "tax.py"))
+    assert outcome.skipped
+    assert outcome.stamp == files.UNKNOWN
+
+
+def test_an_edit_that_keeps_size_and_time_changes_the_stamp(tree):
+    file = tree.root / "tax.py"
+    file.write_text("rate = 1")
+    before = files.status_of(str(tree.root), "tax.py")
+    eventually(lambda: files.settled_stamp(before))
+    file.write_text("rate = 2")
+    os.utime(file, ns=(before.st_mtime_ns, before.st_mtime_ns))
+    assert files.stamp_of(files.status_of(str(tree.root), "tax.py")) != files.stamp_of(before)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "file"),
+    [("tax.py", "Tax.py", "Tax.py"), ("shop", "Shop", "Shop/cart.py")],
+)
+def test_a_rename_that_changes_only_case_leaves_one_file(
+    loose_names, tree, tmp_path, monkeypatch, old, new, file
+):
+    tree.add("#- tax.py\ndef rate(): pass\n#- shop/cart.py\ndef total(): pass\n")
+    with running(tree.root, tmp_path / "cache") as index:
+        # Workers are not simulated: under the old name they would find nothing, and hide a fault.
+        read, submit = [], Pool.submit
+
+        def spy(pool, tasks, **options):
+            read.extend(task.job.path for task in tasks)
+            submit(pool, tasks, **options)
+
+        index.wait_until_current()
+        with monkeypatch.context() as patch:
+            patch.setattr(Pool, "submit", spy)
+            # Wine ignores a rename that changes only case.
+            moved = (
+                (tree.root / old).rename(tmp_path / old) if platform.WINDOWS else tree.root / old
+            )
+            moved.rename(tree.root / new)
+            eventually(lambda: file in index.files() and len(index.files()) == 2)
+    assert platform.name_on_disk(f"{tree.root}/{old}") == new
+    assert old not in read
+
+
+@pytest.mark.parametrize(("pattern", "name"), [(CAFE, CAFE_APART), (CAFE_APART, CAFE)])
+def test_a_pattern_excludes_either_form_of_an_accent(loose_names, pattern, name):
+    assert Rules([f"{pattern}/"]).deciding(name, is_folder=True)
+
+
+@needs_links
+def test_a_root_has_one_spelling_by_every_way_to_it(loose_names, tmp_path):
+    root = tmp_path / "private/Shop"
+    (root / ".git").mkdir(parents=True)
+    (tmp_path / "tmp").symlink_to("private")  # as /tmp and /var are on macOS
+    assert paths.find_root(tmp_path / "tmp/shop") == root
+    assert uris.inside(root, tmp_path / "tmp/shop/tax.py") == "tax.py"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="simulates drives")
+def test_a_mapped_drive_is_followed_and_a_strange_server_is_not(monkeypatch):
+    asked = []
+
+    def real_path(path):
+        asked.append(path)
+        return str(path).replace("Z:", r"\\files\code")
+
+    monkeypatch.setattr(uris, "Path", PureWindowsPath)
+    monkeypatch.setattr(platform, "real_path", real_path)
+    root = PureWindowsPath(r"\\files\code\shop")
+    assert uris.inside(root, PureWindowsPath(r"Z:\shop\tax.py")) == "tax.py"
+    assert uris.inside(root, PureWindowsPath(r"\\other\code\shop\tax.py")) is None
+    assert len(asked) == 1
+
+
+def test_whole_tree_events_become_hints(tmp_path):
+    hints = SimpleQueue()
+    with closing(watcher._WholeTree(str(tmp_path), hints.put)) as source:
+        for event in [
+            events.DirModifiedEvent(str(tmp_path)),  # FSEvents adds one to every change
+            events.FileMovedEvent(str(tmp_path / "a/tax.py"), str(tmp_path / "a/Tax.py")),
+            events.DirMovedEvent(str(tmp_path / "b"), str(tmp_path.parent / "b")),
+            events.EventsLostEvent(str(tmp_path)),
+        ]:
+            source._on_event(event)
+    assert [hints.get() for _ in range(hints.qsize())] == ["a/tax.py", "a/Tax.py", "b", ""]
