@@ -3,7 +3,7 @@
 Lines count from 1 and end at "\\n" alone. Paths are root-relative, with "/".
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -71,11 +71,14 @@ class Installed(Protocol):
     def stores(self, ecosystem: str, near: str) -> Sequence[str]:
         """The folders in which a file's imports are looked for, in order."""
 
+    def find(self, ecosystem: str, name: str, near: str, user: str = "") -> Iterable[str]:
+        """Where a package, class or header may be, as a file, or else a named user, sees it."""
+
     def names(self, folder: str) -> Sequence[str]:
         """The files and folders directly inside one."""
 
     def declaring(self, package: str, method: str) -> Sequence[tuple[str, str]]:
-        """The names and files of the types in a package's folder that seem to have a method."""
+        """The files of a package that seem to declare a name, each after its type, if known."""
 
     def shown(self, path: str) -> str:
         """Any path as readers see it: a library's starts at the folder of installed packages."""

@@ -15,6 +15,8 @@ def ctxd_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("CTXD_HOME", str(home))
     for variable in ("VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT"):
         monkeypatch.delenv(variable, raising=False)  # the tests' own packages are no project's
+    for variable in ("GOROOT", "GOPATH", "GOMODCACHE", "CARGO_HOME", "JAVA_HOME", "GEM_HOME"):
+        monkeypatch.delenv(variable, raising=False)
     yield home
     for endpoint in home.rglob("daemon.json"):
         stop_daemon_at(endpoint.parent)

@@ -3,6 +3,8 @@
 Nothing that leaves here has seen a secret, so nothing further on needs to know about them.
 """
 
+from functools import partial
+
 import msgspec
 import zstandard
 
@@ -68,7 +70,9 @@ def _source(job: Job, data: bytes) -> tuple[bytes, text.Reading | None, set[int]
 
 def _content(job: Job, source: bytes, unread: set[int]) -> Content:
     unparsed = job.unparsed or languages.why_no_parser(job.path)
-    parse = languages.parse_as_text if unparsed else languages.parse
+    parse = (
+        languages.parse_as_text if unparsed else partial(languages.parse, is_library=job.is_library)
+    )
     parsed = parse(job.path, source)
     source, redactions = job.policy.redactor().redact(source, job.path, parsed.text_at)
     if redactions:

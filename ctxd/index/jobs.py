@@ -36,6 +36,7 @@ class Job(Struct, array_like=True, gc=False):
     known: bytes = b""  # the digest of a text that need not be parsed again
     to_store: bool = False  # asks for the rows that only the database needs
     unparsed: str = ""  # why the file is to be read as plain text
+    is_library: bool = False
 
 
 class Content(Struct, array_like=True, gc=False):

@@ -37,7 +37,8 @@ class LibraryDocuments:
             return files.why_unreadable(error)
         if len(data) > LARGEST_FILE:
             return f"it has over {LARGEST_FILE >> 20} MiB"
-        job = Job(self._policy, source.store.shown(source.path), data, encoding="utf-8")
+        shown = source.store.shown(source.path)
+        job = Job(self._policy, shown, data, encoding="utf-8", is_library=True)
         # All that shapes the result, and nothing of the project's but its rules for redaction.
         shape = [self._edition, self._policy.patterns, self._policy.allow, job.path, data]
         key = digest_of(msgspec.msgpack.encode(shape))

@@ -27,7 +27,7 @@ class Parsed(Protocol):
     def facts(self) -> Facts: ...
 
 
-def parse(path: str, source: bytes) -> Parsed:
+def parse(path: str, source: bytes, *, is_library: bool = False) -> Parsed:
     """Parse UTF-8 text whose lines end in "\\n". Broken source is ordinary input."""
     language = language_of(path, source)
     if language not in CODE:
@@ -43,7 +43,7 @@ def parse(path: str, source: bytes) -> Parsed:
         return template
     from ctxd.languages.code import Code
 
-    return Code(path, source)
+    return Code(path, source, is_library=is_library)
 
 
 def why_no_parser(path: str) -> str:

@@ -60,6 +60,7 @@ class Local(Struct, gc=False):
 class Builder:
     def __init__(self, source: bytes) -> None:
         self.source = source
+        self.is_library = False  # so a declaration may be all the source that there is
         self.mentions: set[str] = set()
         self.symbols: list[Symbol] = []
         self.scope = FILE

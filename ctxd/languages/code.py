@@ -17,7 +17,10 @@ _BLANK_LINE = re.compile(rb" ++$", re.MULTILINE)
 
 
 class Code:
-    def __init__(self, path: str, source: bytes, language: str = "") -> None:
+    def __init__(
+        self, path: str, source: bytes, language: str = "", *, is_library: bool = False
+    ) -> None:
+        self._is_library = is_library
         self.mentions: set[str] = set()
         self._path = path
         self._source = source
@@ -33,6 +36,7 @@ class Code:
 
     def facts(self) -> Facts:
         lowering = self._grammar(self._script)
+        lowering.is_library = self._is_library
         try:
             lowering.lower(self._root)
         except RecursionError:

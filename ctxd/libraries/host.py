@@ -1,6 +1,8 @@
 """What an ecosystem may know of this machine and of the project, and where it may read."""
 
+import glob
 import os
+import shutil
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from typing import TypeVar, cast
@@ -41,6 +43,7 @@ class Host:
     def __init__(self, setup: Setup) -> None:
         self.root = setup.root.replace(os.sep, "/")
         self.settings = setup.installed
+        self.consulted: set[str] = set()  # the project's manifests that were looked for
         self._excluded = _globs(setup.exclude)
 
     @cached_property
@@ -49,10 +52,28 @@ class Host:
         return [real(os.path.expanduser(folder)) for folder in self.settings.folders]
 
     def user_folders(self, *candidates: str) -> list[str]:
-        """Those that exist, of places such as "$GOPATH/pkg" and "~/go/pkg"."""
+        """Those that exist, of places such as "$GOPATH/pkg" and "~/.gem/*", newest first."""
         expanded = (os.path.expanduser(os.path.expandvars(folder)) for folder in candidates)
-        found = (real(f) for f in expanded if os.path.isabs(f) and os.path.isdir(f))
+        places = (p for f in expanded for p in (sorted(glob.glob(f))[::-1] if "*" in f else [f]))
+        found = (real(f) for f in places if os.path.isabs(f) and os.path.isdir(f))
         return [folder for folder in dict.fromkeys(found) if not self.is_inside(folder)]
+
+    def installations_of(self, program: str) -> list[str]:
+        """The folder above the `bin` of a program on the user's PATH, if there is one."""
+        found = shutil.which(program)
+        is_users = found and os.path.isabs(found) and not self.is_inside(real(found))
+        return [real(found).rsplit("/", 2)[0]] if found and is_users else []
+
+    def own_folder(self, path: str) -> str | None:
+        """The real path of a folder of the project, unless a link leads to it."""
+        is_there = os.path.isdir(f"{self.root}/{path}") and files.is_direct(self.root, path)
+        return f"{self.root}/{path}" if is_there else None
+
+    def manifest(self, path: str, derive: Callable[[str, str], T]) -> T | None:
+        """What `derive` makes of a file of the project; None if it is absent or behind a link."""
+        self.consulted.add(f"{self.root}/{path}")
+        is_there = files.status_of(self.root, path) and files.is_direct(self.root, path)
+        return derived(self.root, path, derive) if is_there else None
 
     def is_inside(self, path: str) -> bool:
         """Whether a real path is the repository's, and so untrusted."""
@@ -102,7 +123,7 @@ def derived(folder: str, path: str, derive: Callable[[str, str], T]) -> T:
     return cast("T", _derived(derive, folder, path, stamp))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _derived(derive: Callable[[str, str], object], folder: str, path: str, stamp: int) -> object:
     return derive(folder, path)
 

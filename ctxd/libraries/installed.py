@@ -20,7 +20,16 @@ from ctxd.model import Sources
 from ctxd.workspace import files
 
 # Each is a module of this package, and the class in it.
-ECOSYSTEMS = {"python": "Python", "node": "Node"}
+ECOSYSTEMS = {
+    "python": "Python",
+    "node": "Node",
+    "go": "Go",
+    "cargo": "Cargo",
+    "jvm": "Jvm",
+    "composer": "Composer",
+    "gems": "Gems",
+    "headers": "Headers",
+}
 BUNDLED = "bundled"  # ctxd's own stubs, which no setting turns off
 
 _PLAIN = re.compile(r"[\w@][\w.+@/:!~-]{0,119}")  # a manifest's words reach a model
@@ -80,6 +89,13 @@ class Libraries:
             is_open = store and stamp is not None and self._is_open(store, inner)
             self._sources[path] = Source(store, inner, stamp or 0) if store and is_open else None
         return self._sources[path]
+
+    def find(self, ecosystem: str, name: str, near: str, user: str = "") -> Iterator[str]:
+        asking = user or (near[1:].partition("/")[2] if near.startswith("/") else "")
+        for prefix in self.stores(ecosystem, near):
+            self._asked.add(prefix)  # a package that comes later changes the store's folder
+            found = (f"{prefix}/{inner}" for inner in self._mounted[prefix].find(name, asking))
+            yield from (path for path in found if self._split(path)[0])
 
     def names(self, folder: str) -> Sequence[str]:
         store, inner = self._split(folder)
@@ -158,6 +174,7 @@ class Libraries:
         witnesses = {
             store.witness(inner) for store, inner in asked if store and store.name != BUNDLED
         }
+        witnesses |= self._host.consulted
         stamps = {path: _stamp(path, unchanged_since=self._began) for path in sorted(witnesses)}
         groups = [(*place, self._folders(*place)) for place in self._groups]
         return msgspec.msgpack.encode(_Evidence(self._setup, groups, stamps))

@@ -1,6 +1,6 @@
 """A place that holds installed packages, and the ecosystem that knows where those places are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
@@ -48,6 +48,10 @@ class Store:
     def names(self, folder: str) -> Sequence[str]:
         """What is directly inside a folder."""
         return listing(f"{self.folder}/{folder}") if files.is_direct(self.folder, folder) else ()
+
+    def find(self, name: str, near: str) -> Iterable[str]:
+        """Where a package, class or header of some name may be, for one of the store's files."""
+        return ()
 
     def declaring(self, package: str, method: str) -> Sequence[tuple[str, str]]:
         """The types in a package's folder that have a method, with their files; for guesses."""

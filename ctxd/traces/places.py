@@ -14,7 +14,7 @@ from ctxd.traces.frames import Frame
 _LOOSELY_NAMED = ("javascript", "ruby", "c", "dotnet")
 DEPENDENCIES = (
     *("/site-packages/", "/dist-packages/", "/node_modules/", "/lib/python", "/pkg/mod/"),
-    *("/gems/", "/lib/ruby/", "/vendor/", "/usr/include/"),
+    *("/gems/", "/lib/ruby/", "/vendor/", "/usr/include/", "/registry/src/"),
 )
 
 

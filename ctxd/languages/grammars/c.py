@@ -156,11 +156,14 @@ class C(Directives):
         storage = [self.text(p) for p in parts(node) if p.type == "storage_class_specifier"]
         if "static" in storage and not self.in_type:
             found["private"] = [node]
+        defines = self.is_library and not self.in_function  # its body is in no source
         if node.type == "type_definition":
             self._alias(node, declarator, found)
-        elif is_function(declarator) and self.in_type:
+        elif is_function(declarator) and (self.in_type or defines):
             self.definition("function", declarator, found)
-        elif "extern" in storage or (is_function(declarator) and not self.declares_objects):
+        elif not defines and (
+            "extern" in storage or (is_function(declarator) and not self.declares_objects)
+        ):
             self.prototype(declarator, found)
         else:
             self.variable_definition(node, declarator, found)

@@ -293,6 +293,7 @@ class Files:
         self._rules_of = rules_of
         self._library_files = 0
         self._files: dict[str, File | None] = {}
+        self._declaring: dict[tuple[str, str], list[str]] = {}
         self._defining: dict[str, Sequence[str]] = {}
 
     def get(self, path: str) -> File | None:
@@ -336,6 +337,13 @@ class Files:
             file = self.get(path) if may_be_in_family(path, like.family) else None
             if file and file.family == like.family:
                 yield file
+
+    def declaring(self, package: str, name: str) -> list[str]:
+        """The files of an installed package that may declare a name."""
+        if (package, name) not in self._declaring:
+            found = self.sources.libraries.declaring(package, name)
+            self._declaring[package, name] = [path for _, path in found]
+        return self._declaring[package, name]
 
     def defining(self, name: str) -> Sequence[str]:
         if name not in self._defining:

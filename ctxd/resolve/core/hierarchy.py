@@ -128,7 +128,8 @@ class Hierarchy:
         if not definition.file.rules.has_extensions or not definition.is_type:
             return []
         files, name = self._evaluator.files, definition.symbol.name
-        paths = nearest_first(files.defining(name), definition.path)
+        defining = definition.file.rules.modules.defining(name, definition.file)
+        paths = nearest_first(defining, definition.path)
         found = [
             self._extension(candidate, target)
             for file in files.each(paths, definition.file)

@@ -1,7 +1,7 @@
 """What the core asks about the way that files are arranged."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from ctxd.resolve.core.files import Definition, File, Files
@@ -12,6 +12,7 @@ class Modules:
     """Each question has no answer by default."""
 
     FOLDER_FILES: ClassVar[tuple[str, ...]] = ()  # stems of the files that stand for their folder
+    ECOSYSTEM: ClassVar[str] = ""  # whose packages may define any name, with no import
 
     def __init__(self, files: Files) -> None:
         self.files = files
@@ -58,6 +59,17 @@ class Modules:
     def may_use(self, path: str, definition: Definition) -> bool:
         """False if a file's path alone shows that it cannot name a definition."""
         return True
+
+    def defining(self, name: str, near: File) -> Sequence[str]:
+        """The files that may define a name, in the project or in a library's file's own package."""
+        return self.files.defining(name)
+
+    def may_define(self, name: str, origin: File) -> bool:
+        """False if no source that a file can see has a definition of a name."""
+        has_libraries = self.ECOSYSTEM and self.files.sources.libraries.stores(
+            self.ECOSYSTEM, origin.path
+        )
+        return bool(has_libraries or self.files.defining(name))
 
     def name_of(self, path: str) -> str:
         """What importers call a file."""

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from ctxd.languages.facts import UNKNOWN
 from ctxd.resolve.core.files import Definition, File, Files, join, nearest_first
 from ctxd.resolve.core.values import Declared, Object, Package, Values
+from ctxd.resolve.modules.c_installed import InstalledHeaders
 from ctxd.resolve.modules.packages import PackageModules
 
 MOST_HEADERS = 64  # are read for what they include; past that, any header may be in sight
@@ -20,6 +21,7 @@ class CModules(PackageModules):
         self._included: dict[File, list[str]] = {}
         self._using: dict[File, list[Definition]] = {}
         self._visible: dict[File, dict[str, int]] = {}
+        self._installed = InstalledHeaders(files, self._not_ours)
 
     def beside(self, scope: Definition, name: str) -> Values:
         found = super().beside(scope, name)
@@ -66,7 +68,7 @@ class CModules(PackageModules):
         origin = package.origin
         found: list[Definition] = []
         renames: list[Definition] = []
-        for file in self._nearest(self.files.defining(name), origin):
+        for file in self._nearest(() if origin.is_library else self.files.defining(name), origin):
             seen = [d for d in file.named(name) if self._may_see(d, package)]
             renames = renames or list(filter(_is_rename, seen))
             here = [d for d in seen if not _is_rename(d)]
@@ -78,7 +80,14 @@ class CModules(PackageModules):
                 break
             if found and not (origin.rules.has_overloads and _is_function(found[0])):
                 break
-        return [Declared(found or renames)] if found or renames else []
+        if found or renames:
+            return [Declared(found or renames)]
+        return self._installed.declared(package, name, self._is_in)
+
+    def _not_ours(self, origin: File) -> Iterator[str]:
+        if self.files.sources.libraries.stores("headers", origin.path):
+            for file in self.files.each(islice(self._visible_from(origin), FEW_FILES), origin):
+                yield from (w for w in file.top.detail.includes if not self._located(file, w))
 
     def _is_overload(self, file: File, origin: File) -> bool:
         """Whether a file's functions are declared where the origin sees them."""

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
+from ctxd.model import is_library
 from ctxd.resolve.core.files import Files, folders_above, join
 
 Toml = dict[str, Any]
@@ -19,7 +20,8 @@ class Manifest:
         self.folder = folder
         self.toml = toml
         self._package, library = _table(toml, "package"), _table(toml, "lib")
-        self.library_name = _crate_name(library.get("name") or self._package.get("name", ""))
+        self.name = str(self._package.get("name", ""))
+        self.library_name = _crate_name(library.get("name") or self.name)
         self.library = self.path(library.get("path", "src/lib.rs"))
 
     def path(self, written: object) -> str:
@@ -65,6 +67,7 @@ class Cargo:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._manifests: dict[str, Manifest | None] = {}
+        self._packages: dict[Manifest, dict[str, str]] = {}  # by the names of their crates
         self._libraries: dict[Manifest, dict[str, str]] = {}
 
     def package_of(self, path: str) -> Manifest | None:
@@ -77,13 +80,37 @@ class Cargo:
             self._libraries[package] = found | dict(self._dependencies(package))
         return self._libraries[package]
 
-    def _dependencies(self, package: Manifest) -> Iterator[tuple[str, str]]:
-        above = self._above(join(package.folder, "Cargo.toml"))
-        workspace = next((found for found in above if "workspace" in found.toml), package)
+    def installed(self, package: Manifest, crate: str) -> str | None:
+        """The file at which a dependency from a registry begins."""
+        if package not in self._packages:
+            entries = self._entries(package)
+            self._packages[package] = {
+                _crate_name(key): str(entry.get("package", key)) for key, _, entry in entries
+            }
+        if crate not in self._packages[package]:
+            return None
+        user = "" if is_library(package.folder) else f"{package.name}@"
+        find, near = self._files.sources.libraries.find, join(package.folder, "Cargo.toml")
+        found = map(self._manifest, find("cargo", self._packages[package][crate], near, user))
+        return next((manifest.library for manifest in found if manifest), None)
+
+    def _workspace(self, package: Manifest) -> Manifest:
+        path = join(package.folder, "Cargo.toml")
+        above = () if is_library(path) else self._above(path)
+        return next((found for found in above if "workspace" in found.toml), package)
+
+    def _entries(self, package: Manifest) -> Iterator[tuple[str, Manifest, Toml]]:
+        """Each dependency, with the manifest that describes it."""
+        workspace = self._workspace(package)
         for key, entry in package.dependencies():
-            base = package
             if entry.get("workspace"):
-                base, entry = workspace, _table(workspace.toml, "workspace", "dependencies", key)
+                yield key, workspace, _table(workspace.toml, "workspace", "dependencies", key)
+            else:
+                yield key, package, entry
+
+    def _dependencies(self, package: Manifest) -> Iterator[tuple[str, str]]:
+        workspace = self._workspace(package)
+        for key, base, entry in self._entries(package):
             is_renamed = "package" in entry
             if "path" not in entry:
                 name = str(entry.get("package", key))
@@ -101,12 +128,15 @@ class Cargo:
 
     def _read(self, folder: str) -> Manifest | None:
         sources, path = self._files.sources, join(folder, "Cargo.toml")
-        if not sources.has(path):
-            return None
+        if is_library(path):
+            text = sources.libraries.manifest(path)
+        else:
+            text = "\n".join(sources.lines(path)) if sources.has(path) else ""
         try:
-            return Manifest(folder, _parsed("\n".join(sources.lines(path))))
+            return Manifest(folder, _parsed(text)) if text else None
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            self._files.stop(f"{path} is not valid TOML, so crates may be missed: {error}.")
+            shown = sources.libraries.shown(path)
+            self._files.stop(f"{shown} is not valid TOML, so crates may be missed: {error}.")
             return None
 
 

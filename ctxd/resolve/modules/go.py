@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ctxd.model import is_library
 from ctxd.resolve.core.files import Definition, File, Files, folders_above, join
 from ctxd.resolve.core.modules import Modules, attached
 from ctxd.resolve.core.values import Declared, Foreign, Package, Values
@@ -16,10 +17,29 @@ class GoModules(Modules):
         self._modules: dict[str, str] = {}
 
     def locate(self, origin: File, module: str) -> Values:
-        for folder in self._candidates(origin, module):
+        for folder in () if origin.is_library else self._candidates(origin, module):
             if any(path.endswith(".go") for path in self.files.sources.folder(folder)):
                 return [Package(folder, origin)]
-        return [Foreign(module, is_type=True)]
+        installed = self._installed(module, origin.path)
+        return [Package(installed, origin) if installed else Foreign(module, is_type=True)]
+
+    def missing(self, origin: File, module: str) -> str:
+        is_standard = "." not in module.partition("/")[0]
+        return "" if is_standard or type(self.locate(origin, module)[0]) is Package else module
+
+    def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
+        for dot in re.finditer(r"\.(?=[\w.]+$)", qualified_name):
+            module, steps = qualified_name[: dot.start()], qualified_name[dot.end() :].split(".")
+            for near in self.files.sources.named("go.mod"):
+                paths = self.files.declaring(self._installed(module, near), steps[0])
+                yield from ((file.top, steps) for file in filter(None, map(self.files.get, paths)))
+
+    def module_name(self, file: File) -> str:
+        return re.sub(r"@[^/]*|!", "", self.files.sources.libraries.shown(file.folder))
+
+    def _installed(self, module: str, near: str) -> str:
+        libraries = self.files.sources.libraries
+        return next(filter(libraries.names, libraries.find("go", module, near)), "")
 
     def beside(self, scope: Definition, name: str) -> Values:
         file = scope.file
@@ -45,7 +65,10 @@ class GoModules(Modules):
         return path.rpartition("/")[0].rpartition("/")[2]
 
     def _defining(self, folder: str, name: str, origin: File) -> list[File]:
-        paths = [path for path in self.files.defining(name) if path.rpartition("/")[0] == folder]
+        if is_library(folder):
+            paths = self.files.declaring(folder, name)
+        else:
+            paths = [p for p in self.files.defining(name) if p.rpartition("/")[0] == folder]
 
         def remoteness(path: str) -> tuple[bool, int, str]:
             # Files for different builds define the same names; they are named like their users.

@@ -7,6 +7,7 @@ from ctxd.languages.facts import COMPANION, UNKNOWN, Defined
 from ctxd.resolve.core.files import Definition, File, Files, folders_above, join, nearest_first
 from ctxd.resolve.core.modules import Modules
 from ctxd.resolve.core.values import Declared, Foreign, Package, Values
+from ctxd.resolve.modules.jars import Jars
 
 # What the SDKs add to a project. Its extensions are often put into these for that reason.
 _IMPLICIT_USINGS = [
@@ -63,6 +64,21 @@ class NamespaceModules(Modules):
 
 
 class KotlinModules(NamespaceModules):
+    ECOSYSTEM = "jvm"
+
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self._jars = Jars(files)
+
+    def declared(self, package: str, name: str, origin: File) -> list[Definition]:
+        own = [] if origin.is_library else super().declared(package, name, origin)
+        if own or (package == origin.top.detail.package and not origin.is_library):
+            return own
+        return self._jars.declared(package, name, origin)
+
+    def module_name(self, file: File) -> str:
+        return file.top.detail.package
+
     def open_packages(self, scope: Definition) -> list[str]:
         return [package_of(scope)]
 

@@ -6,9 +6,10 @@ A language without packages, such as C or Ruby, has one whose name is "".
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ctxd.resolve.core.files import Definition, File, folders_above, nearest_first
+from ctxd.resolve.core.files import Definition, File, Files, folders_above, nearest_first
 from ctxd.resolve.core.modules import Modules, attached, module_or_foreign
 from ctxd.resolve.core.values import Declared, Foreign, Object, Package, Values
+from ctxd.resolve.modules.jars import Jars
 
 _PACKAGE_ROOTS = ("com", "org", "net", "io", "java", "javax", "jdk", "sun")
 
@@ -89,6 +90,16 @@ class PackageModules(Modules):
 class JavaModules(PackageModules):
     """A Java package holds only types, and its files lie in folders named after it."""
 
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self._jars = Jars(files)
+
+    def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
+        return self._jars.installed(qualified_name)
+
+    def module_name(self, file: File) -> str:
+        return file.top.detail.package
+
     def beside(self, scope: Definition, name: str) -> Values:
         if scope is not scope.file.top:
             return []
@@ -98,7 +109,13 @@ class JavaModules(PackageModules):
         return self._type_in(Package(package, scope.file), name)
 
     def _type_in(self, package: Package, name: str) -> Values:
-        return self._declared(package, name) or self._file_class(package, name)
+        origin = package.origin
+        if not origin.is_library:
+            found = self._declared(package, name) or self._file_class(package, name)
+            if found or package.name == origin.top.detail.package:
+                return found
+        installed = self._jars.declared(package.name, name, origin) if name[:1].isupper() else []
+        return [Declared(installed)] if installed else []
 
     @cached_property
     def _has_named_files(self) -> bool:

@@ -13,6 +13,8 @@ FEW_FILES = 8  # that define a name, and are all read
 
 
 class RubyModules(Modules):
+    ECOSYSTEM = "gems"
+
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._constants: dict[tuple[Address, str], Definition | None] = {}
@@ -23,7 +25,7 @@ class RubyModules(Modules):
 
     def beside(self, scope: Definition, name: str) -> Values:
         """A method at the top of a file that is required, or of the only file that has it."""
-        origin, paths = scope.file, self.files.defining(name)
+        origin, paths = scope.file, () if scope.file.is_library else self.files.defining(name)
         required = [path for path in paths if _stem(path) in origin.top.detail.includes]
         only = [p for p in paths if len(paths) == 1 and (is_test(origin.path) or not is_test(p))]
         for file in self.files.each(
@@ -37,8 +39,34 @@ class RubyModules(Modules):
         """The principal declaration: in the file that is named after it, or else the nearest."""
         key = address, origin.path
         if key not in self._constants:
-            self._constants[key] = next(self.declarations(address, origin), None)
+            own = None if origin.is_library else next(self.declarations(address, origin), None)
+            self._constants[key] = own or next(self._in_gems(address, origin.path), None)
         return self._constants[key]
+
+    def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
+        written, _, method = qualified_name.partition(".")
+        for near in self.files.sources.named("Gemfile"):
+            for constant in self._in_gems(tuple(written.split("::")), near):
+                if method:
+                    yield constant, [method]
+                elif constant.parent:
+                    yield constant.parent, [constant.symbol.name]
+
+    def _declaring(self, gem: str, names: Address) -> list[str]:
+        """A gem's files that may define the last of some names, inside the one before it."""
+        *outer, paths = (self.files.declaring(gem, name) for name in names[-2:])
+        return [path for path in paths if all(path in around for around in outer)]
+
+    def _in_gems(self, address: Address, near: str) -> Iterator[Definition]:
+        """The file that is named after the constant comes first, then that of its module."""
+        name, gems = address[-1], self.files.sources.libraries.find("gems", address[0], near)
+        paths = [path for gem in gems for path in self._declaring(gem, address)]
+        endings = [_folded(f"/{'/'.join(address[:n])}.rb") for n in range(len(address), 0, -1)]
+        paths.sort(key=lambda p: [*(not _folded(p).endswith(e) for e in endings), p.count("/")])
+        for file in filter(None, map(self.files.get, paths[:FEW_FILES])):
+            for found in file.named(name):
+                if found.symbol.kind in ("class", "constant") and address in addresses(found):
+                    yield found
 
     def declarations(
         self, address: Address, origin: File, most: int | None = None
@@ -65,6 +93,9 @@ class RubyModules(Modules):
         paths = set(self.files.defining(name))
         if len(paths) > 1:
             paths &= set(self.files.sources.mentioning(name, holder.symbol.name))
+        if holder.file.is_library:
+            gem = holder.path.partition("/lib/")[0] + "/lib"
+            paths.update(self._declaring(gem, (holder.symbol.name, name)))
         shared = (p for p in paths if p == holder.path or not is_test(p))
         files = list(self.files.each(nearest_first(shared, holder.path), holder.file))
         reopened = [

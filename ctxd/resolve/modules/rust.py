@@ -1,11 +1,11 @@
 """Rust: the tree of modules that `mod` declarations and file names make."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, File, Files, join, nearest_first
 from ctxd.resolve.core.modules import Modules, module_or_foreign
-from ctxd.resolve.core.values import Declared, Object, Values
+from ctxd.resolve.core.values import Declared, Foreign, Object, Values
 from ctxd.resolve.modules.cargo import Cargo
 
 _CRATE_ROOTS = ("lib.rs", "main.rs")
@@ -31,6 +31,32 @@ class RustModules(Modules):
         found = self.files.first(join(folder, form) for folder in folders for form in forms)
         return module_or_foreign(found, module)
 
+    def defining(self, name: str, near: File) -> Sequence[str]:
+        package = self._cargo.package_of(near.path) if near.is_library else None
+        if package is None:
+            return self.files.defining(name)
+        installed = self.files.declaring(package.library.rpartition("/")[0], name)
+        # The project's traits may extend its types.
+        return installed if name.endswith("!") else [*installed, *self.files.defining(name)]
+
+    def inside_module(self, module: Definition, name: str) -> Values:
+        """A library's macros are at its root, and may make names that no source spells."""
+        if not module.file.is_library:
+            return []
+        found = self._macro(module.file, f"{name}!") if name.islower() else []
+        return found or [Foreign(name, is_type=True)]
+
+    def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
+        crate, *steps = qualified_name.replace("::", ".").split(".")
+        manifests = self.files.sources.named("Cargo.toml")
+        for package in filter(None, map(self._cargo.package_of, manifests)):
+            if file := self.files.first(filter(None, [self._cargo.installed(package, crate)])):
+                yield file.top, steps
+
+    def module_name(self, file: File) -> str:
+        package = self._cargo.package_of(file.path)
+        return package.library_name if package else ""
+
     def keyword(self, scope: Definition, name: str) -> Values:
         if name not in ("self", "super", "crate"):
             return []
@@ -44,7 +70,7 @@ class RustModules(Modules):
         if scope is not scope.file.top or not name.islower() or name in ("std", "core", "alloc"):
             return []
         if name.endswith("!"):
-            return self._macro(scope.file, name)
+            return self._macro(scope.file, name) or self._imported_macro(scope, name)
         crate = self.files.first(self._libraries(scope.file, name))
         return [Object(crate.top)] if crate else self._from_crate_root(scope.file, name)
 
@@ -58,14 +84,20 @@ class RustModules(Modules):
         return [Object(inline) for inline in _inline_modules(root, name)]
 
     def _macro(self, origin: File, name: str) -> Values:
-        paths = nearest_first(self.files.defining(name), origin.path)
+        paths = nearest_first(self.defining(name, origin), origin.path)
         found = (file.top.children(name) for file in self.files.each(paths, origin))
         return next(([Declared(macros)] for macros in found if macros), [])
+
+    def _imported_macro(self, top: Definition, name: str) -> Values:
+        imported = top.detail.aliases.get(name.removesuffix("!"), facts.UNKNOWN)
+        found = top.file.rules.evaluator.referents(top.table, imported)
+        return [v for v in found if type(v) is Declared and v.definitions[0].symbol.name == name]
 
     def _libraries(self, origin: File, name: str) -> list[str]:
         """Without a manifest, a crate is taken to be named after its folder."""
         if package := self._cargo.package_of(origin.path):
             library = self._cargo.libraries(package).get(name)
+            library = library or self._cargo.installed(package, name)
             return [library] if library else []
         endings = tuple(f"/{folder}/src/lib.rs" for folder in {name, name.replace("_", "-")})
         return [p for p in self.files.sources.named("lib.rs") if f"/{p}".endswith(endings)]

@@ -66,7 +66,7 @@ class Extensible(ClassBased):
 
     def name(self, table: Table, name: facts.Name, ref: facts.Ref) -> Values:
         scope, call = table.file.definition(name.scope), table.call_of(ref)
-        is_defined = self.evaluator.files.defining(name.name)
+        is_defined = self.modules.may_define(name.name, table.file)
         receivers = self.evaluator.values(table, name.receivers) if is_defined else []
         for found in self.meanings(scope, name, receivers, call):
             if suited := self.suited(found, table, name, call):
@@ -77,7 +77,7 @@ class Extensible(ClassBased):
         self, innermost: Definition, written: Written, receivers: Values, call: facts.Call | None
     ) -> Iterator[Values]:
         name, file = written.name, innermost.file
-        is_defined = bool(self.evaluator.files.defining(name))
+        is_defined = self.modules.may_define(name, file)
         is_value = is_defined and written.arity is None
         if is_value and innermost.is_callable:
             yield _declared(innermost.children(name))

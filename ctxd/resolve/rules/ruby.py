@@ -136,7 +136,7 @@ class Ruby(DuckTyped):
 
     def constant(self, scope: Definition, path: Address) -> Definition | None:
         """Sought in the modules around, then in the innermost one's ancestors, then at the top."""
-        if not self.evaluator.files.defining(path[-1]):
+        if not self.modules.may_define(path[-1], scope.file):
             return None
         find, around = self.modules.constant, list(nesting(scope))
         for holder in around:

@@ -1,0 +1,213 @@
+"""Java and Kotlin: the source jars of Maven and Gradle, and the JDK's `src.zip`."""
+
+import os
+import re
+import threading
+import zipfile
+import zlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from ctxd.libraries import gradle
+from ctxd.libraries.host import LARGEST_FILE, derived, read_text, real
+from ctxd.libraries.poms import Artifact, Pom, Repositories, inheriting, read_pom
+from ctxd.libraries.stores import Ecosystem, Release, Store
+from ctxd.workspace import files
+
+_BUILDS = ("pom.xml", "build.gradle", "build.gradle.kts")
+_GRADLE = "caches/modules-2/files-2.1"
+_JAVA_VERSION = re.compile(r'^JAVA_VERSION="([^"]+)"', re.MULTILINE)
+# The JDK has a folder for each module, and Kotlin for each platform.
+_ROOT_FOLDER = re.compile(r"(?:\w+\.[\w.]+|\w+Main|main)/")
+_KOTLIN_DECLARATION = re.compile(
+    rb"\n(?:[a-z]+ )*(?:class|interface|object|typealias|fun|val|var) (?:<[^\n(]*?> )?"
+    rb"(?:[\w.]+(?:<[^\n(]*>)?\??\.)?(\w+)"
+)
+_DAMAGE = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+_reading = threading.Lock()  # an open archive is shared by all requests
+
+
+class Jvm(Ecosystem):
+    SOURCES = (".java", ".kt")
+    MARKERS = _BUILDS
+
+    def stores(self, folder: str) -> list[Store]:
+        host = self.host
+        if not any(files.status_of(host.root, f"{folder}/{name}") for name in _BUILDS):
+            return []
+        maven = host.user_folders("~/.m2/repository")
+        caches = host.user_folders(f"$GRADLE_USER_HOME/{_GRADLE}", f"~/.gradle/{_GRADLE}")[:1]
+        jars = _class_path(*self._build(folder), maven, caches) if maven or caches else {}
+        found: list[Store] = [_Archive(":".join(a[:2]), jar, a.version) for a, jar in jars.items()]
+        for home in host.user_folders("$JAVA_HOME", *host.installations_of("java"))[:1]:
+            archives = filter(os.path.isfile, (f"{home}/lib/src.zip", f"{home}/src.zip"))
+            version = _JAVA_VERSION.search(derived(home, "release", read_text))
+            found += [_Archive("jdk", real(a), version[1] if version else "") for a in archives][:1]
+        return found
+
+    def describe(self, folder: str, stores: list[Store]) -> list[str]:
+        jars = sum(not store.is_standard for store in stores)
+        return [f"source jars ({jars})"] * bool(jars) + [s.folder for s in stores if s.is_standard]
+
+    def _build(self, folder: str) -> tuple[Pom, list[tuple[str, str]]]:
+        """A module's build, with what the builds above it add, and the project's own artifacts."""
+        steps = folder.split("/") if folder else []
+        prefixes = ["".join(f"{step}/" for step in steps[:n]) for n in range(len(steps), -1, -1)]
+        read = self.host.manifest
+        if (pom := read(f"{prefixes[0]}pom.xml", read_pom)) is None:
+            texts = {
+                name: "\n".join(read(prefix + name, read_text) or "" for prefix in prefixes)
+                for name in gradle.FILES
+            }
+            return _gradle_build(tuple(texts.items())), []
+        own = []
+        for above in filter(None, (read(f"{prefix}pom.xml", read_pom) for prefix in prefixes[1:])):
+            if pom.parent and pom.parent.name == above.properties.get("project.artifactId"):
+                own.append(pom.parent[:2])
+                pom = inheriting(pom, above)
+        return pom, own
+
+
+class _Contents(NamedTuple):
+    entries: dict[str, str]  # the name in the archive of each source file, by its path
+    folders: dict[str, list[str]]
+    declared: dict[str, dict[str, list[tuple[str, str]]]]  # filled for each package when asked
+
+
+class _Archive(Store):
+    """Its `folder` is the archive's file. Paths start at the root of Java's packages."""
+
+    def __init__(self, name: str, file: str, version: str) -> None:
+        super().__init__(name, file, is_standard=name == "jdk")
+        self._version = version
+
+    def stamp(self, path: str) -> int | None:
+        return self._stamp if path in self._contents.entries else None
+
+    def witness(self, path: str) -> str:
+        return self.folder
+
+    def read(self, path: str) -> bytes:
+        try:
+            with (
+                _reading,
+                _opened(self.folder, self._stamp).open(self._contents.entries[path]) as file,
+            ):
+                return file.read(LARGEST_FILE + 1)
+        except _DAMAGE:
+            raise files.Skip("its archive is damaged") from None
+
+    def names(self, folder: str) -> Sequence[str]:
+        return self._contents.folders.get(folder, ())
+
+    def find(self, name: str, near: str) -> list[str]:
+        """A package's folder. No artifact may add to the JDK's own packages."""
+        folder = name.replace(".", "/")
+        may_hold = name.startswith(("java.", "javax.", "jdk.", "org.w3c.", "org.xml.", "com.sun."))
+        may_hold = may_hold if self.is_standard else not name.startswith("java.")
+        return [folder] if may_hold and folder in self._contents.folders else []
+
+    def declaring(self, package: str, method: str) -> Sequence[tuple[str, str]]:
+        """The files that may declare a name at their top level."""
+        if (path := f"{package}/{method}.java") in self._contents.entries:
+            return [("", path)]
+        if package not in self._contents.declared:
+            self._contents.declared[package] = self._kotlin_declarations(package)
+        return self._contents.declared[package].get(method, ())
+
+    def release(self, path: str) -> Release:
+        return Release(self.name, self._version)
+
+    def uri(self, path: str) -> str:
+        return f"jar:{Path(self.folder).as_uri()}!/{quote(self._contents.entries.get(path, path))}"
+
+    def _kotlin_declarations(self, package: str) -> dict[str, list[tuple[str, str]]]:
+        found: dict[str, list[tuple[str, str]]] = {}
+        for path in (f"{package}/{name}" for name in self.names(package) if name.endswith(".kt")):
+            try:
+                names = set(_KOTLIN_DECLARATION.findall(self.read(path)))
+            except files.Skip:
+                continue
+            for name in names:
+                found.setdefault(name.decode(), []).append(("", path))
+        return found
+
+    @cached_property
+    def _stamp(self) -> int:
+        status = files.status_of(*os.path.split(self.folder))
+        return files.stamp_of(status) if status else files.UNKNOWN
+
+    @cached_property
+    def _contents(self) -> _Contents:
+        return derived(files.parent_of(self.folder), files.name_of(self.folder), _contents)
+
+
+@lru_cache(maxsize=8)
+def _opened(file: str, stamp: int) -> zipfile.ZipFile:
+    """Kept open, as the list of the JDK's files takes longer to read than any one of them."""
+    return zipfile.ZipFile(file)
+
+
+def _contents(folder: str, name: str) -> _Contents:
+    found, status = _Contents({}, {}, {}), files.status_of(folder, name)
+    try:
+        is_file = status and not files.why_irregular(status)
+        listed = (
+            _opened(f"{folder}/{name}", files.stamp_of(status)).namelist()
+            if status and is_file
+            else []
+        )
+    except _DAMAGE:
+        return found
+    for entry in listed:
+        path = entry[root.end() :] if (root := _ROOT_FOLDER.match(entry)) else entry
+        if path.endswith(Jvm.SOURCES) and path not in found.entries:
+            found.entries[path] = entry
+            found.folders.setdefault(files.parent_of(path), []).append(files.name_of(path))
+    return found
+
+
+@lru_cache(maxsize=64)
+def _gradle_build(texts: tuple[tuple[str, str], ...]) -> Pom:
+    return gradle.read_build(dict(texts))
+
+
+class _Resolved(NamedTuple):
+    jars: dict[Artifact, str]
+    stamps: dict[str, int]
+
+
+_resolved: dict[str, _Resolved] = {}
+
+
+def _class_path(
+    build: Pom, own: list[tuple[str, str]], maven: list[str], caches: list[str]
+) -> dict[Artifact, str]:
+    """The source jars of a build, remembered until a download changes one of their folders."""
+    key = repr((build, own, maven, caches))
+    known = _resolved.get(key)
+    if (
+        known is None
+        or known.stamps != _stamps(known.stamps)
+        or files.UNKNOWN in known.stamps.values()
+    ):
+        repositories = Repositories(maven, caches)
+        jars = {a: repositories.file(a, "-sources.jar") for a in repositories.closure(build, own)}
+        known = _Resolved(
+            {a: jar for a, jar in jars.items() if jar}, _stamps(repositories.consulted)
+        )
+        if len(_resolved) >= 256:
+            _resolved.clear()
+        _resolved[key] = known
+    return known.jars
+
+
+def _stamps(folders: Iterable[str]) -> dict[str, int]:
+    found = {folder: files.status_of(folder, "") for folder in folders}
+    return {
+        folder: files.settled_stamp(status) if status else -1 for folder, status in found.items()
+    }
