@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from ctxd.languages.blanking import Span
 from ctxd.languages.facts import UNKNOWN, Member, Name
-from ctxd.languages.lowering import Lowering, Span
+from ctxd.languages.lowering import Lowering
 from ctxd.languages.recovery import Reading, errors
 
 _WORD = re.compile(

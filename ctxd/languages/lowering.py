@@ -1,20 +1,13 @@
-"""The walk over a syntax tree that all grammars share.
+"""The rules that grammars share, and the pieces from which they build their own."""
 
-A grammar subclasses `Lowering` and marks a method with `@on(...)` for each kind of node that it has
-something to say about. The method returns the node's value. Any other node is walked for the names
-inside it and has no known value, so unfamiliar or broken syntax costs only itself.
-"""
-
-import functools
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import ClassVar
 
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
-from ctxd.languages.builder import Builder, first_line, last_line
+from ctxd.languages.builder import first_line, last_line
 from ctxd.languages.facts import (
     UNKNOWN,
     Call,
@@ -30,56 +23,18 @@ from ctxd.languages.facts import (
     This,
     TypeOf,
 )
+from ctxd.languages.walk import Walk, parts
 
-_BLANKED = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _NEGATION = re.compile(r"\bnot\b(?! None| in\b)|!(?!=)|\bfalse\b")
 
-Span = tuple[int, int]  # of bytes
-Rule = Callable[[Any, Node], Ref]
-AnyRule = TypeVar("AnyRule", bound=Rule)
 
-
-def on(*node_types: str) -> Callable[[AnyRule], AnyRule]:
-    def mark(rule: AnyRule) -> AnyRule:
-        vars(rule)["node_types"] = " ".join(node_types)
-        return rule
-
-    return mark
-
-
-def parts(node: Node | None) -> list[Node]:
-    """A node's named children, without the comments that can stand anywhere among them."""
-    return [] if node is None else [child for child in node.named_children if not child.is_extra]
-
-
-def blanked(pattern: re.Pattern[bytes], source: bytes) -> bytes:
-    """Of each match, only the first group stays. Spaces after it keep every offset."""
-    return pattern.sub(lambda found: found[1].ljust(len(found[0])), source)
-
-
-def without(source: bytes, spans: Iterable[Span]) -> bytes:
-    """Spaces stand for some stretches, so that every offset and line is kept."""
-    text = bytearray(source)
-    for start, end in spans:
-        text[start:end] = source[start:end].translate(_BLANKED)
-    return bytes(text)
-
-
-class Lowering(Builder):
-    GRAMMAR: ClassVar[Callable[[], object]]
-    TEXT: ClassVar[dict[str, Literal["string", "comment", "markup"]]]
-    INTERPOLATIONS: ClassVar[frozenset[str]] = frozenset()  # code inside a string
-    HAS_BRACES: ClassVar[bool] = True  # around its blocks; see `recovery`
-    RULES: ClassVar[dict[str, str]] = {}  # for a rule defined here, the node types that it serves
-    LANDMARKS: ClassVar[dict[str, str]] = {}  # for a field of `Landmarks`, its node types
-    LITERALS: ClassVar[dict[str, str]] = {}  # for a built-in type, its node types
+class Lowering(Walk):
     CALLBACKS: ClassVar[frozenset[str]] = frozenset()  # take their types from where they stand
     SPREADS: ClassVar[frozenset[str]] = frozenset()
     KEYWORD_ARGUMENT: ClassVar[str] = ""  # a node that begins with a name and ends with a value
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.rules = self._rules()
         self.returned: list[Ref] = []
         self.declared_result = UNKNOWN
         self.expected = UNKNOWN
@@ -87,78 +42,15 @@ class Lowering(Builder):
         self.unattached: list[Node] = []
         self.read_apart: set[int] = set()  # masked lines that the grammar's module reads itself
 
-    @classmethod
-    @functools.cache
-    def language(cls) -> Language:
-        return Language(cls.GRAMMAR())
-
-    @classmethod
-    @functools.cache
-    def _rules(cls) -> dict[int, Rule]:
-        by_type: dict[str, Rule] = {}
-        for base in reversed(cls.__mro__):
-            marked = {name: getattr(rule, "node_types", "") for name, rule in vars(base).items()}
-            for name, node_types in [*vars(base).get("RULES", {}).items(), *marked.items()]:
-                by_type |= {node_type: getattr(cls, name) for node_type in node_types.split()}
-        for name, node_types in cls.LITERALS.items():
-            by_type |= dict.fromkeys(node_types.split(), _literal(name))
-        for sort, node_types in cls.LANDMARKS.items():
-            for node_type in node_types.split():
-                by_type[node_type] = _landmark(sort, by_type.get(node_type, cls.walk))
-        if "else_clause" not in cls.LANDMARKS.get("branches", ""):
-            for node_type in ("if_statement", "if_expression"):
-                by_type[node_type] = _with_else(by_type.get(node_type, cls.walk))
-        language = cls.language()
-        by_id = {
-            kind: by_type.get(language.node_kind_for_id(kind) or "", cls.walk)
-            for kind in range(language.node_kind_count)
-            # Some grammars leave these two keywords without a named node.
-            if language.node_kind_is_named(kind)
-            or language.node_kind_for_id(kind) in ("this", "base")
-        }
-        return defaultdict(lambda: cls.walk, by_id)
-
-    @staticmethod
-    def prepared(source: bytes) -> bytes:
-        """The source with whatever derails the parser blanked out; offsets must not change."""
-        return source
-
-    @classmethod
-    def masked(cls, source: bytes) -> tuple[bytes, list[Span]]:
-        """Like `prepared`, for code whose names still count. Also gives the stretches to report."""
-        return source, []
-
-    @staticmethod
-    def repaired(source: bytes) -> bytes:
-        """Like `prepared`, but tried only on source that did not parse."""
-        return source
-
     def lower(self, root: Node) -> None:
         self.top_block = root.id
         self.statements(root)
-
-    def visit(self, node: Node | None) -> Ref:
-        return UNKNOWN if node is None else self.rules[node.kind_id](self, node)
-
-    def field(self, node: Node, name: str) -> Ref:
-        child = node.child_by_field_name(name)
-        return UNKNOWN if child is None else self.rules[child.kind_id](self, child)
-
-    def each(self, node: Node | None) -> list[Ref]:
-        rules, children = self.rules, () if node is None else node.named_children
-        return [rules[child.kind_id](self, child) for child in children if not child.is_extra]
 
     def typed(self, node: Node, field: str = "type") -> Ref:
         """A value of the type that a node declares."""
         return self.instance(self.field(node, field))
 
     # Rules that grammars choose in `RULES`
-
-    def walk(self, node: Node) -> Ref:
-        rules = self.rules
-        for child in node.named_children:
-            rules[child.kind_id](self, child)
-        return UNKNOWN
 
     def skip(self, node: Node) -> Ref:
         return UNKNOWN
@@ -314,12 +206,6 @@ class Lowering(Builder):
 
     # Pieces for the grammars' own rules
 
-    def mark(self, landmarks: list[int], node: Node) -> None:
-        first = node.start_point[0] + 1
-        landmarks.append(first)
-        if node.end_point[0] >= first:
-            self.landmarks.extents += first, last_line(node)
-
     @contextmanager
     def own_locals(self) -> Iterator[None]:
         outer = self.locals
@@ -401,31 +287,3 @@ class Lowering(Builder):
 
     def inferred_result(self, node: Node) -> Ref:
         return self.either(self.returned)
-
-
-def _literal(type_name: str) -> Rule:
-    def rule(lowering: Lowering, node: Node) -> Ref:
-        return lowering.builtin(type_name)
-
-    return rule
-
-
-def _landmark(sort: str, inner: Rule) -> Rule:
-    def rule(lowering: Lowering, node: Node) -> Ref:
-        lowering.mark(getattr(lowering.landmarks, sort), node)
-        return inner(lowering, node)
-
-    return rule
-
-
-def _with_else(inner: Rule) -> Rule:
-    """For the grammars in which `else` is a bare keyword before the last part of an `if`."""
-
-    def rule(lowering: Lowering, node: Node) -> Ref:
-        keyword = node.child(node.child_count - 2) if node.child_count > 3 else None
-        if keyword and keyword.type == "else":
-            lowering.landmarks.branches.append(first_line(keyword))
-            lowering.landmarks.extents += first_line(keyword), last_line(node)
-        return inner(lowering, node)
-
-    return rule

@@ -5,17 +5,12 @@ parts (`@name`, `@type`, ...). Patterns that mark the same node add up, so each 
 first of them gives the role. docs/languages.md lists the roles and their parts.
 """
 
-import functools
-from collections import defaultdict
-from collections.abc import Iterator
-from importlib.resources import files
-from typing import ClassVar, cast, get_args
+from typing import ClassVar
 
-from tree_sitter import Node, Query, QueryCursor
+from tree_sitter import Node
 
 from ctxd.languages.builder import first_line, last_line
 from ctxd.languages.facts import (
-    HOLE,
     UNKNOWN,
     Call,
     Defined,
@@ -28,126 +23,19 @@ from ctxd.languages.facts import (
     This,
     Unwrap,
 )
-from ctxd.languages.lowering import Lowering, Rule, parts
+from ctxd.languages.query_walk import Parts, QueryWalk
+from ctxd.languages.walk import parts
 from ctxd.model import CALLABLE_KINDS, Kind, Symbol
 
-Parts = dict[str, list[Node]]
 
-_KINDS = frozenset(get_args(Kind))
-_ROLES = _KINDS | {"parameter", "local", "assign", "lambda", "member", "call", "cast", "index"}
-_ROLES |= {"unwrap", "generic", "import", "package", "pair", "sum"}
-_DELIMITERS = ("_start", "_end", "_quote", "_delimiter")
-
-
-class QueryLowering(Lowering):
-    QUERIES: ClassVar[tuple[str, ...]]  # files beside the grammar's module
+class QueryLowering(QueryWalk):
     SEPARATOR: ClassVar[str] = "."  # between the names of a package
     IMPLICIT_PARAMETER: ClassVar[str] = ""  # of a lambda that declares none
-    STRING: ClassVar[str] = "String"  # the name of the type
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._plain_rules = self.rules
-        self.rules = defaultdict(lambda: cast(Rule, QueryLowering._dispatch))
-        self._marked: dict[int, tuple[str, Parts]] = {}
-        self._done: dict[int, Ref] = {}
         self._function: Function | None = None
         self._callback = UNKNOWN
-
-    @classmethod
-    @functools.cache
-    def _query(cls) -> Query:
-        folder = files("ctxd.languages.grammars")
-        text = "".join((folder / name).read_text(encoding="utf-8") for name in cls.QUERIES)
-        return Query(cls.language(), text)
-
-    def lower(self, root: Node) -> None:
-        matches = QueryCursor(self._query()).matches(root)
-        for _, captures in sorted(matches, key=lambda match: match[0]):
-            role = next(name for name in captures if name in _ROLES)
-            _, known = self._marked.setdefault(captures.pop(role)[0].id, (role, {}))
-            for name, nodes in captures.items():
-                # The one is only there to be tested. The other waits for its definition.
-                if name.startswith("_") or name == "decorator":
-                    self._done[nodes[0].id] = UNKNOWN
-                earlier = known.setdefault(name, [])
-                earlier += [node for node in nodes if node not in earlier]
-        super().lower(root)
-
-    def _dispatch(self, node: Node) -> Ref:
-        if node.id in self._done:  # as a part of its parent, or as a name
-            return UNKNOWN
-        marked = self._marked.get(node.id)
-        if marked is None:
-            return self._plain_rules[node.kind_id](self, node)
-        role, found = marked
-        if role in _KINDS:
-            return self.definition(cast(Kind, role), node, found)
-        value: Ref = getattr(self, f"_{role}_role")(node, found)
-        return value
-
-    # Parts
-
-    def part(self, found: Parts, name: str) -> Ref:
-        """The value of a part. Walking its parent afterwards passes over it."""
-        return self.either([self._take(node) for node in found.get(name, ())])
-
-    def _take(self, node: Node) -> Ref:
-        earlier = self._done.pop(node.id, UNKNOWN)  # several variables may share one type
-        value = self.emit(Defined(earlier - 1)) if earlier else self.visit(node)
-        self._done.setdefault(node.id, earlier)
-        return value
-
-    def take_name(self, found: Parts) -> Node | None:
-        name = self.name_in(found["name"][0]) if "name" in found else None
-        if name:
-            self._done[name.id] = UNKNOWN
-        return name
-
-    def name_in(self, node: Node) -> Node | None:
-        """The name itself, where `@name` marks something larger."""
-        return node
-
-    def _declared(self, found: Parts) -> tuple[Ref, bool]:
-        declared, given = self.instance(self.part(found, "typed")), self.part(found, "value")
-        if items := self.part(found, "items"):
-            given = self.emit(Element(items))
-        return self.holding(declared, given), bool(declared)
-
-    # Rules that grammars choose in `RULES`
-
-    def string(self, node: Node) -> Ref:
-        pieces = list(self.string_pieces(node))
-        text = "".join(piece if isinstance(piece, str) else HOLE for piece in pieces)
-        return self.literal(self.STRING, text, node, [p for p in pieces if isinstance(p, int)])
-
-    def string_pieces(self, node: Node) -> Iterator[str | Ref]:
-        """Its text, and the values that are put into it."""
-        for piece in node.named_children:
-            if piece.type in self.INTERPOLATIONS:
-                yield self.either(self.each(piece))
-            elif not piece.type.endswith(_DELIMITERS):
-                yield self.text(piece)
-
-    def truth(self, node: Node) -> Ref:
-        return self.literal("bool", self.text(node).lower(), node)
-
-    def collection(self, node: Node) -> Ref:
-        """A list or, if some of its entries are marked `@pair`, a dictionary."""
-        entries = [self._entry(entry) for entry in parts(node)]
-        if any(key for key, _ in entries):
-            return self.mapping(entries)
-        return self.builtin("list", self.either(value for _, value in entries))
-
-    def _entry(self, node: Node) -> tuple[Ref, Ref]:
-        role, found = self._marked.get(node.id, ("", {}))
-        if role != "pair":
-            return UNKNOWN, self._take(node)
-        self._done[node.id], name = UNKNOWN, self.take_name(found)
-        key = self.literal(self.STRING, self.text(name), name) if name else self.part(found, "key")
-        return key, self.part(found, "value")
-
-    # Roles
 
     def definition(self, kind: Kind, node: Node, found: Parts) -> Ref:
         if kind in ("field", "constant", "variable") and self.in_function and not self.in_type:
@@ -205,6 +93,12 @@ class QueryLowering(Lowering):
         outer, self._function = self._function, None
         self.walk(node)
         self._function = outer
+
+    def _declared(self, found: Parts) -> tuple[Ref, bool]:
+        declared, given = self.instance(self.part(found, "typed")), self.part(found, "value")
+        if items := self.part(found, "items"):
+            given = self.emit(Element(items))
+        return self.holding(declared, given), bool(declared)
 
     def _lambda_role(self, node: Node, found: Parts) -> Ref:
         outer = self._function, self._callback, self.returned, self.declared_result

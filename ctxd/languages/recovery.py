@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Parser
 
-from ctxd.languages.lowering import Lowering, Span, without
+from ctxd.languages.blanking import Span, without
+from ctxd.languages.lowering import Lowering
 
 EFFORT = 20  # times the file's size, parsed in all
 LEAST_EFFORT = 100_000  # bytes

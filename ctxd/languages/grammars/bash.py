@@ -4,8 +4,8 @@ import tree_sitter_bash
 from tree_sitter import Node
 
 from ctxd.languages.facts import Ref
-from ctxd.languages.lowering import on
 from ctxd.languages.queries import QueryLowering
+from ctxd.languages.walk import on
 
 
 class Bash(QueryLowering):

@@ -7,12 +7,13 @@ from typing import ClassVar
 import tree_sitter_c
 from tree_sitter import Node
 
+from ctxd.languages.blanking import Span, without
 from ctxd.languages.facts import IMPORT, UNKNOWN, Index, Name, Ref, Refined, Unwrap
 from ctxd.languages.grammars.c_decorations import Decorations
 from ctxd.languages.grammars.c_directives import Directives
 from ctxd.languages.grammars.c_preprocessor import Preprocessed
-from ctxd.languages.lowering import Span, on, parts, without
-from ctxd.languages.queries import Parts
+from ctxd.languages.query_walk import Parts
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 _FRACTION = re.compile(r"(?!0[xX])[\d']*[.eE]")

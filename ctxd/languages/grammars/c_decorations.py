@@ -7,6 +7,7 @@ A declaration has one type and one name, so any further word in its head is a ma
 import re
 from itertools import pairwise
 
+from ctxd.languages.blanking import Span
 from ctxd.languages.grammars import c_statements
 from ctxd.languages.grammars.c_heads import (
     ARGUMENTS,
@@ -22,7 +23,6 @@ from ctxd.languages.grammars.c_heads import (
     up_to,
     words,
 )
-from ctxd.languages.lowering import Span
 
 _ACCESS = words(b"public private protected")
 _QT_SECTIONS = words(b"signals Q_SIGNALS")

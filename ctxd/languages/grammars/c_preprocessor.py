@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ctxd.languages.lowering import Span, without
+from ctxd.languages.blanking import Span, without
 
 _COMMENT = rb"//(?:\\\n|[^\n])*+|/\*(?s:.*?)(?:\*/|\Z)"
 _STRING = rb"""\"(?:\\[\s\S]|[^"\\\n])*+"|'(?<![\da-fA-F]')(?:\\.|[^'\\\n])++'"""

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ctxd.languages.facts import UNKNOWN, Function, Ref
 from ctxd.languages.grammars.c_sharp_expressions import CSharpExpressions
 from ctxd.languages.grammars.extensible import child, children, following
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind, Symbol
 
 _TYPE_KINDS: dict[str, Kind] = {

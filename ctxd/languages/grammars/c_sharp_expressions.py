@@ -24,7 +24,7 @@ from ctxd.languages.grammars.extensible import (
     children,
     following,
 )
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 _COMPARISONS = {"==", "!=", "<", ">", "<=", ">=", "&&", "||"}
 _SUFFIXES = {"ul": "ulong", "lu": "ulong", "l": "long", "u": "uint", "f": "float", "m": "decimal"}

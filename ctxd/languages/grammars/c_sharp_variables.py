@@ -13,7 +13,7 @@ from ctxd.languages.grammars.extensible import (
     child,
     following,
 )
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 
 class CSharpVariables(ExtensibleLowering):

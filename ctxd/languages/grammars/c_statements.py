@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ctxd.languages.blanking import Span
 from ctxd.languages.grammars.c_heads import ARGUMENTS, BASIC, KEYWORDS, words
-from ctxd.languages.lowering import Span
 
 _STARTS = BASIC | KEYWORDS | words(b"return else new case throw sizeof operator co_return do")
 _SPACE = re.compile(rb"\s*[ \t]")

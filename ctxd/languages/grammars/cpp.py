@@ -18,8 +18,8 @@ from ctxd.languages.facts import (
     Refined,
 )
 from ctxd.languages.grammars.c import C, declarators
-from ctxd.languages.lowering import on, parts
-from ctxd.languages.queries import Parts
+from ctxd.languages.query_walk import Parts
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 _MAKERS = ("make_unique", "make_shared")

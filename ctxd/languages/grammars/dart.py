@@ -5,7 +5,7 @@ from tree_sitter import Node
 
 from ctxd.languages.facts import UNKNOWN, Call, Element, Expected, Function, Index, Ref, Unwrap
 from ctxd.languages.grammars.dart_definitions import DartDefinitions, child
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 _SELECTORS = ("unconditional_assignable_selector", "conditional_assignable_selector")
 _SUFFIXES = {*_SELECTORS, "selector", "argument_part", "arguments", "type_arguments"}

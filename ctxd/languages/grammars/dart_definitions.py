@@ -4,7 +4,8 @@ from tree_sitter import Node
 
 from ctxd.languages.builder import last_line
 from ctxd.languages.facts import UNKNOWN, Function, Ref
-from ctxd.languages.lowering import Lowering, on, parts
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 PART = "part"  # the package of a file that belongs to another's library

@@ -7,7 +7,8 @@ from tree_sitter import Node
 
 from ctxd.languages.builder import first_line, last_line
 from ctxd.languages.facts import FILE, UNKNOWN, Call, Function, Ref
-from ctxd.languages.lowering import Lowering, on, parts
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on, parts
 
 _MODULES = {"defmodule", "defprotocol", "defimpl"}
 _FUNCTIONS = {"def", "defp", "defmacro", "defmacrop", "defguard", "defguardp", "defdelegate"}

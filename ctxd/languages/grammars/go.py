@@ -19,7 +19,7 @@ from ctxd.languages.facts import (
     Unwrap,
 )
 from ctxd.languages.grammars.go_definitions import GoDefinitions
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 _VERB = re.compile(r"%[-+# \d.]*[a-zA-Z%]")
 _COLLECTIONS = {"map_type", "slice_type", "array_type", "implicit_length_array_type"}

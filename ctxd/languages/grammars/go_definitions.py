@@ -9,7 +9,8 @@ from ctxd.languages.facts import (
     Function,
     Ref,
 )
-from ctxd.languages.lowering import Lowering, on, parts
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 # The package in "gopkg.in/yaml.v3", "example.com/chi/v5" or "example.com/go-redis".

@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from ctxd.languages.builder import last_line
 from ctxd.languages.facts import IMPORT, UNKNOWN, Call, Name, Ref
-from ctxd.languages.lowering import Lowering, on, parts
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 _TYPES: dict[str, Kind] = {

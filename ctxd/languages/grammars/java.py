@@ -5,6 +5,7 @@ import re
 import tree_sitter_java
 from tree_sitter import Node
 
+from ctxd.languages.blanking import blanked
 from ctxd.languages.facts import (
     UNKNOWN,
     Call,
@@ -15,7 +16,7 @@ from ctxd.languages.facts import (
     Ref,
 )
 from ctxd.languages.grammars.java_definitions import JavaDefinitions
-from ctxd.languages.lowering import blanked, on, parts
+from ctxd.languages.walk import on, parts
 
 # In a record pattern, the grammar knows neither a qualified name nor `final`.
 _QUALIFIED_RECORD = re.compile(rb"(?:\b(?:case|instanceof) |[(,])\s*+[\w.]+\.[A-Z]\w*+(?=[<(])")

@@ -19,7 +19,7 @@ from ctxd.languages.facts import (
 )
 from ctxd.languages.grammars.javascript_assignments import JavaScriptAssignments
 from ctxd.languages.grammars.javascript_definitions import FUNCTIONS
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 # Node's own way to write a test, which all runners share.
 _TEST = re.compile(

@@ -11,7 +11,7 @@ from ctxd.languages.grammars.javascript_definitions import (
     JavaScriptDefinitions,
 )
 from ctxd.languages.grammars.javascript_modules import WRAPPERS
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 _AROUND_TARGETS = {
     "assignment_pattern",

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ctxd.languages.facts import UNKNOWN, Defined, Either, Function, Part, Ref
 from ctxd.languages.grammars.javascript_modules import WRAPPERS, JavaScriptModules
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})

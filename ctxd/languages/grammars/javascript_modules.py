@@ -17,7 +17,8 @@ from ctxd.languages.facts import (
     Record,
     Ref,
 )
-from ctxd.languages.lowering import Lowering, on, parts
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on, parts
 
 WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression"})
 

@@ -7,12 +7,13 @@ from contextlib import contextmanager
 import tree_sitter_kotlin
 from tree_sitter import Node, Parser
 
+from ctxd.languages.blanking import Span, without
 from ctxd.languages.facts import COMPANION, UNKNOWN, Defined, Function, Member, Ref
 from ctxd.languages.grammars.extensible import child, children, following
 from ctxd.languages.grammars.kotlin_expressions import KotlinExpressions
 from ctxd.languages.grammars.kotlin_repairs import annotations_as_calls, outer_annotations, repaired
 from ctxd.languages.grammars.kotlin_variables import TYPES
-from ctxd.languages.lowering import Span, on, parts, without
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 _BODIES = ("class_body", "enum_class_body")

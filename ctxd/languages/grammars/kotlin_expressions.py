@@ -20,7 +20,7 @@ from ctxd.languages.grammars.extensible import (
     children,
 )
 from ctxd.languages.grammars.kotlin_variables import KotlinVariables
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 _LAST = 255  # the position of a trailing lambda, however many parameters come before it
 _VARIABLE = re.compile(r"[^\W\d]\w*")

@@ -5,7 +5,7 @@ Only the parser sees the result. Names are still read from the source, as no off
 
 import re
 
-from ctxd.languages.lowering import Span, without
+from ctxd.languages.blanking import Span, without
 
 _TEXT = rb'"""(?s:.*?)"""|"(?:\\.|\$\{[^}\n]*+\}|[^"\\\n])*+"|\'\\?.\'|//[^\n]*+|/\*(?s:.*?)\*/'
 _MODIFIERS = (

@@ -22,7 +22,7 @@ from ctxd.languages.grammars.extensible import (
     children,
     following,
 )
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type")
 

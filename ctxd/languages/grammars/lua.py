@@ -2,8 +2,9 @@ import tree_sitter_lua
 from tree_sitter import Node
 
 from ctxd.languages.facts import DEFAULT_EXPORT, UNKNOWN, Ref
-from ctxd.languages.lowering import on, parts
-from ctxd.languages.queries import Parts, QueryLowering
+from ctxd.languages.queries import QueryLowering
+from ctxd.languages.query_walk import Parts
+from ctxd.languages.walk import on, parts
 
 
 class Lua(QueryLowering):

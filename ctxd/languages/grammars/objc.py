@@ -5,11 +5,12 @@ import re
 import tree_sitter_objc
 from tree_sitter import Node
 
+from ctxd.languages.blanking import Span, without
 from ctxd.languages.facts import UNKNOWN, Call, Function, Ref
 from ctxd.languages.grammars.c import C, declarators
 from ctxd.languages.grammars.c_heads import ARGUMENTS
 from ctxd.languages.grammars.c_preprocessor import Preprocessed
-from ctxd.languages.lowering import Span, on, parts, without
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 _ENUM = re.compile(rb"typedef\s++(NS_(?:\w++_)?(?:ENUM|OPTIONS)\s*+\(\s*+[\w ]++,)\s*+\w++\s*+(\))")

@@ -25,7 +25,7 @@ from ctxd.languages.facts import (
 )
 from ctxd.languages.grammars.php_definitions import PhpDefinitions
 from ctxd.languages.grammars.php_types import tags_in, variable_in
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 _PROPERTIES = (
     "member_access_expression",

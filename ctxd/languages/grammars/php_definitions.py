@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ctxd.languages.facts import UNKNOWN, Builtin, Defined, Function, Instance, Ref, Refined
 from ctxd.languages.grammars.php_types import PhpTypes, Tokens, variable_in
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 DOCUMENTED = "@"  # among a class's fields, goes before a member that only its doc comment declares

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ctxd.languages.facts import UNKNOWN, Function, Index, Ref, This
-from ctxd.languages.lowering import Lowering, on
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on
 
 _TAG = re.compile(r"@(?:phpstan-|psalm-)?([\w-]+)[ \t]+([^\n]*)")
 _TOKEN = re.compile(r"\[\]|\.\.\.|\$?[\w\\][\w\\-]*(?:::[\w*]+)?|'[^']*'|\S")

@@ -5,8 +5,10 @@ import re
 import tree_sitter_powershell
 from tree_sitter import Node
 
+from ctxd.languages.blanking import without
 from ctxd.languages.facts import UNKNOWN, Call, Function, Ref, caseless
-from ctxd.languages.lowering import Lowering, on, parts, without
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 _PATH_AFTER_VARIABLE = re.compile(rb" \$[\w:]++([\\/][\w.\\/*-]++)")  # in a bare argument

@@ -20,7 +20,7 @@ from ctxd.languages.facts import (
     Unwrap,
 )
 from ctxd.languages.grammars.python_variables import PythonVariables
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 _DOTTED_NAME = re.compile(r"[^\W\d][\w.]*")
 _LONGEST_COMMENT = 100  # lines

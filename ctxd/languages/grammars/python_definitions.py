@@ -10,7 +10,8 @@ from ctxd.languages.facts import (
     Ref,
     TypeOf,
 )
-from ctxd.languages.lowering import Lowering, on, parts
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind, Symbol
 
 

@@ -14,7 +14,7 @@ from ctxd.languages.facts import (
     TypeParameter,
 )
 from ctxd.languages.grammars.python_definitions import PythonDefinitions
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind, Symbol
 
 _CONTAINERS = ("list", "dict")

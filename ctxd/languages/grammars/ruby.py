@@ -13,7 +13,7 @@ from ctxd.languages.facts import (
     Ref,
 )
 from ctxd.languages.grammars.ruby_calls import CONSTANTS, RubyCalls
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 
 class Ruby(RubyCalls):

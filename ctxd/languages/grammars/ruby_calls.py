@@ -18,7 +18,7 @@ from ctxd.languages.facts import (
     TypeOf,
 )
 from ctxd.languages.grammars.ruby_macros import RubyMacros
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 _LAST = 99  # the position of a block: whichever parameter is the last
 CONSTANTS = ("constant", "scope_resolution")

@@ -15,7 +15,8 @@ from ctxd.languages.facts import (
     Ref,
     Refined,
 )
-from ctxd.languages.lowering import Lowering, on, parts
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 _OPTIONAL = ("optional_parameter", "keyword_parameter", "block_parameter", "hash_splat_parameter")

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from ctxd.languages.facts import UNKNOWN, Call, Defined, Function, Member, Ref
 from ctxd.languages.grammars.ruby_definitions import RESULT, RubyDefinitions
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 LONGEST_TITLE = 100  # characters of a named block's description

@@ -23,7 +23,7 @@ from ctxd.languages.facts import (
 )
 from ctxd.languages.grammars.rust_items import positions
 from ctxd.languages.grammars.rust_macros import RustMacros
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 _WRAPPING_VARIANTS = {"Some", "Ok", "Ready"}
 _WRAPPERS = {"Option", "Result", "Poll"}

@@ -8,7 +8,8 @@ from itertools import groupby
 from tree_sitter import Node
 
 from ctxd.languages.facts import UNKNOWN, Call, Name, Ref
-from ctxd.languages.lowering import Lowering, on
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on
 
 _LITERALS = frozenset({"string_literal", "raw_string_literal", "boolean_literal"})
 

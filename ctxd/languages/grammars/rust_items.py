@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from ctxd.languages.facts import IMPORT, UNKNOWN, Conditional, Defined, Function, Member, Name, Ref
 from ctxd.languages.grammars.rust_attributes import RustAttributes
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind, Symbol
 
 _PATH = re.compile(rb'#\[path ?= ?"([^"]+)\.rs"\][^;{}]*\Z')

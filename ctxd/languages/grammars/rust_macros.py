@@ -7,7 +7,7 @@ from tree_sitter import Node, Parser
 from ctxd.languages.builder import first_line
 from ctxd.languages.facts import HOLE, UNKNOWN, Builtin, Call, Literal, Member, Name, Ref, Unwrap
 from ctxd.languages.grammars.rust_items import RustItems
-from ctxd.languages.lowering import on
+from ctxd.languages.walk import on
 
 _UNWRAPPING_MACROS = {"ready", "try_ready", "try", "tri"}
 _PANICS = {"panic", "unreachable", "todo", "unimplemented", "bail"}

@@ -6,7 +6,7 @@ from tree_sitter import Node
 from ctxd.languages.facts import UNKNOWN, Defined, Function, Part, Ref
 from ctxd.languages.grammars.extensible import child, children
 from ctxd.languages.grammars.scala_expressions import ScalaExpressions
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 _TYPE_KINDS: dict[str, Kind] = {

@@ -23,7 +23,7 @@ from ctxd.languages.grammars.extensible import (
     children,
     following,
 )
-from ctxd.languages.lowering import on, parts
+from ctxd.languages.walk import on, parts
 
 _COMPARISONS = {"==", "!=", "&&", "||", "eq", "ne"}
 _BLOCKS = ("block", "indented_block")

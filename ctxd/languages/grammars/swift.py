@@ -3,10 +3,11 @@ import re
 import tree_sitter_swift
 from tree_sitter import Node
 
+from ctxd.languages.blanking import without
 from ctxd.languages.facts import UNKNOWN, Index, Ref
 from ctxd.languages.grammars.swift_definitions import SwiftDefinitions
-from ctxd.languages.lowering import on, parts, without
-from ctxd.languages.queries import Parts
+from ctxd.languages.query_walk import Parts
+from ctxd.languages.walk import on, parts
 
 # Newer syntax on which no name depends. Of each match, the last group is hidden.
 _NEWER = re.compile(

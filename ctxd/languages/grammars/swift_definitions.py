@@ -3,8 +3,9 @@
 from tree_sitter import Node
 
 from ctxd.languages.facts import UNKNOWN, Function, Ref
-from ctxd.languages.lowering import on, parts
-from ctxd.languages.queries import Parts, QueryLowering
+from ctxd.languages.queries import QueryLowering
+from ctxd.languages.query_walk import Parts
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 

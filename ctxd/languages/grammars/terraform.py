@@ -4,7 +4,8 @@ import tree_sitter_hcl
 from tree_sitter import Node
 
 from ctxd.languages.facts import FILE, UNKNOWN, Ref
-from ctxd.languages.lowering import Lowering, on, parts
+from ctxd.languages.lowering import Lowering
+from ctxd.languages.walk import on, parts
 
 AT = "@"  # between a prefix and the folder of a called module
 _OWNERS = {"variable": "var", "module": "module", "output": "output", "provider": "provider"}

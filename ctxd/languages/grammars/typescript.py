@@ -5,9 +5,10 @@ import re
 import tree_sitter_typescript
 from tree_sitter import Node
 
+from ctxd.languages.blanking import blanked
 from ctxd.languages.facts import GUARD, UNKNOWN, Function, Index, Ref
 from ctxd.languages.grammars.javascript import JavaScript
-from ctxd.languages.lowering import blanked, on, parts
+from ctxd.languages.walk import on, parts
 
 _FIELD_MODIFIERS = {"accessibility_modifier", "readonly"}
 

@@ -4,8 +4,8 @@ import tree_sitter_zig
 from tree_sitter import Node
 
 from ctxd.languages.facts import FILE, UNKNOWN, Defined, Element, Ref
-from ctxd.languages.lowering import on, parts
 from ctxd.languages.queries import QueryLowering
+from ctxd.languages.walk import on, parts
 from ctxd.model import Kind
 
 THIS_FILE = "."
