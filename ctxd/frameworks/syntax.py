@@ -30,7 +30,9 @@ class Syntax:
 
     def at(self, ref: Ref) -> Self:
         """Another expression of the same table."""
-        return type(self)(self.evaluator, self.table, ref, self.known)
+        other = type(self)(self.evaluator, self.table, ref)
+        other.known = self.known
+        return other
 
     @property
     def path(self) -> str:
