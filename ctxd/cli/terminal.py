@@ -60,17 +60,6 @@ def print_json(result: object) -> None:
     print(json.dumps(result, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None))
 
 
-def print_markdown(text: str) -> None:
-    """Rendered, with highlighted code, in a terminal; verbatim when piped."""
-    if not is_fancy():
-        print(harmless(text), end="" if text.endswith("\n") else "\n")
-        return
-    from rich.console import Console
-    from rich.markdown import Markdown
-
-    Console().print(Markdown(harmless(text), code_theme="ansi_dark"))
-
-
 def note(message: str) -> None:
     clear_progress()
     print(harmless(message, sys.stderr), file=sys.stderr)

@@ -65,12 +65,6 @@ class Calls:
         closure = self._closure(definition, {})
         return self._returned(closure, {}) if closure else []
 
-    def without_parentheses(self, values: Values) -> Values:
-        """Values, with the result of each method that was named but not called."""
-        return union(
-            self.result_of(v.definitions[0]) if isinstance(v, Declared) else [v] for v in values
-        )
-
     def parameter_count(self, definition: Definition) -> int:
         closure = self._closure(definition, {})
         return len(closure.function.parameters) if closure else 0
