@@ -1,7 +1,7 @@
 """The rules that grammars share, and the pieces from which they build their own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import ClassVar
 
@@ -225,6 +225,16 @@ class Lowering(Walk):
         if ref >= size:  # an earlier expression is only what a local variable holds
             self.written(ref, value)
         return ref
+
+    def chain(self, node: Node, operation: Callable[[Node, Ref, Ref], Ref]) -> Ref:
+        """`a + b + c`, in a loop: a long chain leans left, and would run out of stack."""
+        links = [node]
+        while (first := links[-1].children[0]).type == node.type:
+            links.append(first)
+        value = self.visit(first)
+        for link in reversed(links):
+            value = operation(link, value, self.field(link, "right"))
+        return value
 
     def take_expected(self) -> Ref:
         expected, self.expected = self.expected, UNKNOWN

@@ -307,14 +307,7 @@ class Php(PhpDefinitions):
 
     @on("binary_expression")
     def binary(self, node: Node) -> Ref:
-        # A long chain leans left, and would otherwise run out of stack.
-        chain = [node]
-        while (first := chain[-1].children[0]).type == "binary_expression":
-            chain.append(first)
-        value = self.visit(first)
-        for link in reversed(chain):
-            value = self._operation(link, value, self.field(link, "right"))
-        return value
+        return self.chain(node, self._operation)
 
     def _operation(self, node: Node, left: Ref, right: Ref) -> Ref:
         match (node.child_by_field_name("operator") or node).type:

@@ -226,14 +226,7 @@ class RubyCalls(RubyMacros):
 
     @on("binary")
     def binary(self, node: Node) -> Ref:
-        # A long chain leans left, and would otherwise run out of stack.
-        chain = [node]
-        while (first := chain[-1].children[0]).type == "binary":
-            chain.append(first)
-        value = self.visit(first)
-        for link in reversed(chain):
-            value = self._operation(link, value, self.field(link, "right"))
-        return value
+        return self.chain(node, self._operation)
 
     def _operation(self, node: Node, left: Ref, right: Ref) -> Ref:
         operator = node.child_by_field_name("operator") or node
