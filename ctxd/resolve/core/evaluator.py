@@ -6,8 +6,6 @@ import importlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
 from ctxd.languages import facts
 from ctxd.languages.catalog import CODE
 from ctxd.languages.facts import Ref
@@ -130,12 +128,7 @@ class Evaluator:
         if not name.line and name.name.startswith(facts.PASSED):
             variable, file = name.name.removeprefix(facts.PASSED), table.file
             return union(plugin.passed(file, variable) for plugin in self.plugins(file.family))
-        if (special := table.file.rules.name(table, name, ref)) is not None:
-            return special
-        called = table.call_of(ref) is not None
-        scope = table.file.definition(name.scope)
-        found = table.file.rules.lookup(scope, name, called)
-        return [_suited(value, called) for value in found]
+        return table.file.rules.name(table, name, ref)
 
     def _member(self, table: Table, member: facts.Member, ref: Ref) -> Values:
         rules, call = table.file.rules, table.call_of(ref)
@@ -274,15 +267,6 @@ class Evaluator:
 
 def _is_filled(value: Value) -> bool:
     return isinstance(value, Foreign) and any(value.arguments)
-
-
-def _suited(referent: Value, called: bool) -> Value:
-    """Of a type and a function that share a name, the one that is meant."""
-    if type(referent) is not Declared or len(referent.definitions) == 1:
-        return referent
-    meant = [d for d in referent.definitions if d.is_callable == called]
-    is_telling = any(definition.symbol.kind != "namespace" for definition in meant)
-    return replace(referent, definitions=meant) if is_telling else referent
 
 
 _RULES: dict[type, Callable[[Evaluator, Table, Any, Ref], Values]] = {

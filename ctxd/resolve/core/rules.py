@@ -9,11 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
 
+from msgspec.structs import replace
+
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.library import Library
 from ctxd.resolve.core.modules import Modules
-from ctxd.resolve.core.values import Closure, Object, Value, Values, Variable
+from ctxd.resolve.core.values import Closure, Declared, Object, Value, Values, Variable
 
 if TYPE_CHECKING:
     from ctxd.resolve.core.evaluator import Evaluator
@@ -45,13 +47,15 @@ class Rules:
 
     # Scopes
 
-    def lookup(self, scope: Definition, name: facts.Name, called: bool) -> Values:
-        """What a bare name means where it is written."""
-        return self.evaluator.scopes.lookup(scope, name, called)
+    def name(self, table: Table, name: facts.Name, ref: facts.Ref) -> Values:
+        """What a bare name refers to, given how it is used."""
+        called = table.call_of(ref) is not None
+        found = self.lookup(table.file.definition(name.scope), name, called)
+        return [_suited(value, called) for value in found]
 
-    def name(self, table: Table, name: facts.Name, ref: facts.Ref) -> Values | None:
-        """What a bare name refers to, where the usual lookup would be wrong."""
-        return None
+    def lookup(self, scope: Definition, name: facts.Name, called: bool) -> Values:
+        """The step of `name` that searches the scopes."""
+        return self.evaluator.scopes.lookup(scope, name, called)
 
     def other_names(self, definition: Definition) -> list[str]:
         """The names, besides its own, under which code can reach a definition."""
@@ -196,3 +200,12 @@ class Rules:
     def passes_receiver(self, table: Table, call: facts.Call) -> bool:
         """Whether a call gives a method its receiver as the first argument."""
         return False
+
+
+def _suited(referent: Value, called: bool) -> Value:
+    """Of a type and a function that share a name, the one that is meant."""
+    if type(referent) is not Declared or len(referent.definitions) == 1:
+        return referent
+    meant = [d for d in referent.definitions if d.is_callable == called]
+    is_telling = any(definition.symbol.kind != "namespace" for definition in meant)
+    return replace(referent, definitions=meant) if is_telling else referent

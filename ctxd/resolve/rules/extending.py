@@ -48,10 +48,11 @@ class Extending(ClassBased):
 class Labelled(Extending):
     """The labels of a call's arguments are part of the function's name."""
 
-    def name(self, table: Table, name: facts.Name, ref: facts.Ref) -> Values | None:
-        call = table.call_of(ref)
+    def name(self, table: Table, name: facts.Name, ref: facts.Ref) -> Values:
+        if (call := table.call_of(ref)) is None:
+            return super().name(table, name, ref)
         scope = table.file.definition(name.scope)
-        return self._fitting(self.lookup(scope, name, called=True), call) if call else None
+        return self._fitting(self.lookup(scope, name, called=True), call)
 
     def member(self, table: Table, member: facts.Member, call: facts.Call | None) -> Values | None:
         if call is None:
