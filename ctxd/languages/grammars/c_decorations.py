@@ -17,8 +17,8 @@ from ctxd.languages.grammars.c_heads import (
     OPENERS,
     RESERVED,
     TAGS,
+    HeadPart,
     Heads,
-    Item,
     name_position,
     up_to,
     words,
@@ -49,7 +49,7 @@ class Decorations(Heads):
             items, at = self._items(at, len(skeleton), b";{}")
             at, is_typed = self._statement(items, at, is_typed)
 
-    def _statement(self, items: list[Item], at: int, is_typed: bool) -> tuple[int, bool]:
+    def _statement(self, items: list[HeadPart], at: int, is_typed: bool) -> tuple[int, bool]:
         """Returns where the next begins, and whether it names variables of a type just closed."""
         ending, items = self._text[at : at + 1], self._past_prefixes(items)
         texts = [item.text for item in items]
@@ -75,12 +75,12 @@ class Decorations(Heads):
         self.semicolons += c_statements.semicolons(self._text, at, end)
         return end, False
 
-    def _hide(self, *items: Item) -> None:
+    def _hide(self, *items: HeadPart) -> None:
         self.hidden += [(item.start, item.last) for item in items]
 
     # Declarations
 
-    def _past_prefixes(self, items: list[Item]) -> list[Item]:
+    def _past_prefixes(self, items: list[HeadPart]) -> list[HeadPart]:
         """Skip access labels and `template <...>`, and hide the macros before them."""
         start = 0
         for position, item in enumerate(items):
@@ -109,7 +109,7 @@ class Decorations(Heads):
                 break
         return items[start:]
 
-    def _stands_alone(self, items: list[Item]) -> bool:
+    def _stands_alone(self, items: list[HeadPart]) -> bool:
         """Whether a call of a macro, with no semicolon, fills a line before a declaration."""
         if len(items) < 2 or not (items[0].is_name and items[0].has_arguments):
             return False
@@ -125,7 +125,7 @@ class Decorations(Heads):
             return following.text.lstrip(b"~") in self._types[-1:] or b"::" in following.text
         return following.is_name or following.text in RESERVED
 
-    def _is_old_style(self, items: list[Item]) -> bool:
+    def _is_old_style(self, items: list[HeadPart]) -> bool:
         """Whether a function's parameters are bare names, which the words after it declare."""
         names = _PLAIN_NAMES.fullmatch(self._text, items[0].end, items[0].last)
         if self._is_cpp or not names or items[0].is_macro:
@@ -133,12 +133,12 @@ class Decorations(Heads):
         declared = re.findall(rb"\w+", self._text[items[0].last : items[-1].last])
         return not set(declared[1:]).isdisjoint(re.findall(rb"\w+", names[0]))
 
-    def _namespace(self, items: list[Item]) -> None:
+    def _namespace(self, items: list[HeadPart]) -> None:
         self._types.append(None)
         names = [item for item in items if item.is_name]
         self._hide(*(names if items[-1].text == b"0" else names[1:]))
 
-    def _type_head(self, items: list[Item]) -> bytes:
+    def _type_head(self, items: list[HeadPart]) -> bytes:
         """The name of the type whose body follows; "?" if it has none, "" if this is no type."""
         head = up_to(items, (b":",))
         tags = [position for position, item in enumerate(head) if item.text in TAGS]
@@ -153,7 +153,7 @@ class Decorations(Heads):
         self._hide(*(item for item in head if item.is_name and item is not name))
         return name.text.rpartition(b"::")[2] if name else b"?"
 
-    def _declaration(self, items: list[Item], is_typed: bool = False, end: int = 0) -> int:
+    def _declaration(self, items: list[HeadPart], is_typed: bool = False, end: int = 0) -> int:
         """Returns where the body begins, for a function in the old style."""
         head = up_to(items, (b"=", b":", b",", b"->", b"requires"))
         at = name_position(head, is_typed)
@@ -195,16 +195,16 @@ class Decorations(Heads):
                 self._hide(item)
         return 0
 
-    def _unwrap(self, call: Item) -> None:
+    def _unwrap(self, call: HeadPart) -> None:
         opening = self._text.index(b"(", call.end)
         self.hidden += [(call.start, opening + 1), (call.last - 1, call.last)]
 
-    def _wraps_parameters(self, item: Item) -> bool:
+    def _wraps_parameters(self, item: HeadPart) -> bool:
         """As in `int f OF((int a))`."""
         arguments = self._text[item.end : item.last].lstrip()
         return arguments.startswith(b"((") and not item.text.startswith(b"__attr")
 
-    def _type(self, items: list[Item], is_typed: bool) -> None:
+    def _type(self, items: list[HeadPart], is_typed: bool) -> None:
         """Of the words before a name, keep the one that is the type."""
         names = [item for item in items if item.is_name]
         kept = None
@@ -226,7 +226,7 @@ class Decorations(Heads):
                 self._declaration(items)
                 start = stop + 1
 
-    def _defining_macro(self, call: Item) -> None:
+    def _defining_macro(self, call: HeadPart) -> None:
         """Leave of `TEST(Suite, name) {` what the grammar can read as a function."""
         names = _PLAIN_NAMES.fullmatch(self._text, call.end, call.last)
         given = _WORD.findall(names[0]) if names else []
@@ -235,15 +235,15 @@ class Decorations(Heads):
             first = _WORD.search(self._text, call.end, call.last)
             self.placeholders += [first.start()] if first else []
 
-    def _macro_call(self, call: Item) -> None:
+    def _macro_call(self, call: HeadPart) -> None:
         """One that is given both types and values reads as neither a call nor a prototype."""
         if not BASIC.isdisjoint(_WORD.findall(self._text, call.end, call.last)):
             self._hide_arguments(call)
 
-    def _hide_arguments(self, call: Item) -> None:
+    def _hide_arguments(self, call: HeadPart) -> None:
         if call.has_arguments:
             self.hidden.append((self._text.index(b"(", call.end) + 1, call.last - 1))
 
 
-def _unlike_type(item: Item) -> tuple[int, int]:
+def _unlike_type(item: HeadPart) -> tuple[int, int]:
     return item.text.count(b"_"), len(item.text)

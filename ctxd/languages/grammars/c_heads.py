@@ -33,7 +33,7 @@ _BRACKETS = {
 _ANGLES = re.compile(rb"->|[<>();{]")
 
 
-class Item(NamedTuple):
+class HeadPart(NamedTuple):
     """A word with its qualifiers and template arguments, or a sign; and a bracket after it."""
 
     text: bytes
@@ -60,9 +60,9 @@ class Heads:
     def __init__(self, skeleton: bytes) -> None:
         self._text = skeleton
 
-    def _items(self, at: int, end: int, stops: bytes) -> tuple[list[Item], int]:
+    def _items(self, at: int, end: int, stops: bytes) -> tuple[list[HeadPart], int]:
         text = self._text
-        items: list[Item] = []
+        items: list[HeadPart] = []
         while token := _TOKEN.search(text, at, end):
             (start, at), word = token.span(), token[0]
             if word in stops:
@@ -77,15 +77,15 @@ class Heads:
                 ):
                     items[-1] = last._replace(last=at)
                 else:
-                    items.append(Item(b"", start, start, at))
+                    items.append(HeadPart(b"", start, start, at))
             elif last and word == b"<" and (closed := self._closing_angle(start)):
                 at = closed
                 items[-1] = last._replace(end=at, last=at)
             elif last and word.startswith(b"::") and last.end == start:
-                items[-1] = Item(last.text + word, last.start, at, at)
+                items[-1] = HeadPart(last.text + word, last.start, at, at)
             elif not word.startswith(b"[["):
                 at = self._closing(start) if word == b"[" else at
-                items.append(Item(word, start, at, at))
+                items.append(HeadPart(word, start, at, at))
         return items, end
 
     def _closing(self, opening: int) -> int:
@@ -106,11 +106,11 @@ class Heads:
         return 0
 
 
-def up_to(items: list[Item], signs: tuple[bytes, ...]) -> list[Item]:
+def up_to(items: list[HeadPart], signs: tuple[bytes, ...]) -> list[HeadPart]:
     return items[: next((at for at, item in enumerate(items) if item.text in signs), len(items))]
 
 
-def name_position(head: list[Item], is_typed: bool) -> int | None:
+def name_position(head: list[HeadPart], is_typed: bool) -> int | None:
     """Which item is the name that is declared, or the parentheses around it."""
     plain = None
     for at, item in enumerate(head):
