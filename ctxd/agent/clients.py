@@ -7,9 +7,20 @@ The others' compaction hooks cannot add to the context, so there is nothing to w
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from ctxd.agent.shells import WindowsShell
 from ctxd.errors import BadRequest
 
 Json = dict[str, Any]
+
+# Codex passes on hardly a variable unless it is named. These decide where ctxd's files and the
+# user's settings are, which libraries are read, and how a model is reached.
+_PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
+_VARIABLES = (
+    *("CTXD_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "GIT_CONFIG_GLOBAL"),
+    *("VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT", "WORKON_HOME", "PYENV_ROOT"),
+    *("JAVA_HOME", "GOPATH", "GOROOT", "GOMODCACHE", "CARGO_HOME", "PNPM_HOME"),
+    *("SSL_CERT_FILE", "SSL_CERT_DIR", *_PROXIES, *map(str.lower, _PROXIES)),
+)
 
 
 def _grouped(command: str) -> Json:
@@ -31,6 +42,7 @@ class AgentClient(NamedTuple):
     hook_event: str = "SessionStart"
     hook: Callable[[str], Json] = _grouped
     hook_reply: Callable[[str], Json] = _session_start_reply
+    windows_shell: WindowsShell = "powershell"  # which runs its hooks there
 
 
 CLIENTS = {
@@ -40,6 +52,7 @@ CLIENTS = {
         ".claude/settings.local.json",
         "Start Claude Code here, and approve the server when it asks.",
         "CLAUDE.md",
+        windows_shell="bash",
     ),
     "cursor": AgentClient(
         ".cursor/mcp.json",
@@ -57,6 +70,7 @@ CLIENTS = {
         "mcp_servers",
         ".codex/hooks.json",
         "Start Codex here, and trust the project and the hook when it asks.",
+        server_extras={"env_vars": _VARIABLES},
     ),
     "gemini": AgentClient(
         ".gemini/settings.json",

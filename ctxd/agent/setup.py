@@ -8,9 +8,7 @@ import difflib
 import json
 import os
 import re
-import shlex
 import shutil
-import subprocess
 import sys
 import sysconfig
 from collections.abc import Callable
@@ -18,10 +16,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ctxd import platform
 from ctxd.agent import toml
 from ctxd.agent.clients import CLIENTS, Json
 from ctxd.agent.instructions import with_block, without_block
 from ctxd.agent.jsonc import JsoncFile, Malformed
+from ctxd.agent.shells import command_line
 from ctxd.errors import BadConfig
 from ctxd.redact import Redactor
 
@@ -31,7 +31,8 @@ _MAX_BYTES = 1_000_000
 # A command as `connecting` writes it, and nothing more: any other is the user's.
 _WORD = r"""(?:'[^']*'|"[^"$`]*"|[^\s'";&|<>$`])+"""
 _OUR_HOOK = re.compile(
-    rf"(?=.*ctxd){_WORD}(?: -P -m ctxd)? --root {_WORD} resume --hook \w+(?: --home {_WORD})?"
+    rf"(?=.*ctxd)(?:& )?{_WORD}(?: -P -m ctxd)? --root {_WORD}"
+    rf" resume --hook \w+(?: --home {_WORD})?"
 )
 _COMMAND = re.compile(r'"command"\s*:\s*("(?:[^"\\]|\\.)*")')
 
@@ -57,7 +58,7 @@ def connecting(
 ) -> list[Change]:
     client = CLIENTS[name]
     # Full paths, because an editor is seldom started with the PATH or the folder of this shell.
-    script = shutil.which("ctxd", path=sysconfig.get_path("scripts"))
+    script = platform.find_program("ctxd", sysconfig.get_path("scripts"))
     program = [*([script] if script else [sys.executable, "-P", "-m", "ctxd"]), "--root", str(root)]
     server: Json = {"command": program[0], "args": [*program[1:], "mcp"], **client.server_extras}
     server["args"] += ["--allow-run"] * allow_run
@@ -65,8 +66,7 @@ def connecting(
     if home := os.environ.get("CTXD_HOME"):
         server["env"] = {"CTXD_HOME": os.path.abspath(home)}
         resume += ["--home", os.path.abspath(home)]  # shells set a variable in different ways
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    command, hooks = join(resume), ["hooks", client.hook_event]
+    command, hooks = command_line(resume, client.windows_shell), ["hooks", client.hook_event]
 
     def add_server(data: bytes) -> bytes:
         if client.servers_file.endswith(".toml"):

@@ -14,7 +14,7 @@ from ctxd.agent.jsonc import Malformed
 
 
 def with_table(data: bytes, parent: str, name: str, values: dict[str, Any]) -> bytes:
-    """A table that is there keeps what its user added."""
+    """A table that is there keeps what its user added, as does a list that is given as a tuple."""
     text = data.decode().replace("\r\n", "\n")
     if name in _tables(text, parent):
         document: Any = tomlkit.parse(text)
@@ -50,5 +50,7 @@ def _merge(table: dict[str, Any], values: dict[str, Any]) -> None:
     for key, value in values.items():
         if isinstance(value, dict) and isinstance(table.get(key), dict):
             _merge(table[key], value)
+        elif isinstance(value, tuple) and isinstance(table.get(key), list):
+            table[key].extend([item for item in value if item not in table[key]])
         elif table.get(key) != value:
             table[key] = value

@@ -86,4 +86,4 @@ def resume(db: apsw.Connection, conversation: str) -> str:
     ]
     held = ", ".join(counted(count, kind) for kind, count in counts.items())
     opening = f"ctxd's memory of this project ({held}), latest first."
-    return fit(opening, sections, "More: ctxd resume WORDS searches it all.", RESUME_BYTES)
+    return fit(opening, sections, "More: `resume` with words searches it all.", RESUME_BYTES)

@@ -4,16 +4,18 @@ Clients never decide who the daemon is: each that finds none starts a candidate,
 among those.
 """
 
+import errno
 import os
 import socket
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ctxd import __version__, environments, paths, platform
-from ctxd.wire.endpoint import LOG_NAME, Endpoint
+from ctxd.wire.endpoint import LOG_NAME, Endpoint, socket_for
 from ctxd.wire.failures import Unavailable, system_failure
 from ctxd.wire.frames import encode, frame
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 PATIENCE_SECONDS = 30.0
 _POLL_SECONDS = 0.004
 _MAX_FAILED_STARTS = 2
+_FORBIDDEN = (errno.EPERM, errno.EACCES, errno.EROFS)
 
 # A process insists on its own version and settings only when it first meets a project. If it did so
 # on every reconnection, an old editor and a command from after an upgrade would fight for ever.
@@ -34,7 +37,16 @@ def connect(root: Path) -> socket.socket:
     try:
         return _find_or_start(root)
     except OSError as error:
-        raise system_failure(error) from None
+        raise (_forbidden if error.errno in _FORBIDDEN else system_failure)(error) from None
+
+
+def _forbidden(error: OSError) -> Unavailable:
+    action = f"use {error.filename}" if error.filename else "connect to its daemon's socket"
+    return Unavailable(
+        f"ctxd may not {action}: {error.strerror}.",
+        "In an agent's sandbox, call ctxd's MCP tools, which run outside it, or ask to run this "
+        "command unsandboxed. Elsewhere, check the permissions; CTXD_HOME moves ctxd's own files.",
+    )
 
 
 def _find_or_start(root: Path) -> socket.socket:
@@ -55,12 +67,33 @@ def _find_or_start(root: Path) -> socket.socket:
             failed_starts += bool(candidate and candidate.returncode > 0)
             if failed_starts == _MAX_FAILED_STARTS:
                 break
+            _check_that_a_daemon_could_serve(folder)
             candidate = _spawn(root)
         time.sleep(_POLL_SECONDS)
     raise Unavailable(
         f"The daemon for {root} did not start.",
         f"See {folder / LOG_NAME}, and check that its folder is writable and its disk has room.",
     )
+
+
+def _check_that_a_daemon_could_serve(folder: Path) -> None:
+    """One that starts in a sandbox inherits its rules, and could not even log why it fails."""
+    with _only_if_forbidden():
+        os.close(os.open(folder / LOG_NAME, os.O_WRONLY | os.O_CREAT, 0o600))
+    if hasattr(socket, "AF_UNIX"):
+        link, nowhere = socket_for(os.fspath(folder / "nowhere"))
+        with link, _only_if_forbidden():
+            link.connect(nowhere)
+
+
+@contextmanager
+def _only_if_forbidden() -> Iterator[None]:
+    """Other errors, such as a full disk, are the daemon's to cope with."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _FORBIDDEN:
+            raise
 
 
 def _suits(endpoint: Endpoint) -> bool:

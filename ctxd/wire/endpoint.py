@@ -52,7 +52,10 @@ class Endpoint:
             json.dump(vars(self), file)
 
     def dial(self, timeout: float) -> socket.socket | None:
-        """None if the daemon is gone. Raises TimeoutError if it is there but does not answer."""
+        """None if the daemon is gone.
+
+        Raises TimeoutError if it does not answer, and PermissionError if we may not connect.
+        """
         link, address = socket_for(self.address)
         try:
             link.settimeout(timeout)
@@ -61,7 +64,7 @@ class Endpoint:
             if read_password(link) == self.answer.encode():
                 link.settimeout(None)
                 return link
-        except TimeoutError:
+        except (TimeoutError, PermissionError):
             link.close()
             raise
         except OSError:
