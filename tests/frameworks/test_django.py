@@ -170,3 +170,25 @@ def test_a_view_runs_its_policies_and_its_serializer(check_edges):
     run = ("IsOwner.has_permission", "OrderSerializer", "OrderSerializer.validate_total")
     sources = ("Orders", "Orders.list", "Orders.mark_paid")
     check_edges(REST, "hook", " ".join(f"{s}>{target}" for s in sources for target in run))
+
+
+def test_a_pair_given_to_include_names_the_namespace(check_edges):
+    check_edges(
+        """
+        #- site/settings.py
+        ROOT_URLCONF = "site.urls"
+        #- site/urls.py
+        from django.urls import include, path
+        def listing(request): ...
+        def login(request): ...
+        urlpatterns = [path("items", listing, name="index")]
+        urlpatterns = [path("", include((urlpatterns, "shop")))]
+        urlpatterns += [path("login", login, name="index")]
+        #- tests/test_views.py
+        from django.urls import reverse
+        def test_listing(client): client.get(reverse("shop:index"))
+        def test_login(client): client.get(reverse("index"))
+        """,
+        "request",
+        "test_listing>listing test_login>login",
+    )

@@ -66,11 +66,7 @@ class DjangoUrls(PythonFramework):
         """What a path mounts, without the name of its application."""
         view = call.argument(1, "view")
         if view.source.name == "include":
-            given = view.source.argument(0, "arg")
-            written = given.expression
-            if isinstance(written, Builtin) and written.name == "tuple" and written.arguments:
-                return given.at(written.arguments[0])
-            return given
+            return _patterns_and_name(view.source)[0]
         return view if view.name == "urls" else view.at(0)
 
     def _listed(self, included: Code) -> list[Code]:
@@ -92,7 +88,8 @@ class DjangoUrls(PythonFramework):
     def _mount(self, call: Code, router: Router, included: Code, prefix: str) -> Iterator[Mount]:
         file = call.table.file
         module = self.module(included.text, file) if included.text else included.kind
-        namespace = call.argument(1, "view").source.argument(1, "namespace").text
+        include = call.argument(1, "view").source
+        namespace = include.argument(1, "namespace").text or _patterns_and_name(include)[1]
         child = included.receiver.identity if included.name == "urls" else included.identity
         if included.origin.endswith("admin.site.urls"):
             child = ADMIN_SITE
@@ -174,6 +171,15 @@ class DjangoUrls(PythonFramework):
         while code and code.receiver:
             code = code.receiver
         return code.name.lower() if code else ""
+
+
+def _patterns_and_name(include: Code) -> tuple[Code, str]:
+    """`include` takes patterns, or a pair of them and the name of their application."""
+    given = include.argument(0, "arg")
+    match given.expression:
+        case Builtin(name="tuple", arguments=[patterns, name]):
+            return given.at(patterns), given.at(name).text
+    return given, ""
 
 
 def _providers(action: str) -> list[str]:
