@@ -1,4 +1,5 @@
-"""Calls that a loop makes once for each row of a table, as in a table-driven test.
+"""Calls that a loop makes once for each row of a table, as in a table-driven test,
+or that a helper makes once for each of its callers.
 
 Each turn is read apart, so that the method of one row never meets the URL of another.
 """
@@ -19,9 +20,21 @@ def turns(call: Code) -> list[Code]:
     parts = [part for argument in call.arguments for part in _parts(argument, DEEPEST)]
     for variable in parts:
         if rows := _rows(variable):
-            known = (_known(parts, variable, row) for row in rows)
+            known = ((call.known or {}) | _known(parts, variable, row) for row in rows)
             return [Code(call.evaluator, call.table, call.ref, each) for each in known]
     return [call]
+
+
+def for_each_caller(call: Code, argument: Code) -> list[Code]:
+    """The call as each caller of its function makes it, if `argument` is a parameter of that."""
+    if (helper := argument.taker) is None:
+        return [call]
+    evaluator = call.evaluator
+    known = (
+        {parameter: Code(evaluator, table, ref) for parameter, ref in given}
+        for table, given in evaluator.inference.all_calls(helper)
+    )
+    return [Code(evaluator, call.table, call.ref, each) for each in known]
 
 
 def _parts(code: Code, depth: int) -> Iterator[Code]:

@@ -92,6 +92,35 @@ def test_flask_joins_blueprints(check_entries):
     )
 
 
+def test_flask_follows_a_helper_that_adds_rules_and_marks_an_unknown_prefix(check_entries):
+    check_entries(
+        """
+        #- app/helpers.py
+        def register(target, rules, view):
+            for rule in rules:
+                target.add_url_rule(rule, view_func=view)
+        #- app/views.py
+        from flask import Blueprint, Flask
+        from app.helpers import register
+        class Topic:
+            def get(self): ...
+        def login(): ...
+        def load(app: Flask):
+            forum = Blueprint("forum", __name__)
+            auth = Blueprint("auth", __name__)
+            register(forum, rules=["/t/<int:id>", "/latest"], view=Topic.as_view("topic"))
+            register(auth, ["/login"], login)
+            app.register_blueprint(forum, url_prefix="/forum")
+            app.register_blueprint(auth, url_prefix=app.config["AUTH_PREFIX"])
+        """,
+        """
+        GET /forum/t/{id} -> Topic.get
+        GET /forum/latest -> Topic.get
+        GET /{…}/login -> login
+        """,
+    )
+
+
 def test_celery_runs_what_is_queued(check_edges):
     check_edges(
         """

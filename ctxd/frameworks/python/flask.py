@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from ctxd.frameworks import urls
+from ctxd.frameworks import loops, urls
 from ctxd.frameworks.clients import METHODS
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.routers import RouterFramework
 from ctxd.frameworks.statements import ROOT, AnyStatement, Hook, Mount, Route
+from ctxd.languages.facts import HOLE
 from ctxd.resolve import Definition
 from ctxd.resolve.core.files import File
 
@@ -34,8 +35,10 @@ class Flask(RouterFramework):
                 )
         for call in self.calls(file, {"register_blueprint"}):
             yield from self._registered(call)
-        for call in self.calls(file, {"add_url_rule"}):
-            yield from self._rule(call)
+        for written in self.calls(file, {"add_url_rule"}):
+            for call in loops.for_each_caller(written, written.argument(2, "view_func")):
+                for turn in loops.turns(call):
+                    yield from self._rule(turn)
 
     def _registered(self, call: Code) -> Iterator[AnyStatement]:
         """A prefix that is given here replaces the blueprint's own."""
@@ -46,10 +49,9 @@ class Flask(RouterFramework):
         if child := self.router(blueprint, stated):
             outer = self.router(call.receiver, stated)  # a factory's parameter is the application
             name = f"{made.argument(0, 'name').text}."
+            pattern = urls.pattern(prefix.text if prefix.texts or not prefix else HOLE)
             yield from stated
-            yield Mount(
-                call.path, call.line, outer, self.whole(child), urls.pattern(prefix.text), name
-            )
+            yield Mount(call.path, call.line, outer, self.whole(child), pattern, name)
 
     def _rule(self, call: Code) -> Iterator[AnyStatement]:
         view, name = call.argument(2, "view_func").source, call.argument(1, "endpoint").text

@@ -115,14 +115,21 @@ class Inference:
         self, called: Definition, parameter: facts.Ref
     ) -> Iterator[tuple[Table, facts.Ref]]:
         """The same for every call in the project."""
+        for table, given in self.all_calls(called):
+            yield from ((table, argument) for ref, argument in given if ref == parameter)
+
+    def all_calls(
+        self, called: Definition
+    ) -> Iterator[tuple[Table, list[tuple[facts.Ref, facts.Ref]]]]:
+        """For every call of a function, each argument after the parameter that takes it."""
         function, files, name = called.function, self._evaluator.files, called.symbol.name
         assert function
         for file in files.each(files.sources.mentioning(name), called.file):
             for mention in mentions.of_name(file, name):
                 table, call = mention.table, mention.table.construction_of(mention.ref)
                 if call and self._runs(mention, called):
-                    given = pairs(function, self._evaluator.calls.without_receiver(table, call))
-                    yield from ((table, argument) for ref, argument in given if ref == parameter)
+                    bound = self._evaluator.calls.without_receiver(table, call)
+                    yield table, pairs(function, bound)
 
     def _calls(self, definition: Definition) -> Iterator[tuple[Table, facts.Call]]:
         evaluator, names = self._evaluator, [definition.symbol.name]
