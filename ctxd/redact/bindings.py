@@ -95,6 +95,8 @@ _SCHEME = re.compile(r"(?:bearer|basic|token|bot|api-?key|key|digest|ssws|oauth)
 _BLOCK_ROW = re.compile(rb"[^\s:]{4,4096}+(?:(?: [a-z]{2,12}){3,23})?(?=[ \t]*(?:\n|$))")
 _NEXT_ROW = re.compile(rb"\n[ \t]{1,80}+([\w+/=]{4,4096}+)(?=\n|$)")
 _ENTRY = re.compile(rb"""(?:\{?\n(?P<indent>[ \t]{1,80}+)|[{,] ?)["']?[\w.@-]{1,60}+["']?: ?""")
+_LIST = re.compile(rb"[(\[]\s{0,80}+")
+_NEXT_ITEM = re.compile(rb",(?: {1,8}+(?:#|//) [^\n]{0,120}+)?\s{0,80}+")
 _PLAIN_ENTRIES = 4  # so many in a row end the search, which keeps its time linear
 _CONTINUED = re.compile(rb"[ \t]{0,8}+[+./\\]?\s{0,80}+\+?[ ]?")
 _MORE_WORDS = re.compile(rb"(?: [a-z]{2,12}){2,23}(?=\n|$)")
@@ -177,6 +179,8 @@ def _assigned(page: Page, name_start: int, link: Link, meaning: Meaning) -> list
         return rows
     if page.lower.endswith(b"s", 0, link.start()) and (entries := _entries(page, offset)):
         return entries
+    if items := _items(page, offset, meaning):
+        return items
     literal = wrapped_at(page, offset) or _bare(page, name_start, link)
     if link[0].startswith(b" ") and (earlier := _EARLIER_TARGETS.match(page.before(name_start))):
         values = arguments_at(page, offset)[earlier[0].count(b",") :]  # user, password = ...
@@ -217,6 +221,16 @@ def _rows(page: Page, block: Link, meaning: Meaning) -> list[Finding]:
     while row := _NEXT_ROW.match(page.data, end):
         end = row.end()
     return [first._replace(end=end)]
+
+
+def _items(page: Page, offset: int, meaning: Meaning) -> list[Finding]:
+    """A list that starts with a secret, such as keys in rotation, goes on with more."""
+    found: list[Finding] = []
+    link = _LIST.match(page.data, offset)
+    while link and (literal := quoted_at(page, link.end())):
+        found += _pieces(page, literal, meaning)
+        link = _NEXT_ITEM.match(page.data, literal.after) if found else None
+    return found
 
 
 def _entries(page: Page, offset: int) -> list[Finding]:
