@@ -133,6 +133,8 @@ class Reach:
         target = step.definition
         if step.next and target is target.file.top and self.entries(step.next):
             return  # a page that links to a route does not run it when it is rendered
+        if _only_takes_its_type(step):
+            return
         if step.depth and not self._is_worth_following(target):
             return
         is_handler = bool(self.entries(step))
@@ -191,6 +193,13 @@ class Reach:
     def _is_in_tests(self, reference: Reference) -> bool:
         holder = self._resolver.holder(reference)
         return holder is not None and is_test_code(holder)
+
+
+def _only_takes_its_type(step: Step) -> bool:
+    """Code that uses `type Api = typeof router` does not thereby run the router."""
+    if step.definition.symbol.kind != "type" or step.next is None or step.why == OF_OWNER:
+        return False
+    return not step.next.definition.is_type
 
 
 def _hop(

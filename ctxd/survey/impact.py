@@ -43,6 +43,7 @@ class Impact(Struct, rename="camel"):
     changed: list[Place]
     callers: list[Caller]  # nearest first
     entries: list[EntryPlace]
+    distant_callers: int  # that are left out of `callers`, and their entry points with them
     tests: list[Test]  # likeliest first
     unlikely_tests: int  # that only a doubtful way leads from
     runners: dict[str, list[str]]  # for each test runner, the arguments that select `tests`
@@ -99,13 +100,14 @@ def _impact(
     near = [step for step in steps if everything or step.cost <= LIKELY_COST]
     ranked = likely.ranked(snapshot, (step for step in steps if step.is_test))
     tests = [test.step for test in (ranked if everything else likely.likeliest(ranked))]
-    callers = [s for s in near if s.depth and s.line and not is_test_code(s.definition)]
+    callers = list(filter(_is_caller, near))
     warnings = gaps(snapshot, resolver, (step.definition for step in near))
     found = Impact(
         "",
         [place_of(definition) for definition in changed],
         [_caller(step) for step in sorted(callers, key=lambda step: step.depth)],
         [entry_place(entry, step.definition) for step in near for entry in reach.entries(step)],
+        sum(map(_is_caller, steps)) - len(callers),
         [_test(step) for step in tests],
         len(ranked) - len(tests),
         runners.arguments(snapshot, [step.definition for step in tests]),
@@ -115,6 +117,10 @@ def _impact(
     )
     found.text = "\n".join([title, *(_rows(found) if changed or unfollowed else ())]) + "\n"
     return found
+
+
+def _is_caller(step: Step) -> bool:
+    return bool(step.depth and step.line) and not is_test_code(step.definition)
 
 
 def _caller(step: Step) -> Caller:
@@ -138,6 +144,11 @@ def _rows(impact: Impact) -> Iterator[str]:
     if impact.changed and not impact.callers:
         yield "\nNo caller was found outside tests."
     yield from _section("Entry points", list(_entry_rows(impact.entries)))
+    if impact.distant_callers:
+        yield (
+            f"  Callers by long or doubtful ways: {impact.distant_callers} more;"
+            " `all` lists them and their entry points."
+        )
     tests = [
         f"{t.path}:{t.line} {t.name}" + (f", by {t.through[0]}" if t.through else "")
         for t in impact.tests

@@ -140,3 +140,23 @@ def test_a_pack_has_the_nearest_entry_and_a_test_with_their_ways(git, cli):
     whys = [item["metadata"]["why"] for item in items]
     assert "POST /orders/{id} leads to it through `place` > `by_card`" in whys
     assert any(why.startswith("reaches it through `TestCart.setup_method`") for why in whys)
+
+
+def test_distant_callers_are_counted(tree, cli):
+    chain = (f"def step{n + 1}(): step{n}()" for n in range(14))
+    tree.write("chain.py", "\n".join(["def step0(): ...", *chain]))
+    found = impact(cli, "step0")
+    assert (len(found["callers"]), found["distantCallers"]) == (11, 3)
+    assert "3 more" in found["text"]
+    assert len(impact(cli, "step0", "--all")["callers"]) == 14
+
+
+def test_taking_the_type_of_a_value_does_not_run_it(tree, cli):
+    tree.write(
+        "api.ts",
+        "export function save() {}\n"
+        "export const router = { run: wrap(() => save()) }\n"
+        "export type Api = typeof router\n"
+        "export function page() { return client<Api>() }\n",
+    )
+    assert "No way from page to save" in cli("path", "page", "save").stdout
