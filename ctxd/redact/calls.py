@@ -11,10 +11,13 @@ from ctxd.redact.scanning import scanner
 
 _SIGNS_IN = "log_?[io]n|sign_?in|auth|cred|simple_bind|anmeld|entrar|connexion|войти|登录"
 _TAKES_PASSWORD = "connection|pdo|mysqli|sequelize|unlock|hmac|keystore|certificate|jwt|ftp|wifi"
+# These are given the key that they sign with: as the first argument, or after what is signed.
+_TAKES_KEY = "cookieparser"
+_SIGNS = re.compile(rb"jwt\.(?:sign|verify|encode|decode)\(")
 _MAY_TAKE_PASSWORD = "conn?ect|bind|crypt|store|redis|user"
 # The scan itself skips calls without a string among their first arguments, which is most of them.
 _CALL = scanner(
-    rf"(?:{_SIGNS_IN}|{_TAKES_PASSWORD}|{_MAY_TAKE_PASSWORD})"
+    rf"(?:{_SIGNS_IN}|{_TAKES_PASSWORD}|{_TAKES_KEY}|{_MAY_TAKE_PASSWORD})"
     r"""[\w.]*["']?(?: ?[=:] ?)?[(\[](?:[^()"']|\(\))*["']"""
 )
 _CALLEE = re.compile(rb"[^(\[]{0,60}+[(\[]\s{0,80}+")
@@ -33,6 +36,10 @@ def find(page: Page) -> Iterator[Finding]:
         if len(arguments) == 2 and arguments[0] and _SIGN_IN.search(callee[0]):
             # After a literal user name, even a plain word is one.
             meanings = [Meaning.NEARBY, Meaning.PASSWORD]
+        elif callee[0].startswith(f"{_TAKES_KEY}(".encode()):
+            meanings = [Meaning.SECRET]
+        elif _SIGNS.match(callee[0]):
+            meanings = [Meaning.NOTHING, Meaning.SECRET, *meanings[2:]]
         elif len(arguments) > 1:
             meanings[0] = Meaning.NOTHING
         yield from filter(None, map(partial(judge, page), arguments, meanings))

@@ -43,6 +43,8 @@ def test_planted_secrets_go_and_their_look_alikes_stay(seed):
         ("a.py", 'link = f"/reset?token={token2}&password={hunter22}"'),
         ("a.js", "session({ secret: ['«otterpickle»', '«mapleheron»'], name: 'sid' })"),
         ("a.py", 'PASSWORDS = [\n    "«otter2pickle»",  # old\n    "«maple7heron»",\n]'),
+        ("a.js", "jwt.sign({ id: 1 }, '«Maple77Heron»'); app.use(cookieParser('«otterpickle»'))"),
+        ("a.py", 'jwt.encode(claims, "«shhhhh»", "HS256"); jwt.decode(token, key, "HS256")'),
         ("a.sh", "export DB_PASSWORD=«hunter22»; mysql -p«otterpickle» shop"),
         ("a.yaml", "password: «otterpickle»  # rotate\nsecretName: shop-tls"),
         ("a.toml", 'password =\N{NO-BREAK SPACE}"«otterpickle.»"'),
