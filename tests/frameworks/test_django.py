@@ -192,3 +192,23 @@ def test_a_pair_given_to_include_names_the_namespace(check_edges):
         "request",
         "test_listing>listing test_login>login",
     )
+
+
+def test_an_instance_may_be_a_view(check_entries):
+    check_entries(
+        """
+        #- site/settings.py
+        ROOT_URLCONF = "site.urls"
+        #- site/urls.py
+        from django.contrib.syndication.views import Feed
+        from django.urls import path
+        class Latest(Feed): ...
+        class Ping:
+            def __call__(self, request): ...
+        urlpatterns = [path("feed", Latest()), path("ping", Ping())]
+        """,
+        """
+        /feed -> Latest
+        /ping -> Ping.__call__
+        """,
+    )

@@ -111,6 +111,8 @@ class DjangoUrls(PythonFramework):
             yield from (((method,), handler.key) for method, handler in found.items() if handler)
             if not any(found.values()):
                 yield (), kind.key
+        elif source.call and (made := source.definition) and made.is_type:  # such as a feed
+            yield (), (self.find(made, "__call__") or made).key
         elif source.call:  # a decorator that is applied in place
             yield from self._handlers(source.argument(0)) if source.argument(0) else ()
         elif function := source.definition:
