@@ -148,6 +148,8 @@ class Builder:
     def literal(self, type_name: str, text: str, node: Node, holes: list[Ref] | None = None) -> Ref:
         if len(text) > LONGEST_LITERAL:
             return self.builtin(type_name)
+        if "." in text and all(map(str.isidentifier, parts := text.split("."))):
+            self.mentions.add(".".join(parts[-2:]))  # it may name a definition, with its home
         return self.emit(Literal(type_name, text, node.start_point[0] + 1, holes or None))
 
     def joined(self, type_name: str, left: Ref, right: Ref, node: Node) -> Ref:

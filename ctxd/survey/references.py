@@ -9,6 +9,7 @@ from ctxd.index.gaps import gap_notes
 from ctxd.index.snapshot import Snapshot
 from ctxd.languages.catalog import may_be_in_family
 from ctxd.resolve import Certainty, Definition, How, Reference, Resolver
+from ctxd.survey import strings
 from ctxd.survey.places import Place, gaps, place_of
 
 LONGEST_TEXT = 200  # characters of a line; a longer one is cut around the name
@@ -35,6 +36,10 @@ class References(Struct):
 
 def find_references(snapshot: Snapshot, resolver: Resolver, target: Definition) -> References:
     found = [*resolver.references(target), *_in_unparsed_files(snapshot, target)]
+    listed = {(reference.path, reference.line) for reference in found}
+    found += (r for r in strings.naming(snapshot, target) if (r.path, r.line) not in listed)
+    nearest = {path: n for n, path in enumerate(dict.fromkeys(r.path for r in found))}
+    found.sort(key=lambda reference: (nearest[reference.path], reference.line))
     sites = [_site(resolver, reference) for reference in found]
     missing = gaps(snapshot, resolver)
     missing += gap_notes(snapshot, ((site.path, site.line, site.line) for site in sites))

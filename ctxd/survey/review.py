@@ -11,7 +11,7 @@ from ctxd.frameworks.testing import is_test_case, is_test_code
 from ctxd.graph.reach import MOST_COST, OF_OWNER, Reach
 from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Definition, Link, Resolver
-from ctxd.survey import signatures
+from ctxd.survey import signatures, strings
 from ctxd.survey.changes import Change, ChangedFile
 from ctxd.survey.impact import LIKELY_COST
 from ctxd.survey.signatures import Difference, Version
@@ -100,7 +100,7 @@ def assess(snapshot: Snapshot, resolver: Resolver, files: list[ChangedFile]) -> 
         snapshot.check_cancelled()
         old, new = risk.change
         if old and (new is None or new.symbol.name != old.symbol.name):
-            risk.dangling = list(_dangling(resolver, old))
+            risk.dangling = [*_dangling(resolver, old), *_in_strings(resolver, old)]
         elif old and new:
             was, now = Version(old, risk.file.old_lines), Version(new, risk.file.new_lines)
             risk.signature = signatures.difference(was, now)
@@ -178,6 +178,12 @@ def _dangling(resolver: Resolver, removed: Definition) -> Iterator[Site]:
             yield Site(holder, line)
         elif is_unique:
             yield Site(holder, line, is_guess=True)
+
+
+def _in_strings(resolver: Resolver, removed: Definition) -> Iterator[Site]:
+    for found in strings.naming(resolver.sources, removed):
+        if file := resolver.evaluator.files.get(found.path):
+            yield Site(file.definition(file.holder(found.line)), found.line, is_guess=True)
 
 
 def _means(resolver: Resolver, link: Link, path: str, removed: Definition) -> bool:

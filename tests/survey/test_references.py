@@ -103,3 +103,14 @@ def test_the_list_says_when_indexing_is_not_over(open_project):
         snapshot.complete = False
         found = references(snapshot, "Cart.total")
     assert not found.complete and "still being indexed" in found.warnings[0]
+
+
+def test_strings_that_name_a_python_definition_are_listed(tree, cli):
+    tree.add(SHOP)
+    tree.write("settings.py", 'HOOKS = ["shop.api.invoice", "other.invoice", "invoice"]\n')
+    tree.write("mocks.py", 'from shop import api\npatch.object(\n    api, "invoice"\n)\n')
+    found = cli.json("refs", "invoice")["references"]
+    assert {(site["path"], site["line"], site["column"], site["link"]) for site in found} == {
+        ("settings.py", 1, 19, "name"),
+        ("mocks.py", 3, 10, "name"),
+    }

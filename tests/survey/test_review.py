@@ -217,3 +217,9 @@ def test_callers_left_behind_in_other_languages(git, tree, review, files, declar
     edit(tree, callee, "rate", "duty")
     rows = listed(review(), "Uses of removed names")
     assert rows[-1].startswith(f"`{caller}:2`") and "guess" not in rows[-1]
+
+
+def test_a_string_that_still_names_a_removed_function_is_shown(git, tree, review):
+    tree.write("config.py", 'ROUNDING = "tax.round_up"\n')
+    edit(tree, "tax.py", "def round_up", "def ceiling")
+    assert any("config.py:1" in row for row in listed(review(), "Uses of removed names"))
