@@ -10,7 +10,8 @@ from ctxd.frameworks.statements import AnyStatement
 from ctxd.languages import facts
 from ctxd.resolve import Definition
 from ctxd.resolve.core import mentions
-from ctxd.resolve.core.files import File, nearest_first
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.plugins import Plugin
 from ctxd.resolve.core.values import Object
 

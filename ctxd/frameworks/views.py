@@ -16,7 +16,8 @@ from ctxd.frameworks.statements import AnyStatement, Edge
 from ctxd.languages.facts import HOLE, INCLUDES
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Definition, Key
-from ctxd.resolve.core.files import File, folders_above, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import folders_above, join
 from ctxd.resolve.core.values import Declared, Values, partly, settled, union
 
 Variables = Mapping[str, Code | Values]

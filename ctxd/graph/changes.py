@@ -13,7 +13,7 @@ from ctxd.graph.lookups import Lookup, lookup
 from ctxd.index import names
 from ctxd.languages import facts
 from ctxd.model import Facts, Symbol
-from ctxd.resolve.core.files import folders_above
+from ctxd.resolve.core.paths import folders_above
 from ctxd.workspace.files import name_of, parent_of
 
 HASH_BYTES = 8

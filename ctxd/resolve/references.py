@@ -13,8 +13,9 @@ from ctxd.languages.catalog import may_be_in_family
 from ctxd.languages.templates.dialects import SHARED_SUFFIXES
 from ctxd.model import is_library
 from ctxd.resolve.core.evaluator import Evaluator
-from ctxd.resolve.core.files import Definition, Key, nearest_first
+from ctxd.resolve.core.files import Definition, Key
 from ctxd.resolve.core.links import How, Link
+from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.values import Foreign, Object
 
 Certainty = Literal["direct", "dispatch", "framework", "name"]

@@ -12,9 +12,10 @@ from ctxd.model import Sources
 from ctxd.resolve import libraries
 from ctxd.resolve.core import links, mentions
 from ctxd.resolve.core.evaluator import Evaluator
-from ctxd.resolve.core.files import Definition, File, Key, nearest_first
+from ctxd.resolve.core.files import Definition, File, Key
 from ctxd.resolve.core.links import Link, LinkCache
 from ctxd.resolve.core.mentions import Mention
+from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.plugins import Plugins
 from ctxd.resolve.core.values import Object
 from ctxd.resolve.guesses import guesses, library_guesses

@@ -7,7 +7,8 @@ from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.wiring import Attached, ProgramFramework
 from ctxd.resolve import Definition
-from ctxd.resolve.core.files import File, folders_above
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import folders_above
 
 _CONSTRAINTS = names(
     "Required StringLength MinLength MaxLength Length Range RegularExpression EmailAddress Phone "

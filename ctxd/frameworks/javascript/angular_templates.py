@@ -6,7 +6,8 @@ from ctxd.frameworks.framework import names
 from ctxd.frameworks.views import Views, nearest
 from ctxd.languages.facts import OWNER
 from ctxd.resolve import Definition
-from ctxd.resolve.core.files import File, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import join
 from ctxd.resolve.core.values import Declared, Object, Values
 
 

@@ -10,7 +10,8 @@ from ctxd.languages.catalog import may_be_in_family
 from ctxd.languages.facts import Member
 from ctxd.resolve import span_key
 from ctxd.resolve.core import mentions
-from ctxd.resolve.core.files import File, folders_above, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import folders_above, join
 
 _CHECKING = names("parse safeParse validate validateSync")
 _MAKING = names("createEnv cleanEnv")

@@ -14,7 +14,8 @@ from ctxd.frameworks.statements import ROOT, AnyStatement, Edge, Mount, Route, R
 from ctxd.languages import facts
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Key, span_key
-from ctxd.resolve.core.files import File, folders_above, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import folders_above, join
 
 SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs")
 MOST_OPTIONAL = 3  # segments of one route that are each tried with and without

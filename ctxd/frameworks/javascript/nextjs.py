@@ -10,7 +10,8 @@ from ctxd.frameworks.javascript.environment import settings_read
 from ctxd.frameworks.javascript.file_routes import SCRIPTS, FileRoutes
 from ctxd.frameworks.statements import AnyStatement, Edge, Entry, Hook
 from ctxd.languages.facts import DEFAULT_EXPORT, HOLE, Literal
-from ctxd.resolve.core.files import File, folders_above, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import folders_above, join
 
 _APP = ("app", "src/app")
 _PAGES = ("pages", "src/pages")

@@ -11,7 +11,8 @@ from ctxd.frameworks.javascript.file_routes import SCRIPTS, FileRoutes
 from ctxd.frameworks.statements import AnyStatement, Edge, Hook
 from ctxd.languages.facts import DEFAULT_EXPORT, Member
 from ctxd.resolve.core import mentions
-from ctxd.resolve.core.files import File, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import join
 
 _SERVER = ("server", "src/server")
 _PAGES = ("pages", "app/pages", "src/pages")

@@ -9,7 +9,8 @@ from ctxd.frameworks.framework import Framework
 from ctxd.languages.facts import DEFAULT_EXPORT
 from ctxd.languages.templates.scanning import pascal_case, stem_of
 from ctxd.resolve import Definition
-from ctxd.resolve.core.files import File, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import join
 from ctxd.resolve.core.values import Declared, Values
 
 _CONFIGS = ("nuxt.config.ts", "nuxt.config.js", "nuxt.config.mjs")

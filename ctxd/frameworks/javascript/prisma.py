@@ -9,7 +9,8 @@ from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import Framework, names
 from ctxd.frameworks.statements import Edge
 from ctxd.resolve import Key, span_key
-from ctxd.resolve.core.files import File, nearest_first
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import nearest_first
 
 _MODEL = re.compile(r"\s*(?:model|view)\s+(\w+)\s*\{")
 _EVERYDAY = names("create update delete count")

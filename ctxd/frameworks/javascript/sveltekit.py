@@ -7,7 +7,8 @@ from ctxd.frameworks.handlers import MIDDLEWARE, middleware
 from ctxd.frameworks.javascript.file_routes import FileRoutes
 from ctxd.frameworks.statements import AnyStatement, Edge, Hook
 from ctxd.resolve import Key
-from ctxd.resolve.core.files import File, folders_above, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import folders_above, join
 
 _ROUTES = ("src/routes",)
 _HOOKS = "src/hooks.server"

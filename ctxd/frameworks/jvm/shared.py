@@ -10,7 +10,8 @@ from ctxd.frameworks.settings import Settings
 from ctxd.frameworks.wiring import ProgramFramework
 from ctxd.languages.facts import HOLE
 from ctxd.resolve.core.evaluator import Evaluator
-from ctxd.resolve.core.files import File, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import join
 
 CONTROLLERS = names("Controller RestController")
 ADVICE = names("ControllerAdvice RestControllerAdvice")

@@ -13,7 +13,8 @@ from ctxd.frameworks.statements import ROOT, AnyStatement, Edge, Hook, Mount, Ro
 from ctxd.languages import facts
 from ctxd.languages.facts import HOLE
 from ctxd.resolve import Key
-from ctxd.resolve.core.files import File, nearest_first
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import nearest_first
 
 _VERBS = names("get post put patch delete options any match")
 # For each action of a resource: its methods, whether it is on one item, and the word after that.

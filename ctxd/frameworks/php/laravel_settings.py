@@ -9,7 +9,8 @@ from ctxd.languages import facts
 from ctxd.languages.facts import HOLE
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Key, span_key
-from ctxd.resolve.core.files import File, nearest_first
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import nearest_first
 
 _GETTERS = names("get string integer boolean array")
 

@@ -6,7 +6,8 @@ from ctxd.frameworks.python.shared import PythonFramework
 from ctxd.languages.facts import Literal, Ref
 from ctxd.resolve import Definition
 from ctxd.resolve.core.evaluator import Evaluator
-from ctxd.resolve.core.files import File, Table, nearest_first
+from ctxd.resolve.core.files import File, Table
+from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.values import Declared, Foreign, Object, Package, Value, Values, union
 
 QUERYSET = "QuerySet"

@@ -6,7 +6,8 @@ from ctxd.frameworks.framework import Framework, names
 from ctxd.frameworks.statements import Edge
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Definition
-from ctxd.resolve.core.files import File, folders_above, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import folders_above, join
 from ctxd.resolve.core.values import Foreign, Values, union
 
 

@@ -11,7 +11,8 @@ from ctxd.languages import facts
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Definition
 from ctxd.resolve.core import mentions
-from ctxd.resolve.core.files import File, nearest_first
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import nearest_first
 
 _WRITTEN = ("creation", "update")
 # For each method, the occasions that it may be.

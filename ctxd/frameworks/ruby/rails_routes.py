@@ -13,7 +13,8 @@ from ctxd.frameworks.inflection import plural, singular
 from ctxd.frameworks.ruby.shared import RAILS, RubyFramework, block_of, option, symbols
 from ctxd.frameworks.statements import ROOT, Mount, Route, Router
 from ctxd.languages import facts
-from ctxd.resolve.core.files import File, join
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import join
 
 DEEPEST = 24  # blocks, concerns and files inside one another
 

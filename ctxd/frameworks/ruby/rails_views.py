@@ -8,7 +8,8 @@ from ctxd.frameworks.ruby.rails_controllers import Controllers
 from ctxd.frameworks.ruby.shared import RAILS, symbols
 from ctxd.frameworks.views import Render, Views
 from ctxd.resolve import Definition
-from ctxd.resolve.core.files import File, join, nearest_first
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import join, nearest_first
 from ctxd.resolve.core.values import OTHERS, Declared, Values
 
 _RENDERS = names("render render_to_string")

@@ -7,7 +7,8 @@ from ctxd.frameworks.framework import Framework, names
 from ctxd.frameworks.inflection import camel, snake
 from ctxd.languages import facts
 from ctxd.resolve import Definition, Key, span_key
-from ctxd.resolve.core.files import File, nearest_first
+from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.values import Foreign, Object, Values, union
 from ctxd.resolve.modules.ruby import addresses
 from ctxd.resolve.rules.ruby import Ruby

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from ctxd.resolve.core.files import Definition, nearest_first
+from ctxd.resolve.core.files import Definition
 from ctxd.resolve.core.memo import Results
+from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.values import (
     OTHERS,
     THIS,

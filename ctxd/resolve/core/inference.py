@@ -15,10 +15,11 @@ from typing import TYPE_CHECKING
 from ctxd.languages import facts
 from ctxd.languages.paths import is_test
 from ctxd.resolve.core import mentions
-from ctxd.resolve.core.files import Definition, Table, nearest_first
+from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.matching import pairs
 from ctxd.resolve.core.memo import Results
 from ctxd.resolve.core.mentions import Mention
+from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.values import Declared, Object, Values, partly, settled, union
 
 if TYPE_CHECKING:

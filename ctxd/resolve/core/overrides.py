@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxd.resolve.core.files import Definition, nearest_first
+from ctxd.resolve.core.files import Definition
+from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.values import Object
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from ctxd.languages.facts import UNKNOWN
-from ctxd.resolve.core.files import Definition, File, Files, join, nearest_first
+from ctxd.resolve.core.files import Definition, File, Files
+from ctxd.resolve.core.paths import join, nearest_first
 from ctxd.resolve.core.values import Declared, Object, Package, Values
 from ctxd.resolve.modules.c_installed import InstalledHeaders
 from ctxd.resolve.modules.packages import PackageModules

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from ctxd.resolve.core.files import Definition, File, Files, join
+from ctxd.resolve.core.files import Definition, File, Files
+from ctxd.resolve.core.paths import join
 from ctxd.resolve.core.values import Declared, Package, Values
 
 MOST_PARSED = 6  # of the headers that seem to declare one name

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxd.model import is_library
-from ctxd.resolve.core.files import Files, folders_above, join
+from ctxd.resolve.core.files import Files
+from ctxd.resolve.core.paths import folders_above, join
 
 Toml = dict[str, Any]
 

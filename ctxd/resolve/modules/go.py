@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ctxd.model import is_library
-from ctxd.resolve.core.files import Definition, File, Files, folders_above, join
+from ctxd.resolve.core.files import Definition, File, Files
 from ctxd.resolve.core.modules import Modules, attached
+from ctxd.resolve.core.paths import folders_above, join
 from ctxd.resolve.core.values import Declared, Foreign, Package, Values
 
 _MODULE = re.compile(r'\s*module\s+"?([^\s"]+)')

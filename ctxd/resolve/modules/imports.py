@@ -2,8 +2,9 @@
 
 import re
 
-from ctxd.resolve.core.files import Definition, File, folders_above, join, nearest_first
+from ctxd.resolve.core.files import Definition, File
 from ctxd.resolve.core.modules import Modules, module_or_foreign
+from ctxd.resolve.core.paths import folders_above, join, nearest_first
 from ctxd.resolve.core.values import Declared, Object, Package, Values
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ctxd.languages.facts import COMPANION, UNKNOWN, Defined
-from ctxd.resolve.core.files import Definition, File, Files, folders_above, join, nearest_first
+from ctxd.resolve.core.files import Definition, File, Files
 from ctxd.resolve.core.modules import Modules
+from ctxd.resolve.core.paths import folders_above, join, nearest_first
 from ctxd.resolve.core.values import Declared, Foreign, Package, Values
 from ctxd.resolve.modules.jars import Jars
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ctxd.languages.facts import DEFAULT_EXPORT
-from ctxd.resolve.core.files import Definition, File, Files, folders_above, join
+from ctxd.resolve.core.files import Definition, File, Files
 from ctxd.resolve.core.modules import Modules, attached, module_or_foreign
+from ctxd.resolve.core.paths import folders_above, join
 from ctxd.resolve.core.values import Declared, Object, Values, partly
 from ctxd.resolve.modules.node_installed import InstalledPackages
 from ctxd.resolve.modules.node_manifests import (

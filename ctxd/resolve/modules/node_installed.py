@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from ctxd.model import is_library
-from ctxd.resolve.core.files import Definition, File, Files, folders_above, join
+from ctxd.resolve.core.files import Definition, File, Files
+from ctxd.resolve.core.paths import folders_above, join
 from ctxd.resolve.modules.node_manifests import (
     COMPILED,
     Json,

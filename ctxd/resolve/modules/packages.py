@@ -6,8 +6,9 @@ A language without packages, such as C or Ruby, has one whose name is "".
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ctxd.resolve.core.files import Definition, File, Files, folders_above, nearest_first
+from ctxd.resolve.core.files import Definition, File, Files
 from ctxd.resolve.core.modules import Modules, attached, module_or_foreign
+from ctxd.resolve.core.paths import folders_above, nearest_first
 from ctxd.resolve.core.values import Declared, Foreign, Object, Package, Values
 from ctxd.resolve.modules.jars import Jars
 

@@ -5,8 +5,9 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from ctxd.languages.facts import Import
-from ctxd.resolve.core.files import Definition, File, Files, folders_above, join, nearest_first
+from ctxd.resolve.core.files import Definition, File, Files
 from ctxd.resolve.core.modules import Modules
+from ctxd.resolve.core.paths import folders_above, join, nearest_first
 from ctxd.resolve.core.values import Foreign, Object, Package, Values
 
 _INIT = "__init__.py"

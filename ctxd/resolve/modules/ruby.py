@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ctxd.languages.paths import is_test
-from ctxd.resolve.core.files import Definition, File, Files, nearest_first
+from ctxd.resolve.core.files import Definition, File, Files
 from ctxd.resolve.core.modules import Modules, attached
+from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.values import Declared, Package, Values
 
 Address = tuple[str, ...]

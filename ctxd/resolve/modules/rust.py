@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ctxd.languages import facts
-from ctxd.resolve.core.files import Definition, File, Files, join, nearest_first
+from ctxd.resolve.core.files import Definition, File, Files
 from ctxd.resolve.core.modules import Modules, module_or_foreign
+from ctxd.resolve.core.paths import join, nearest_first
 from ctxd.resolve.core.values import Declared, Foreign, Object, Values
 from ctxd.resolve.modules.cargo import Cargo
 

@@ -13,8 +13,9 @@ from typing import ClassVar
 from ctxd.languages import facts
 from ctxd.languages.paths import is_test
 from ctxd.resolve.core.evaluator import Evaluator
-from ctxd.resolve.core.files import Definition, Table, nearest_first
+from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.memo import Results
+from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.values import OTHERS, Declared, Foreign, Object, Value, Values, partly
 from ctxd.resolve.rules.class_based import ClassBased
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from ctxd.languages import facts
-from ctxd.resolve.core.files import Definition, File, Table, folders_above, join, nearest_first
+from ctxd.resolve.core.files import Definition, File, Table
+from ctxd.resolve.core.paths import folders_above, join, nearest_first
 from ctxd.resolve.core.values import Declared, Foreign, Object, Values
 from ctxd.resolve.rules.c_sharp import CSharp
 from ctxd.resolve.rules.extensible import Written
