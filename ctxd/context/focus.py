@@ -2,6 +2,7 @@
 
 import re
 
+from ctxd.context.keys import KEYED_LANGUAGES, key_at
 from ctxd.context.request import FocusKind, Target
 from ctxd.errors import BadRequest, NotFound
 from ctxd.model import Symbol
@@ -28,6 +29,8 @@ def find_focus(resolver: Resolver, target: Target, kind: FocusKind = "function")
         return _class(resolver, target, around)
     if kind == "selection" or target.end_line:
         return stretch(around[0], "selection", line, max(line, _end(target, len(lines))))
+    if around[0].language in KEYED_LANGUAGES and (key := key_at(lines, line)):
+        return stretch(around[0], key.path, key.line, key.end_line)
     return _function(target, name, around)
 
 

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
+from ctxd.explain.anchors import Anchor
 from ctxd.explain.modes import DEFAULT_MODE, Modes, find_mode, first_match
 
 QUIET_TURNS = 2
@@ -46,6 +47,7 @@ class Turn(Struct):
     unsaved: bool = False
     cache_key: str = ""
     had_diff: bool = False
+    anchor: Anchor | None = None  # a whole change has none, nor has a turn that 0.1 stored
 
     @property
     def place(self) -> str:
@@ -83,7 +85,8 @@ class Conversation(Struct):
             return self._switch(change, now, "the mode is locked")
         if change is not wishes[0]:
             return self._switch(change, now, wishes[0].reason)
-        if quiet and change.trigger != "explicit":
+        is_asked_for = change.trigger == "explicit" or (change.trigger == "done" and not signals)
+        if quiet and not is_asked_for:
             return self._switch(change, now, f"the last switch was within {QUIET_TURNS} turns")
         return self._switch(change, now)
 

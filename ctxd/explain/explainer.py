@@ -17,10 +17,11 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec.structs import replace
 
-from ctxd import paths
+from ctxd import graph, paths
 from ctxd.config import Settings, UserConfig
-from ctxd.context import Capture, Depth, PackRequest, Recipe, find_target, has_stack_trace
-from ctxd.errors import CtxdError, NotFound, TooLarge
+from ctxd.context import Branch, Capture, Depth, PackRequest, Recipe, has_stack_trace
+from ctxd.errors import NotFound, TooLarge
+from ctxd.explain.anchors import Anchor, anchor_of, gone
 from ctxd.explain.answer import printable
 from ctxd.explain.cache import AnswerCache
 from ctxd.explain.conversation import Conversation, Turn
@@ -107,18 +108,13 @@ class Explainer:
         draft.feed(cached)
         return replace(draft.finish()[1], source="cache")
 
-    def last_subject(self, id: str, snapshot: Snapshot) -> tuple[str | None, str | None]:
-        """The last turn's target, or its base. A name is kept if it works, since lines move."""
+    def last_subject(self, id: str, snapshot: Snapshot) -> Anchor | Branch | None:
+        """What the last turn was about. None before the first."""
         if not (turns := self.conversations.get(id).turns):
-            return None, None
-        if not (last := turns[-1]).line:
-            return (f"./{last.path}", None) if last.path else (None, last.name)
-        by_name = f"{last.path}:{last.name}"
-        try:
-            find_target(snapshot, by_name)
-        except CtxdError:
-            return last.place, None
-        return by_name, None
+            return None
+        if (last := turns[-1]).anchor:
+            return last.anchor
+        return _anchor_by_name(snapshot, last) if last.path else Branch(last.name or None)
 
     def transcript(self, id: str, snapshot: Snapshot, asker: Asker) -> ConversationView:
         conversation = self.conversations.get(id)
@@ -166,6 +162,7 @@ class Explainer:
         else:
             explanation = subject.from_structure(mode, ask.depth)
         explanation.notices += self.registry.current().notices()
+        explanation.anchors = subject.anchors(explanation.pack) if ask.anchors else []
         return explanation
 
     def _ask_to_resume(self, conversation: Conversation, subject: Subject, ask: Ask) -> Explanation:
@@ -222,6 +219,14 @@ class Explainer:
         if not file.exists():
             file.write_text(uuid.uuid4().hex, "ascii")
         return file.read_text("ascii")
+
+
+def _anchor_by_name(snapshot: Snapshot, turn: Turn) -> Anchor:
+    """For a turn that 0.1 stored."""
+    found = graph.resolver(snapshot).find(turn.name, turn.path) if turn.name else []
+    if not found:
+        raise gone(turn.path, turn.name or "That code")
+    return anchor_of(snapshot, min(found, key=lambda d: abs(d.symbol.line - turn.line)))
 
 
 def _signals_in(question: str) -> set[str]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ctxd.context import Depth
 from ctxd.context.markdown import prose
+from ctxd.explain.anchors import Anchor
 from ctxd.explain.answer import Citation
 from ctxd.explain.chat import Message
 from ctxd.explain.conversation import Switch
@@ -36,6 +37,7 @@ class Ask(Struct, frozen=True, kw_only=True):
     model: ModelChoice = "configured"
     preview: bool = False
     fresh: bool = False
+    anchors: bool = False
 
 
 class Sent(Struct, rename="camel"):
@@ -57,6 +59,7 @@ class Failure(Struct):
 
 class Explanation(Struct, omit_defaults=True, kw_only=True):
     answer: str
+    subject: str  # what it is about, for a title
     mode: str
     pack: Pack
     structure: str
@@ -67,6 +70,8 @@ class Explanation(Struct, omit_defaults=True, kw_only=True):
     written: str = ""  # what a model wrote, whole or not
     reasoning: str = ""  # its <think> block, to be shown folded if at all
     unsaved: bool = False  # it quotes unsaved text, so it must not outlast its connection
+    anchor: Anchor | None = None  # the subject's
+    anchors: list[Anchor] = []  # of the definitions that the pack names, if they were asked for
     switch: Switch | None = None
     conversation: ConversationView | None = None
     sent: Sent | None = None

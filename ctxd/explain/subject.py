@@ -15,11 +15,13 @@ from ctxd.context import (
     Depth,
     PackRequest,
     Recipe,
+    Target,
     build_pack,
     find_focus,
 )
 from ctxd.errors import TooLarge
 from ctxd.explain import chat
+from ctxd.explain.anchors import Anchor, anchor_of
 from ctxd.explain.conversation import Conversation, Turn
 from ctxd.explain.draft import Asker
 from ctxd.explain.explanation import ClientModel, Explanation, Failure, ModelChoice, Sent
@@ -34,7 +36,7 @@ from ctxd.explain.prompt import (
 )
 from ctxd.explain.structure import Account
 from ctxd.index.snapshot import Snapshot
-from ctxd.model import Pack
+from ctxd.model import Metadata, Omitted, Pack, is_library
 from ctxd.redact import PLACEHOLDER
 from ctxd.resolve import Definition
 
@@ -62,19 +64,24 @@ def recipient_of(choice: ModelChoice, configured: Model | None) -> Recipient | N
 
 class Subject:
     def __init__(self, snapshot: Snapshot, request: PackRequest) -> None:
-        self.request = request
         self._snapshot = snapshot
         self._resolver = graph.resolver(snapshot)
         self._focus: Definition | None = None
+        self._anchor: Anchor | None = None
+        self.request = replace(request, target=self._meant(request))
         self.name = self._lasting_name = ""
-        match request.target:
+        match self.request.target:
             case Area(path):
-                self._place = path or ".", 0
+                self._place, self._anchor = (path or ".", 0), Anchor("area", path)
+                self._title = path or snapshot.root.name
             case Branch(base):
                 self._place, self._lasting_name = ("", 0), base or ""
+                self._title = f"The change since {base}" if base else "The branch's change"
             case target:
                 self._focus = focus = find_focus(self._resolver, target, request.focus)
-                self._place = snapshot.libraries.shown(focus.path), focus.symbol.line
+                self._anchor = anchor_of(snapshot, focus, target)
+                self._place = self._anchor.path, focus.symbol.line
+                self._title = _title(focus, self._anchor)
                 self.name = focus.symbol.name
                 # Even a name is unsaved text, and turns are written to disk.
                 if focus.path not in snapshot.unsaved:
@@ -120,10 +127,7 @@ class Subject:
         """The answered turns. A repeated question replaces the last, so the cache can answer."""
         recalled = (asker.recall(turn, self._snapshot) for turn in conversation.turns)
         turns = [turn for turn in recalled if turn.answer]
-        again = conversation.mode, self.request.question, *self._place
-        while (
-            turns and (turns[-1].mode, turns[-1].question, turns[-1].path, turns[-1].line) == again
-        ):
+        while turns and self._repeats(turns[-1], conversation.mode):
             turns.pop()
         return turns
 
@@ -138,13 +142,39 @@ class Subject:
             quoted=sorted(_paths(explanation.pack)),
             unsaved=explanation.unsaved,
             had_diff=_shows_diff(explanation.pack),
+            anchor=self._anchor and replace(self._anchor, name=self._lasting_name and self.name),
         )
+
+    def anchors(self, pack: Pack) -> list[Anchor]:
+        """For each definition of the project that the pack quotes or lists."""
+        places: list[Metadata | Omitted] = [*pack.omitted]
+        places += (item.metadata for item in pack.items if item.type in ("code", "place"))
+        lines = {(place.path, place.line) for place in places if place.line}
+        around = (self._resolver.enclosing(path, line) for path, line in sorted(lines))
+        found = dict.fromkeys(definition for each in around for definition in each[-2:])
+        return [anchor_of(self._snapshot, definition) for definition in found]
 
     def has_diff(self) -> bool:
         if isinstance(self.request.target, Area):
             return True  # a map cannot tell, and so ends no review
         unlimited = PackRequest(self.request.target, self.request.focus)
         return _shows_diff(build_pack(self._snapshot, unlimited, Recipe({"diff": 1})))
+
+    def _meant(self, request: PackRequest) -> Target | Area | Branch:
+        """A line that holds nothing, outside any definition, stands for its file."""
+        target = request.target
+        if not isinstance(target, Target) or target.end_line or request.focus != "function":
+            return target
+        is_loose = find_focus(self._resolver, target).symbol.kind == "block"
+        text = "".join(self._snapshot.lines(target.path)[target.line - 1 : target.line])
+        is_empty = is_loose and not text.strip(" \t{[") and not is_library(target.path)
+        return Area(target.path) if is_empty else target
+
+    def _repeats(self, turn: Turn, mode: str) -> bool:
+        was, now = turn.anchor, self._anchor
+        has_moved = bool(was and now and now.key and (was.path, was.key) == (now.path, now.key))
+        is_same = has_moved or (turn.path, turn.line) == self._place
+        return is_same and (turn.mode, turn.question) == (mode, self.request.question)
 
     def _fitted(self, recipe: Recipe, tokens: int, recipient: Recipient) -> Pack | None:
         # A pack that gains its history a moment later would miss the cache.
@@ -172,6 +202,8 @@ class Subject:
             structure = pack.items[0].content if pack.items[0].type == "map" else pack.text
         return Explanation(
             answer=structure,
+            subject=self._title,
+            anchor=self._anchor,
             mode=mode.name,
             pack=pack,
             structure=structure,
@@ -181,6 +213,13 @@ class Subject:
             notices=[],
             unsaved=not _paths(pack).isdisjoint(self._snapshot.unsaved),
         )
+
+
+def _title(focus: Definition, anchor: Anchor) -> str:
+    if anchor.name:
+        return focus.symbol.qualified_name
+    first, last = anchor.start_line, anchor.end_line
+    return f"Line {first}" if first == last else f"Lines {first}-{last}"
 
 
 def _context_of(pack: Pack, recipient: Recipient) -> str:

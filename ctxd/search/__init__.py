@@ -6,7 +6,7 @@ and the index holds only redacted text, so a secret that is in a file looks like
 
 from ctxd.search.engine import search
 from ctxd.search.priors import prior_of_path
-from ctxd.search.related import related, similar_names
+from ctxd.search.related import readers, related, similar_names
 from ctxd.search.request import Results, SearchRequest
 from ctxd.search.stream import Stream
 
@@ -15,6 +15,7 @@ __all__ = [
     "SearchRequest",
     "Stream",
     "prior_of_path",
+    "readers",
     "related",
     "search",
     "similar_names",

@@ -34,6 +34,24 @@ def related(
     return list(found.items())[:limit]
 
 
+def readers(snapshot: Snapshot, key: str, paths: tuple[str, ...] = ()) -> list[tuple[str, int]]:
+    """Lines of code that spell a setting's last name, those with most of its dotted path first."""
+    names = key.split(".")
+    parts = words(names[-1])
+    if not 0 < len(parts) <= MAX_WORDS:
+        return []
+    index = Filters(snapshot, SearchRequest(key, paths)).stored()
+    passages = index.passages(*index.matching([f"body: {quoted(' '.join(parts))}"], _CANDIDATES))
+    spelling = re.compile(rf"""["'`.:]{re.escape(names[-1])}(?![\w(-])""")
+    found: dict[tuple[str, int], int] = {}
+    for passage in [p for p in passages if p.language in CODE][: 2 * _MAX_READ]:
+        lines = snapshot.lines(passage.path)[passage.start_line - 1 : passage.end_line]
+        for number, line in enumerate(lines, passage.start_line):
+            if spelling.search(line):
+                found[passage.path, number] = sum(name in line for name in names)
+    return sorted(found, key=lambda place: -found[place])
+
+
 def similar_names(snapshot: Snapshot, name: str) -> list[str]:
     """Names of definitions that a misspelt or half-typed name may stand for."""
     indexes = PassageIndexes([Filters(snapshot, SearchRequest(name)).stored()])

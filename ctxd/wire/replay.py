@@ -8,7 +8,7 @@ _READ_ONLY = frozenset(
     f"ctxd/{name}"
     for names in (
         ("context", "explain", "references", "search", "chat", "modes"),
-        ("impact", "path", "map"),
+        ("impact", "path", "map", "locate"),
         ("status", "ready", "files", "doctor"),
         ("query", "searchCapture", "resume", "memory", "stats"),
     )

@@ -76,7 +76,7 @@ def test_a_lock_holds_until_the_user_moves_it(talk):
 
 
 def test_a_mode_ends_with_its_task(talk):
-    talk.mode = "debug"
+    turn(talk, chosen="debug")
     assert turn(talk, "I doubt that fixed it") == "debug"
     assert turn(talk, "Thanks, that fixed it!") == "explain"
     assert talk.switches[-1].trigger == "done"

@@ -263,7 +263,7 @@ def test_concurrent_conversations_never_affect_each_other_and_never_flap(engine,
                 quiet_until = number + QUIET_TURNS
             if turn.switch and not turn.switch.suppressed:
                 assert not turn.view.locked
-                if turn.switch.trigger != "explicit":
+                if turn.switch.trigger not in ("explicit", "done"):
                     automatic += 1
                     assert number >= quiet_until
                 quiet_until = number + 1 + QUIET_TURNS

@@ -8,6 +8,7 @@ from ctxd.context import shapes
 from ctxd.context.body import Body
 from ctxd.context.entries import Entry, Section, Worth, at_most
 from ctxd.context.focus import contains, stretch
+from ctxd.context.keys import KEYED_LANGUAGES, key_at
 from ctxd.context.links import Caller
 from ctxd.context.quoting import (
     callee_entry,
@@ -169,6 +170,20 @@ def _mentions(scene: Scene) -> Iterator[Entry]:
             )
 
 
+def _readers(scene: Scene) -> Iterator[Entry]:
+    """Code that spells a key of JSON or YAML."""
+    focus = scene.focus
+    is_keyed = focus.language in KEYED_LANGUAGES
+    if is_keyed and (key := key_at(scene.snapshot.lines(focus.path), focus.symbol.line)):
+        found = search.readers(scene.snapshot, key.path, scene.request.paths)
+        for path, line in found[: scene.limit("related")]:
+            holder = scene.resolver.enclosing(path, line)[-1]
+            if scene.is_new(holder):
+                entry = site_entry(scene, holder, "related", "a guess by name: may read it", line)
+                entry.metadata.link = "name"
+                yield entry
+
+
 _SORTS = (
     _holders,
     _overridden,
@@ -178,6 +193,7 @@ _SORTS = (
     _bases,
     _references,
     _mentions,
+    _readers,
     _guesses,
     _behind_wrappers,
 )

@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from ctxd.context.markdown import code_span
 from ctxd.daemon.answer_files import AnswerFiles
 from ctxd.daemon.methods import Request, Session, method
 from ctxd.daemon.methods.explain import ExplainParams, explain
@@ -19,7 +20,7 @@ def explain_to_file(request: Request, params: ExplainParams) -> str:
         request.session.inform(f"ctxd is preparing an answer with {model.name}.")
     explanation = explain(request, replace(params, wait_for_history=True))
     request.check_cancelled()
-    title = f"{explanation.mode} {explanation.pack.items[0].metadata.name}"
+    title = f"{explanation.mode} {explanation.subject}"
     return str(request.session.state(_answer_files).write(title, _page(explanation)))
 
 
@@ -31,7 +32,10 @@ def _answer_files(session: Session) -> AnswerFiles:
 
 def _page(explanation: Explanation) -> str:
     """Editors show it as source, where `path:line` reads better than a link and `gF` follows it."""
-    return replace(explanation, written=_CITATION.sub(_as_code, explanation.written)).page()
+    page = replace(explanation, written=_CITATION.sub(_as_code, explanation.written)).page()
+    # The structure names the subject, but a model's answer comes before it.
+    title = f"{code_span(explanation.subject)} · {explanation.mode}\n\n"
+    return title + page if explanation.written else page
 
 
 def _as_code(link: re.Match[str]) -> str:

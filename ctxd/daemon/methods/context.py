@@ -94,12 +94,14 @@ def _is_known(snapshot: Snapshot, target: str) -> bool:
     return True
 
 
-def pack_request(request: Request, snapshot: Snapshot, params: ContextParams) -> PackRequest:
+def pack_request(
+    request: Request, snapshot: Snapshot, params: ContextParams, known: Target | Area | None = None
+) -> PackRequest:
     if params.paths:
         for glob in Globs(params.paths).unmatched(request.project.index.files()):
             request.session.warn(f"The glob {glob!r} matches no indexed file.")
     return PackRequest(
-        _target(request, snapshot, params),
+        known or _target(request, snapshot, params),
         params.focus or "function",
         params.max_chars,
         params.context_mode or "auto",

@@ -1,27 +1,29 @@
 """Explanations. docs/json-rpc-explain.md describes the shapes."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Literal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ctxd.context import has_stack_trace
+from ctxd import graph
+from ctxd.context import Area, Branch, Target, find_focus, has_stack_trace
 from ctxd.daemon.methods import Params, Request, Session, method
 from ctxd.daemon.methods.context import ContextParams, pack_request, snapshot_for
 from ctxd.errors import NotFound
 from ctxd.explain import chat
+from ctxd.explain.anchors import Anchor, follow
 from ctxd.explain.draft import Asker, Draft
 from ctxd.explain.explanation import Ask, ClientModel, Explanation, ModelChoice
 from ctxd.index.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from ctxd.explain.explainer import Explainer
 
 Language = Annotated[str, Meta(max_length=60, pattern=r"^[^\n]*$")]
 
 
 class ExplainParams(ContextParams, kw_only=True):
+    anchor: Anchor | None = None
+    anchors: bool = False
     conversation: str | None = None
     language: Language = ""
     locale: Language = ""
@@ -63,30 +65,75 @@ def _begin(request: Request, params: ExplainParams) -> Explanation | Draft:
         model=params.model,
         preview=params.preview,
         fresh=params.fresh,
+        anchors=params.anchors,
     )
+    subject = params.anchor or _going_on(request, params)
+    if isinstance(subject, Anchor):
+        with _followed(request, subject) as (snapshot, target):
+            wanted = pack_request(request, snapshot, replace(params, focus=None), target)
+            begun = explainer.begin(snapshot, wanted, ask, asker_of(request))
+            told = begun.explanation if isinstance(begun, Draft) else begun
+            told.notices += _moves(subject, told.anchor)
+            return begun
+    if subject:
+        params = replace(params, base=subject.base or "")
     with snapshot_for(request, params) as snapshot:
-        if params.conversation and not (params.target or params.text_document):
-            params = _going_on(explainer, snapshot, params.conversation, params)
         return explainer.begin(
             snapshot, pack_request(request, snapshot, params), ask, asker_of(request)
         )
 
 
-def _going_on(
-    explainer: "Explainer", snapshot: Snapshot, conversation: str, params: ExplainParams
-) -> ExplainParams:
+def _going_on(request: Request, params: ExplainParams) -> Anchor | Branch | None:
     """A follow-up is about what the last turn was about."""
+    if not params.conversation or params.target or params.text_document or params.base is not None:
+        return None
+    may_begin_here = params.mode == "review" or has_stack_trace(params.question or "")
     try:
-        target, base = explainer.last_subject(conversation, snapshot)
+        request.project.explainer.conversations.get(params.conversation)
     except NotFound:
-        if (
-            params.mode == "review"
-            or params.base is not None
-            or has_stack_trace(params.question or "")
-        ):
-            return params  # it begins here
+        if may_begin_here:
+            return None
         raise
-    return replace(params, target=target, base=base) if params.base is None else params
+    with request.snapshot() as snapshot:
+        return request.project.explainer.last_subject(params.conversation, snapshot)
+
+
+@contextmanager
+def _followed(request: Request, anchor: Anchor) -> Iterator[tuple[Snapshot, Target | Area]]:
+    with request.snapshot() as snapshot:
+        target = None
+        with suppress(NotFound):
+            target = follow(snapshot, anchor)
+        if target:
+            yield snapshot, target
+            return
+    request.wait_for_index(current=True)  # its file may have been renamed a moment ago
+    with request.snapshot() as snapshot:
+        yield snapshot, follow(snapshot, anchor)
+
+
+def _moves(was: Anchor, now: Anchor | None) -> list[str]:
+    if now and was.name and was.name != now.name:
+        return [f"{was.name} is now named {now.name}."]
+    if now and was.path != now.path:
+        return [f"{now.name} is no longer in {was.path}. This is the same code in {now.path}."]
+    return []
+
+
+class LocateParams(Params, kw_only=True):
+    anchor: Anchor
+    line: int | None = None
+
+
+@method("ctxd/locate", LocateParams)
+def locate(request: Request, params: LocateParams) -> dict[str, str | int]:
+    with _followed(request, params.anchor) as (snapshot, target):
+        if isinstance(target, Area):
+            return {"path": target.path, "line": 0}
+        symbol = find_focus(graph.resolver(snapshot), target).symbol
+        line = target.line + (params.line - params.anchor.line if params.line else 0)
+        path = snapshot.libraries.shown(target.path)
+        return {"path": path, "line": max(symbol.start_line, min(line, symbol.end_line))}
 
 
 def _stream(

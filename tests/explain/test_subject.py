@@ -1,0 +1,106 @@
+"""A conversation, a link and a node keep to their code, wherever edits take it."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.explain.shop import SHOP, edit
+from tests.support import RpcError
+
+DRAFT = "def draft(order):\n    return order.net\n"
+OTHER = "def other():\n    return 1\n\n\n\n"
+SETTINGS = '{\n  "db": {\n    "poolSize": 5\n  },\n  "debug": true\n}\n'
+
+
+@pytest.fixture
+def editor(tree, lsp):
+    tree.add(SHOP)
+    client = lsp()
+    client.settle()
+    return client
+
+
+def ask(editor, **params):
+    return editor.request("ctxd/explain", {"conversation": "c"} | params)
+
+
+def place(answer):
+    return answer["subject"], answer["anchor"]["path"], answer["anchor"].get("line")
+
+
+def test_an_unsaved_function_is_followed_until_it_is_gone(editor, tree):
+    editor.open("shop/new.py", DRAFT)
+    first = ask(editor, **tree.at("shop/new.py", 2))
+    editor.change("shop/new.py", OTHER + DRAFT.replace("net", "gross"))
+    assert place(ask(editor, question="And?")) == ("draft", "shop/new.py", 6)
+    assert place(ask(editor, anchor=first["anchor"], conversation=None))[::2] == ("draft", 6)
+    editor.change("shop/new.py", OTHER)
+    with pytest.raises(RpcError, match="draft is no longer in shop/new"):
+        ask(editor, anchor=first["anchor"])
+    with pytest.raises(RpcError, match="no longer in shop/new"):
+        ask(editor)
+
+
+def test_renames_are_followed_and_told_but_a_twin_is_not_taken(editor, tree):
+    ask(editor, target="rate")
+    (tree.root / "shop/tax.py").rename(tree.root / "shop/vat.py")
+    moved = ask(editor)
+    assert place(moved) == ("rate", "shop/vat.py", 6)
+    assert "no longer in shop/tax.py" in moved["notices"][0]
+    edit(tree, "shop/vat.py", "def rate", "def share")
+    assert ask(editor)["notices"] == ["rate is now named share."]
+
+    editor.open("shop/twins.py", DRAFT + DRAFT.replace("draft", "twin"))
+    ask(editor, **tree.at("shop/twins.py", 1))
+    editor.change("shop/twins.py", DRAFT.replace("draft", "twin"))
+    with pytest.raises(RpcError, match="no longer"):
+        ask(editor)
+
+
+def test_a_link_and_a_selection_move_with_their_lines(editor, tree):
+    lines = {"start": {"line": 13, "character": 0}, "end": {"line": 16, "character": 0}}
+    document = {"uri": tree.uri("shop/cart.py")}
+    assert ask(editor, textDocument=document, range=lines)["subject"] == "Lines 14-16"
+    anchors = ask(editor, target="Cart.total", anchors=True, conversation=None)["anchors"]
+    rate = next(anchor for anchor in anchors if anchor.get("name") == "rate")
+    for path in "shop/cart.py", "shop/tax.py":
+        editor.open(path, OTHER + (tree.root / path).read_text().replace("> 100", "> 99"))
+    assert ask(editor)["subject"] == "Lines 19-21"
+    moved = editor.request("ctxd/locate", {"anchor": rate, "line": 9})
+    assert moved == {"path": "shop/tax.py", "line": 14}
+
+
+def test_a_blank_line_between_functions_means_the_file(editor, tree):
+    assert ask(editor, **tree.at("shop/api.py", 10))["subject"] == "shop/api.py"
+    assert ask(editor)["subject"] == "shop/api.py"
+    assert ask(editor, **tree.at("shop/tax.py", 3))["subject"] == "RATES"
+    assert ask(editor, target=str(tree.root))["subject"] == tree.root.name
+    assert ask(editor)["subject"] == tree.root.name
+
+
+def test_a_key_is_named_by_its_path(editor, tree):
+    tree.write("shop/db.py", 'def connect(settings):\n    return settings["db"]["poolSize"]\n')
+    tree.write("settings.json", SETTINGS)
+    tree.write("ci.yml", "jobs:\n  steps:\n  - run: |\n      echo: no\n    name: Test\n")
+    editor.settle()
+    assert ask(editor, **tree.at("ci.yml", 4))["subject"] == "jobs.steps.run"
+    assert ask(editor, **tree.at("ci.yml", 5))["subject"] == "jobs.steps.name"
+    assert ask(editor, **tree.at("settings.json", 1))["subject"] == "settings.json"
+    assert ask(editor, **tree.at("settings.json", 4))["subject"] == "db"
+    answer = ask(editor, **tree.at("settings.json", 3))
+    assert answer["subject"] == "db.poolSize"
+    assert "`connect` at `shop/db.py" in answer["structure"]
+    editor.open("settings.json", "\n\n" + SETTINGS.replace("5", "6"))
+    assert place(ask(editor)) == ("db.poolSize", "settings.json", 5)
+
+
+def test_a_conversation_stored_without_anchors_goes_on(editor, tree, ctxd_home):
+    ask(editor, target="Cart.total")
+    with closing(sqlite3.connect(next(ctxd_home.rglob("conversations.db")))) as db, db:
+        stored = json.loads(db.execute("SELECT json FROM conversations").fetchone()[0])
+        del stored["turns"][0]["anchor"]
+        db.execute("UPDATE conversations SET json = ?", [json.dumps(stored).encode()])
+    edit(tree, "shop/cart.py", "class Cart", OTHER + "class Cart")
+    assert place(ask(editor)) == ("Cart.total", "shop/cart.py", 13)
