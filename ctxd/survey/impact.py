@@ -31,6 +31,7 @@ class Test(Struct):
     line: int
     name: str
     through: list[str]  # the definitions between it and the change
+    link: Certainty  # the weakest on its way
 
 
 class Unfollowed(Struct):
@@ -131,7 +132,7 @@ def _caller(step: Step) -> Caller:
 
 def _test(step: Step) -> Test:
     test, through = step.definition, [name_of(hop.definition) for hop in step.way()[1:-1]]
-    return Test(test.path, test.symbol.line, test.symbol.qualified_name, through)
+    return Test(test.path, test.symbol.line, test.symbol.qualified_name, through, step.weakest)
 
 
 def _rows(impact: Impact) -> Iterator[str]:
@@ -150,7 +151,9 @@ def _rows(impact: Impact) -> Iterator[str]:
             " `all` lists them and their entry points."
         )
     tests = [
-        f"{t.path}:{t.line} {t.name}" + (f", by {t.through[0]}" if t.through else "")
+        f"{t.path}:{t.line} {t.name}"
+        + (f", by {t.through[0]}" if t.through else "")
+        + (_DOUBTS["name"] if t.link == "name" else "")
         for t in impact.tests
     ]
     yield from _section("Tests, likeliest first", tests)

@@ -160,3 +160,8 @@ def test_taking_the_type_of_a_value_does_not_run_it(tree, cli):
         "export function page() { return client<Api>() }\n",
     )
     assert "No way from page to save" in cli("path", "page", "save").stdout
+
+
+def test_a_test_that_only_shares_a_name_is_marked(git, cli, tree):
+    tree.write("tests/test_other.py", "def test_other(unknown): unknown.charge(1)\n")
+    assert "test_other (a guess by name)" in impact(cli, "Card.charge", "--all")["text"]
