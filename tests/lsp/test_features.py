@@ -213,7 +213,7 @@ def test_a_models_answer_stands_above_the_structure_and_so_does_its_failure(
         model.fail(401)
         failed = answer_file(client, tree.at("shop/tax.py", 4)).read_text(encoding="utf-8")
 
-    assert answered.startswith("It adds the tax of `shop/tax.py:4`.\n\n---\n\n# `total`")
+    assert answered.startswith("`total` · explain\n\nIt adds the tax of `shop/tax.py:4`.\n\n---")
     assert "api_key_env" in failed.partition("# `rate`")[0]
 
 
