@@ -76,7 +76,7 @@ class Branch(Struct, frozen=True):
     base: str | None = None  # by default the branch's upstream, or the main branch
 
 
-class Capture(Struct, frozen=True):
+class CapturedText(Struct, frozen=True):
     """Output that the user kept, such as a failed test run, or an excerpt of it."""
 
     name: str
@@ -90,5 +90,5 @@ class PackRequest(Struct, frozen=True):
     context_mode: ContextMode = "auto"
     paths: tuple[str, ...] = ()  # globs that all but the focus must match
     question: str = ""  # searched for a stack trace, and never quoted
-    captures: tuple[Capture, ...] = ()
+    captures: tuple[CapturedText, ...] = ()
     wait_for_history: bool = False  # for a client that will not ask again, such as a command

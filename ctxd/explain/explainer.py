@@ -19,7 +19,7 @@ from msgspec.structs import replace
 
 from ctxd import graph, paths
 from ctxd.config import Settings, UserConfig
-from ctxd.context import Branch, Capture, Depth, PackRequest, Recipe, has_stack_trace
+from ctxd.context import Branch, CapturedText, Depth, PackRequest, Recipe, has_stack_trace
 from ctxd.errors import NotFound, TooLarge
 from ctxd.explain.anchors import Anchor, anchor_of, gone
 from ctxd.explain.answer import printable
@@ -146,7 +146,9 @@ class Explainer:
     ) -> Explanation:
         mode = conversation.modes[conversation.mode]
         if "captures" in mode.shares and (text := self._memory().recent_captures(subject.name)):
-            subject.request = replace(subject.request, captures=(Capture("recent output", text),))
+            subject.request = replace(
+                subject.request, captures=(CapturedText("recent output", text),)
+            )
         if recipient := recipient_of(ask.model, user.model):
             style = Style(
                 ask.depth,

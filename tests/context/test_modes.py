@@ -1,6 +1,6 @@
 import pytest
 
-from ctxd.context import Capture, has_stack_trace
+from ctxd.context import CapturedText, has_stack_trace
 from ctxd.traces.frames import read_frames
 from tests.context.reading import names, section
 
@@ -104,14 +104,14 @@ def test_debug_shows_what_raises_and_only_the_callers_that_catch(shop):
 def test_a_capture_is_redacted_cut_and_searched_for_a_trace(shop):
     secret = "s3cr3t" + "Pa55"
     log = f"connecting to postgres://app:{secret}@db/shop\n{PYTHON_TRACE}" + "noise\n" * 500
-    pack = shop("Cart.total", mode="debug", captures=(Capture("pytest", log),))
+    pack = shop("Cart.total", mode="debug", captures=(CapturedText("pytest", log),))
     assert secret not in repr(pack)
     assert "postgres://app:[REDACTED]@db" in pack.text and "(lines " in section(pack, "Captured")
     assert frames(pack)[0] == ("rate", 9)
 
 
 def test_a_mode_without_a_source_does_not_draw_on_it(shop):
-    pack = shop("Cart.total", question=PYTHON_TRACE, captures=(Capture("log", "noise"),))
+    pack = shop("Cart.total", question=PYTHON_TRACE, captures=(CapturedText("log", "noise"),))
     assert frames(pack) == [] and "noise" not in pack.text
 
 
