@@ -97,8 +97,12 @@ def _narrowed(result: Json, paths: Sequence[str]) -> Json:
     return result | {"references": kept, "warnings": result["warnings"] + notes, "complete": whole}
 
 
-def search_text(result: Json) -> str:
-    hits = [f"{place_of(item['metadata'])}\n{item['content']}" for item in result["items"]]
+def search_text(result: Json, *, numbered: bool = False) -> str:
+    def quoted(item: Json) -> str:
+        lines = zip(item["metadata"]["lines"], item["content"].split("\n"), strict=True)
+        return "\n".join(f"{number}: {line}" if numbered else line for number, line in lines)
+
+    hits = [f"{place_of(item['metadata'])}\n{quoted(item)}" for item in result["items"]]
     return "\n\n".join([*(hits or ["Nothing matches. Try other words."]), *result["warnings"]])
 
 

@@ -140,19 +140,23 @@ class Tools:
 
     async def search(
         self,
-        query: Annotated[str, Field(description="Words or names; no operators")],
+        query: Annotated[str, Field(description="Words plus likely identifiers, or a bug report")],
+        exact: Literal["", "literal", "regex"] = "",
         capture: CaptureId = "",
         paths: Paths = (),
-        limit: Annotated[int, Field(ge=1, le=50)] = 5,
+        limit: Annotated[int, Field(ge=0, le=200)] = 0,
         context_mode: ContextMode = "auto",
     ) -> str:
-        """The project's best-matching definitions, or a capture's records. Beats grep when you do
-        not know the name."""
-        params = {"query": query, "limit": limit}
+        """The best 5 definitions, or a capture's records. With exact: grep's lines, by function."""
+        if capture and exact:
+            raise ToolError("`exact` does not apply to a capture. Use `query`, with LIKE.")
         if capture:
-            return await self._backend.text("ctxd/searchCapture", {"capture": capture, **params})
-        params |= {"paths": paths or None, "contextMode": context_mode}
-        return bounded(search_text(await self._backend.ask("ctxd/search", params)), _MAX_PACK_CHARS)
+            asked = {"capture": capture, "query": query, "limit": limit or 5}
+            return await self._backend.text("ctxd/searchCapture", asked)
+        params: Json = {"query": query, "exact": exact or None, "paths": paths or None}
+        params |= {"limit": limit or (None if exact else 5), "contextMode": context_mode}
+        result = await self._backend.ask("ctxd/search", params)
+        return bounded(search_text(result, numbered=bool(exact)), _MAX_PACK_CHARS)
 
     async def capture(
         self,

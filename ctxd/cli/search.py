@@ -1,6 +1,7 @@
 """`ctxd search`."""
 
 import json
+import sys
 from pathlib import Path
 
 from ctxd.cli import terminal
@@ -11,11 +12,14 @@ from ctxd.client import Json
 
 @command(
     "search",
-    arg("query", metavar="QUERY", nargs="+", help="words, a name or a piece of a message"),
+    arg("query", metavar="QUERY", nargs="+", help="words, a name or a message; - reads a report"),
+    arg("-F", "--literal", action="store_true", help="list the lines that hold this very text"),
+    arg("-E", "--regex", action="store_true", help="list the lines that match this RE2 pattern"),
+    arg("-i", "--ignore-case", action="store_true", help="with --literal or --regex"),
     arg("--path", metavar="GLOB", action="append", help="search only these files"),
     arg("--language", metavar="NAME", action="append", help="such as python or markdown"),
     arg("--kind", action="append", help="such as function, class, constant or section"),
-    arg("--limit", metavar="N", type=positive, help="how many results (default: 5)"),
+    arg("--limit", metavar="N", type=positive, help="how many results (default: 5, or 100 lines)"),
     arg("--max-chars", metavar="N", type=positive, help="length of a snippet (default: 256)"),
     arg(
         "--context-mode",
@@ -29,16 +33,22 @@ from ctxd.client import Json
     examples=[
         'ctxd search "retry a failed payment"',
         "ctxd search loadInvoice --kind function --path 'src/**'",
+        "ctxd search - < bug-report.txt",
+        "ctxd search --regex 'timeout *= *[0-9]+'",
         "ctxd search TODO --context-mode stream > todo.jsonl",
     ],
 )
 def search(args: Args) -> None:
-    """Find a definition by what it does, by its name or by a message in it."""
+    """Find a definition by what it does, by its name or by a report; or exact text."""
     if args.capture is not None:
         _search_capture(args)
         return
+    if args.literal and args.regex:
+        raise UsageError("give either --literal or --regex")
     params = {
-        "query": " ".join(args.query),
+        "query": _query(args),
+        "exact": "literal" if args.literal else "regex" if args.regex else None,
+        "ignoreCase": args.ignore_case,
         "paths": args.path,
         "languages": args.language,
         "kinds": args.kind,
@@ -61,11 +71,20 @@ def search(args: Args) -> None:
         terminal.note("Nothing matches.")
 
 
+def _query(args: Args) -> str:
+    if args.query != ["-"]:
+        return " ".join(args.query)
+    from ctxd.workspace.text import decode
+
+    return decode(sys.stdin.buffer.read())
+
+
 def _search_capture(args: Args) -> None:
-    for option in ("path", "language", "kind", "max_chars", "context_mode", "preset", "why"):
+    filters = ("path", "language", "kind", "literal", "regex")
+    for option in (*filters, "max_chars", "context_mode", "preset", "why"):
         if getattr(args, option):
             raise UsageError(f"--{option.replace('_', '-')} does not apply to a capture")
-    params = {"capture": args.capture, "query": " ".join(args.query), "limit": args.limit}
+    params = {"capture": args.capture, "query": _query(args), "limit": args.limit}
     with connect(args, wait=False) as client:
         result = client.request("ctxd/searchCapture", params)
     if args.json:

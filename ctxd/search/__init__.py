@@ -8,12 +8,13 @@ from ctxd.search.engine import search
 from ctxd.search.priors import prior_of_path
 from ctxd.search.related import readers, related, similar_names
 from ctxd.search.request import Results, SearchRequest
-from ctxd.search.stream import Stream
+from ctxd.search.stream import Stream, every_match
 
 __all__ = [
     "Results",
     "SearchRequest",
     "Stream",
+    "every_match",
     "prior_of_path",
     "readers",
     "related",

@@ -5,6 +5,7 @@ file, the search runs again with the file indexed afresh in memory, as unsaved t
 """
 
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec import structs
 
@@ -12,14 +13,15 @@ from ctxd.config import MAX_RESULTS, Settings
 from ctxd.errors import BadRequest, TooLarge
 from ctxd.index.snapshot import Snapshot, nothing_in_scope
 from ctxd.model import Item
-from ctxd.search import snippets
+from ctxd.search import clues, exact, snippets
 from ctxd.search.bm25 import Bm25, tuned
+from ctxd.search.candidates import Match
 from ctxd.search.filters import Filters
 from ctxd.search.passage_index import Passage, PassageIndexes
-from ctxd.search.query import MAX_WORDS, Query, parse
+from ctxd.search.query import Query, parse
 from ctxd.search.ranking import rank
 from ctxd.search.request import MatchMetadata, Results, Score, SearchRequest
-from ctxd.search.scoring import Match
+from ctxd.search.retrieval import retrieve
 from ctxd.search.snippets import Highlighter, Snippet
 
 MAX_FULL_CHARS = 1_000_000
@@ -28,24 +30,26 @@ _ATTEMPTS = 4
 
 def search(snapshot: Snapshot, settings: Settings, request: SearchRequest) -> Results:
     defaults = settings.project.snippets
-    limit = defaults.top_k if request.limit is None else request.limit
+    usual = exact.USUAL_LIMIT if request.exact else defaults.top_k
+    limit = usual if request.limit is None else request.limit
     if not 1 <= limit <= MAX_RESULTS:
         raise BadRequest(
             f"A limit of {limit} is not between 1 and {MAX_RESULTS:,}.",
             "The context mode `stream` gives every match.",
         )
-    query, filters = parse(request.query), Filters(snapshot, request)
-    bm25 = tuned(settings.project.ranking, request.ranking)
-    matches, is_settled = _current_matches(snapshot, query, bm25, filters, limit)
-    room = request.max_chars or defaults.max_chars
-    items = [_item(snapshot, match, request, room) for match in matches]
+    filters, room = Filters(snapshot, request), request.max_chars or defaults.max_chars
+    if request.exact:
+        items, notes = _exact_items(snapshot, request, filters, limit, room)
+        is_settled = True
+    else:
+        bm25 = tuned(settings.project.ranking, request.ranking)
+        matches, is_settled = _current_matches(snapshot, parse(request.query), bm25, filters, limit)
+        items, notes = [_item(snapshot, match, request, room) for match in matches], []
     if request.context_mode == "full":
         _check_size(items)
-    warnings = filters.warnings + snapshot.encoding_notes(m.passage.path for m in matches)
+    warnings = filters.warnings + notes + snapshot.encoding_notes(i.metadata.path for i in items)
     if snapshot.is_empty:
         warnings.append(str(nothing_in_scope()))
-    if len(query.words) > MAX_WORDS:
-        warnings.append(f"Only the query's first {MAX_WORDS} words were searched for.")
     return Results(items, snapshot.complete and is_settled, warnings)
 
 
@@ -67,18 +71,24 @@ def item_of(passage: Passage, snippet: Snippet, marks: Highlighter, why: str) ->
     return Item("code", "match", snippet.text, metadata)
 
 
+def _exact_items(
+    snapshot: Snapshot, request: SearchRequest, filters: Filters, limit: int, room: int
+) -> tuple[list[Item], list[str]]:
+    matcher = exact.Matcher(request, room)
+    hits = matcher.hits(snapshot, filters, filters.paths())
+    items = list(matcher.items(snapshot, islice(hits, limit)))
+    more = f"More lines match than these {limit:,}. Raise the limit, or narrow the paths."
+    return items, [more] if next(hits, None) else []
+
+
 def _current_matches(
     snapshot: Snapshot, query: Query, bm25: Bm25, filters: Filters, limit: int
 ) -> tuple[list[Match], bool]:
     """The best matches, and False if some were left out because the index is far behind."""
     fresh = list(snapshot.unsaved)
-
-    def text_of(passage: Passage) -> str:
-        return "\n".join(snapshot.lines(passage.path)[passage.line - 1 : passage.end_line])
-
     for _ in range(_ATTEMPTS):
         indexes = [filters.stored(hiding=fresh), *([filters.fresh(fresh)] if fresh else [])]
-        matches = rank(PassageIndexes(indexes), query, bm25, limit, text_of)
+        matches = rank(retrieve(snapshot, PassageIndexes(indexes), query, bm25, limit))[:limit]
         paths = {match.passage.path for match in matches}.difference(fresh)
         stale = [path for path in paths if not snapshot.is_indexed(path)]
         if not stale:
@@ -120,6 +130,10 @@ def _why(match: Match) -> str:
         return "has that very text"
     if "verbatim" in match.points:
         return "has those words in a row"
+    if cited := [says for reason, says in clues.REASONS.items() if reason in match.points]:
+        return cited[0]
+    if not match.words:
+        return "is in a type or file that the text names"
     return f"has {', '.join(match.words)}"
 
 

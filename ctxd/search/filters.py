@@ -105,6 +105,16 @@ class Filters:
     def warnings(self) -> list[str]:
         return self._selection.warnings() if self._selection else []
 
+    def admits_kind(self, kind: str) -> bool:
+        return not self._kinds or kind in self._kinds
+
+    def paths(self) -> list[str]:
+        """Of the files to search, in order."""
+        languages = dict(self._snapshot.db.execute("SELECT path, language FROM files"))
+        languages |= {p: self._snapshot.require(p).language for p in self._snapshot.unsaved}
+        chosen = self._selection
+        return sorted(p for p in languages if not chosen or chosen.admits(p, languages[p]))
+
     def stored(self, hiding: Collection[str] = ()) -> PassageIndex:
         """The index, without the files in `hiding`."""
         db = self._snapshot.db

@@ -6,13 +6,14 @@ MAX_IDS of each. So a word that is everywhere costs no more in a huge project th
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from ctxd.index.terms import name_key, stem, word_key
+from ctxd.index.terms import name_key, stem, word_key, words
 from ctxd.search import english, spelling
 from ctxd.search.bm25 import Bm25, rarity
 from ctxd.search.passage_index import PassageIndexes
-from ctxd.search.query import MAX_WORDS, Query, all_of, any_of, quoted
+from ctxd.search.query import MAX_WORDS, Query, all_of, any_of
 
 MAX_IDS = 10_000
 ENOUGH = 700  # passages; once the rarer words have found so many, commoner ones only add to them
@@ -43,6 +44,7 @@ class Lookup:
         self._enough = max(ENOUGH, 10 * wanted)
         self._ids: dict[str, Sequence[int]] = {}  # by token or phrase
         self._promise: dict[int, float] = {}  # a rough score for each passage found
+        self._stress = query.stress
 
         others = _stand_ins(query)
         phrase = " ".join(query.sequence[:MAX_WORDS]) if len(query.sequence) > 1 else ""
@@ -52,7 +54,8 @@ class Lookup:
             *map(name_key, query.names + query.identifiers),
             phrase,
         )
-        self._correct_spelling(others)
+        if not query.is_report:
+            self._correct_spelling(others)
         self.terms = [
             term for typed in self._telling(others) for term in self._terms(typed, others[typed])
         ]
@@ -63,13 +66,14 @@ class Lookup:
         self.mentioned = self._defining(
             {name: self._rarity(name_key(name)) for name in query.identifiers}
         )
+        self._stems = {stem(term.word) for term in self.terms}
+        self._stems.update(map(stem, () if query.is_report else query.sequence))
         self.expression = any_of(term.word for term in self.terms)
 
         for id_, likeness in self.named.items():
             self._add([id_], 4 * self.weight * likeness)
         for id_, weight in self.mentioned.items():
             self._add([id_], weight)
-        self._add(self._members(query), 4 * self.weight)
         self._add(self._ids.get(phrase, ()), self.weight)
         self._add_names()
         self._add_words()
@@ -79,8 +83,18 @@ class Lookup:
         lists = [(term.weight, self._ids[term.word]) for term in self.terms if term.is_typed]
         return [(weight, ids) for weight, ids in lists if len(ids) < MAX_IDS]
 
+    def coverage(self, name: str) -> float:
+        """The share of a name's words that the query has, or has a stand-in for."""
+        stems = _stems_of(name)
+        return len(stems & self._stems) / (len(stems) or 1)
+
     def leading(self, count: int) -> dict[int, float]:
-        """About so many of the most promising. A tie is not cut by the order of indexing."""
+        """About so many of the most promising, and all that define the name that was typed."""
+        others = self._leading(count) if len(self.named) < count else {}
+        return others | {id_: self._promise[id_] for id_ in self.named}
+
+    def _leading(self, count: int) -> dict[int, float]:
+        """A tie is not cut by the order of indexing."""
         promise = self._promise.__getitem__
         ids = sorted(self._promise, key=promise)
         if len(ids) <= count:
@@ -120,6 +134,7 @@ class Lookup:
 
     def _terms(self, typed: str, others: list[str]) -> Iterable[Term]:
         weight = self._rarity(typed) * (VAGUE if english.is_vague(typed) else 1)
+        weight *= self._stress.get(typed, 1)
         if self._ids[typed]:
             yield Term(typed, typed, weight)
         for word in others:
@@ -137,13 +152,6 @@ class Lookup:
         if guesses or self.verbatim:
             return guesses
         return spelling.respelt_names(self._indexes, query.names[-1])
-
-    def _members(self, query: Query) -> list[int]:
-        """Of the many that may share a name, those whose owner starts as the qualifier does."""
-        if not (query.qualifier and self.names):
-            return []
-        owner, names = quoted(" ".join(query.qualifier)), any_of(map(name_key, self.names))
-        return self._indexes.matching(f"({names}) AND owner: ^{owner}", MAX_IDS)
 
     def _defining(self, worths: dict[str, float]) -> dict[int, float]:
         self._read(*map(name_key, worths))
@@ -176,15 +184,23 @@ class Lookup:
         return round(len(ids) / share_read)
 
     def _add(self, ids: Iterable[int], points: float) -> None:
-        promise, so_far = self._promise, self._promise.get
-        for id_ in ids:
-            promise[id_] = so_far(id_, 0.0) + points
+        promise, added = self._promise, dict.fromkeys(ids, points)
+        for id_ in added.keys() & promise.keys():  # the few; all others are copied in C
+            added[id_] += promise[id_]
+        promise.update(added)
+
+
+@lru_cache(maxsize=4096)
+def _stems_of(name: str) -> frozenset[str]:
+    return frozenset(map(stem, words(name)))
 
 
 def _stand_ins(query: Query) -> dict[str, list[str]]:
     """Each word to look up, in one of its forms, with the words that may stand in for it."""
+    if query.is_report:  # it has words enough of its own
+        return {word: [] for word in query.words}
     by_stem: dict[str, str] = {}
-    for word in list(query.words)[:MAX_WORDS]:
+    for word in query.words:
         by_stem.setdefault(stem(word), word)
     return {
         word: [other for other in english.alike(word) if stem(other) not in by_stem]

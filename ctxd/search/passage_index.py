@@ -11,7 +11,7 @@ import apsw
 import msgspec
 
 from ctxd.index.passages import COLUMNS, IDS_PER_FILE
-from ctxd.index.terms import kind_key
+from ctxd.index.terms import kind_key, stem
 from ctxd.search.bm25 import Bm25, visitor
 from ctxd.search.common import common_words
 from ctxd.search.query import any_of, quoted
@@ -24,6 +24,14 @@ _PASSAGES = f"""
 SELECT json_group_array(json_array(
     p.id, path, language, name, owner, kind, line, start_line, end_line, branches, is_test
 )) FROM passages p CROSS JOIN files ON files.id = p.id / {IDS_PER_FILE} WHERE p.id {_IN_IDS}
+"""
+_IN_FILE = f"""
+SELECT json_group_array(w.id) FROM files JOIN passages w
+ON w.id >= files.id * {IDS_PER_FILE} AND w.id < (files.id + 1) * {IDS_PER_FILE} WHERE path = :path
+"""
+_FREQUENCIES = """
+SELECT json_group_array(coalesce((SELECT doc FROM passage_terms WHERE term = value), 0))
+FROM json_each(?)
 """
 _SIZES = f"""
 SELECT json_group_object(value, (
@@ -49,6 +57,7 @@ class Passage(msgspec.Struct, array_like=True, gc=False):
     is_test: int  # 1 inside a module of tests, whatever the path says
 
 
+_decode_ids = msgspec.json.Decoder(list[int]).decode
 _decode_lists = msgspec.json.Decoder(list[list[int]]).decode
 _decode_sizes = msgspec.json.Decoder(dict[int, int | None]).decode
 _decode_passages = msgspec.json.Decoder(list[Passage]).decode
@@ -69,6 +78,7 @@ class PassageIndex:
         landmark: str = "",  # a word in the path of all those files, by which FTS5 skips to them
     ) -> None:
         self._db = db
+        self._kinds = kinds
         self._narrowing = f" AND ({any_of(map(kind_key, kinds))})" if kinds else ""
         self._first_id, self._last_id = 0, _LAST_ID
         self._values: dict[str, Any] = {}
@@ -116,6 +126,14 @@ class PassageIndex:
     def has_anywhere(self, word: str) -> bool:
         """Whatever the filters are."""
         return bool(self._db.execute("SELECT 1 FROM passage_words(?) LIMIT 1", (quoted(word),)).get)
+
+    def frequencies(self, stems: list[str]) -> list[int]:
+        """How many passages hold each, whatever the filters are."""
+        return _decode_ids(self._db.execute(_FREQUENCIES, (_listed(stems),)).get)
+
+    def in_file(self, path: str) -> list[Passage]:
+        found = self.passages(_decode_ids(self._run(_IN_FILE + self._filters, path=path).get))
+        return [passage for passage in found if not self._kinds or passage.kind in self._kinds]
 
     def plan(self) -> list[str]:
         """The steps that SQLite takes for `matching`."""
@@ -202,6 +220,7 @@ class PassageIndexes:
         self._indexes = indexes
         totals = [index.totals() for index in indexes]
         count = sum(total.passages for total in totals)
+        self.total = count
         self._is_large = count > _LARGE
         self.share = indexes[0].share
         self.count = round(count * self.share)  # about how many the filters let through
@@ -209,6 +228,17 @@ class PassageIndexes:
 
     def matching(self, expression: str, limit: int) -> list[int]:
         return [id_ for index in self._indexes for id_ in index.matching([expression], limit)[0]]
+
+    def each_matching(self, expressions: list[str], limit: int) -> list[list[int]]:
+        lists = (index.matching(expressions, limit) for index in self._indexes if expressions)
+        return [[id_ for ids in parts for id_ in ids] for parts in zip(*lists, strict=True)]
+
+    def frequencies(self, words: list[str]) -> dict[str, int]:
+        counts = (index.frequencies([*map(stem, words)]) for index in self._indexes)
+        return dict(zip(words, map(sum, zip(*counts, strict=True)), strict=True))
+
+    def in_file(self, path: str) -> list[Passage]:
+        return [passage for index in self._indexes for passage in index.in_file(path)]
 
     def holding(self, phrases: Collection[str], limit: int) -> dict[str, Sequence[int]]:
         found, *further = (index.holding(phrases, limit) for index in self._indexes)

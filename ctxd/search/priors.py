@@ -42,7 +42,7 @@ def of_logic(branches: int) -> float:
 
 
 def wants_tests(query: Query) -> bool:
-    return not {"test", "tests", "spec"}.isdisjoint(query.words)
+    return not (query.is_report or {"test", "tests", "spec"}.isdisjoint(query.words))
 
 
 def of_file(passage: Passage, with_tests: bool) -> float:

@@ -4,19 +4,21 @@ Any text is a valid query: only its words reach FTS5, each in quotes, so none of
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from ctxd.errors import TooLarge
 from ctxd.index.terms import is_unspaced, squashed, words
 from ctxd.search.english import FILLER
 
-MAX_CHARS = 10_000
+MAX_CHARS = 100_000  # GitHub takes 65,536 in an issue
 MAX_WORDS = 32
 LONGEST_NAME = 8  # words
 FEW_WORDS = 3
+LONGEST_QUESTION = 20  # words worth looking up; a longer text is a report
 
 _PUNCTUATION = re.compile(r"[^\w\s]")
+_FRAME_OR_REQUEST = re.compile(r'\.\w{1,6}(?::|", line )\d|\b(?:GET|POST|PUT|PATCH|DELETE) /')
 _IDENTIFIER = re.compile(r"\w+")
 _QUALIFIED = re.compile(r"(?:([\w$]+)(?:\.#?|::|#|->|:|/))+([\w$]+)(?:\(\))?")
 
@@ -28,6 +30,9 @@ class Query(NamedTuple):
     names: list[str]  # squashed: the names that the query as a whole could be
     qualifier: list[str]  # the words of the `Class` of `Class.method`
     identifiers: list[str]  # squashed: names of several words that stand among other words
+    spellings: Collection[str] = ()  # the names in it, letter for letter
+    is_report: bool = False  # pasted rather than typed
+    stress: Mapping[str, float] = {}  # in a report, how much it makes of each word
 
     @property
     def quotation(self) -> str:
@@ -42,6 +47,9 @@ def parse(text: str) -> Query:
             f"The query is longer than {MAX_CHARS:,} characters.", "Search for a part of it."
         )
     sequence = words(text)
+    telling = _telling(sequence)
+    if len(telling) > LONGEST_QUESTION or _is_pasted(text, telling):
+        return Query(text, sequence, telling, [], [], [], is_report=True)
     # In "where is Cart.total defined?", all but the name is filler.
     rest = [part for part in text.replace("?", " ").split() if part.lower() not in FILLER]
     subject = rest[0] if len(rest) == 1 else ""
@@ -51,7 +59,8 @@ def parse(text: str) -> Query:
     names = list(filter(None, dict.fromkeys(map(squashed, spellings))))
     compounds = dict.fromkeys(squashed(i) for i in _IDENTIFIER.findall(text) if len(words(i)) > 1)
     identifiers = [name for name in compounds if name not in names][:MAX_WORDS]
-    return Query(text, sequence, _telling(sequence), names, words(qualifier), identifiers)
+    typed = {*_IDENTIFIER.findall(text), *text.split(), text.strip(), name}
+    return Query(text, sequence, telling, names, words(qualifier), identifiers, typed)
 
 
 def any_of(tokens: Iterable[str]) -> str:
@@ -66,6 +75,11 @@ def all_of(tokens: Iterable[str]) -> str:
 def quoted(token: str) -> str:
     # A lone character of Chinese or Japanese is indexed as the start of a pair.
     return f'"{token}"*' if _is_lone(token) else f'"{token}"'
+
+
+def _is_pasted(text: str, telling: dict[str, int]) -> bool:
+    """It has several lines, a frame of a trace or a request."""
+    return len(telling) > 1 and bool("\n" in text.strip() or _FRAME_OR_REQUEST.search(text))
 
 
 def _telling(sequence: list[str]) -> dict[str, int]:

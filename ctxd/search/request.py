@@ -1,11 +1,14 @@
 """What a search is asked, and what it answers. All of it is plain data."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec import Struct
 
 from ctxd.config import Ranking
 from ctxd.model import ContextMode, Item, Metadata
+
+Exact = Literal["literal", "regex"]
 
 
 class SearchRequest(Struct, frozen=True):
@@ -18,6 +21,8 @@ class SearchRequest(Struct, frozen=True):
     context_mode: ContextMode = "auto"
     ranking: Ranking = Ranking()  # overrides the project's
     why: bool = False  # whether to itemise each score
+    exact: Exact | None = None  # to match lines rather than rank by words
+    ignore_case: bool = False  # of an exact search; words never have a case
 
 
 class Score(Struct):

@@ -1,6 +1,7 @@
 """The few lines that show why a passage matched. They are verbatim, and each cut is marked."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ctxd.index.terms import stem
@@ -116,6 +117,7 @@ def clipped(line: str, marks: Highlighter, room: int) -> str:
     return line if len(line) <= room else line[: room - 1] + CUT
 
 
+@lru_cache(maxsize=1024)
 def _root(word: str) -> str:
     """The start that a word shares with its other forms: "quer" for "query" and "queries"."""
     root = stem(word)

@@ -16,17 +16,53 @@ from ctxd.index.passages import IDS_PER_FILE
 from ctxd.index.snapshot import Snapshot
 from ctxd.index.terms import name_key
 from ctxd.model import Item
-from ctxd.search import snippets
+from ctxd.search import exact, snippets
 from ctxd.search.engine import item_of, search
 from ctxd.search.filters import Filters
-from ctxd.search.passage_index import Passage
-from ctxd.search.query import MAX_WORDS, any_of, parse
-from ctxd.search.request import SearchRequest
+from ctxd.search.passage_index import Passage, PassageIndexes
+from ctxd.search.query import any_of, parse
+from ctxd.search.report import narrowed
+from ctxd.search.request import Results, SearchRequest
 
 RANKED = 20
+_PAGE_FILES = 50
 _PAGE_CHARS = 128_000
 
 OpenSnapshot = Callable[[], AbstractContextManager[Snapshot]]
+
+
+def every_match(
+    open_snapshot: OpenSnapshot, settings: Settings, request: SearchRequest
+) -> "Stream | ExactStream":
+    return (ExactStream if request.exact else Stream)(open_snapshot, settings, request)
+
+
+class ExactStream:
+    def __init__(
+        self, open_snapshot: OpenSnapshot, settings: Settings, request: SearchRequest
+    ) -> None:
+        self._open_snapshot = open_snapshot
+        self._request = request
+        room = request.max_chars or settings.project.snippets.max_chars
+        self._matcher = exact.Matcher(request, room)
+        with open_snapshot() as snapshot:
+            filters = Filters(snapshot, request)
+            self._paths = filters.paths()
+            self.best = Results([], snapshot.complete, filters.warnings)
+
+    def __iter__(self) -> Iterator[Item]:
+        left = self._request.limit
+        for at in range(0, len(self._paths), _PAGE_FILES):
+            with self._open_snapshot() as snapshot:
+                filters, paths = (
+                    Filters(snapshot, self._request),
+                    self._paths[at : at + _PAGE_FILES],
+                )
+                hits = list(islice(self._matcher.hits(snapshot, filters, paths), left))
+                items = list(self._matcher.items(snapshot, hits))
+            yield from items
+            if left is not None and not (left := left - len(hits)):
+                return
 
 
 class Stream:
@@ -40,12 +76,13 @@ class Stream:
         self._request = request
         self._room = request.max_chars or settings.project.snippets.max_chars
         query = parse(request.query)
-        words = list(query.words)[:MAX_WORDS]
-        self._expression = any_of([*words, *map(name_key, query.names)])
-        self._marks = snippets.Highlighter(dict.fromkeys(words, 1.0))
         with open_snapshot() as snapshot:
+            if query.is_report:
+                query = narrowed(query, PassageIndexes([Filters(snapshot, request).stored()]))
             self.best = search(snapshot, settings, structs.replace(request, limit=RANKED))
             self._unsaved = snapshot.unsaved
+        self._expression = any_of([*query.words, *map(name_key, query.names)])
+        self._marks = snippets.Highlighter(dict.fromkeys(query.words, 1.0))
         self._sent = {(m.path, m.start_line, m.name) for m in (i.metadata for i in self.best.items)}
         self._afresh: set[str] = set()  # files whose rows in the index are not to be used
 

@@ -145,6 +145,7 @@ async def test_context_and_search_and_then_resume_in_a_new_session(connect):
         assert "nowhere" in await agent("context", fails=True, target="nowhere")
         assert "3:return net * (1 + rate())" in await agent("refs", target="rate")
         assert "tax.py:1 rate" in await agent("search", query="rate", paths=["tax.*"])
+        assert "2:     return 0.2" in await agent("search", query=r"0\.\d", exact="regex")
         assert "*.rb" in await agent("search", query="rate", paths=["*.rb"])
         await agent("remember", text="VAT is flat", kind="decision")
     async with connect() as agent:

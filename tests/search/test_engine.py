@@ -63,8 +63,8 @@ def test_bad_requests_name_the_remedy(searcher):
         project.results("retry", kinds=("routine",))
     with pytest.raises(BadRequest, match="stream"):
         project.results("retry", limit=1001)
-    with pytest.raises(TooLarge, match="10,000 characters"):
-        project.results("retry " * 2000)
+    with pytest.raises(TooLarge, match="100,000 characters"):
+        project.results("retry " * 20_000)
 
 
 def test_any_text_is_a_valid_query(searcher):
@@ -93,12 +93,6 @@ def test_any_text_is_a_valid_query(searcher):
         assert project.names(f"retry {noise}")
 
     finds_it_beside()
-
-
-def test_a_long_query_is_told_that_it_was_cut(searcher):
-    found = searcher(FILES).results("retry " + " ".join(f"w{n}" for n in range(50)))
-    assert found.items
-    assert "first 32" in found.warnings[0]
 
 
 def test_an_empty_project_has_no_matches(searcher):

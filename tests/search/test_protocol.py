@@ -112,6 +112,16 @@ def test_the_command_is_plain_when_piped(tree, cli):
     cli("search", "apple", "--limit", "0", status=2)
 
 
+def test_the_command_takes_a_pattern_or_a_report(tree, cli):
+    tree.write("shop/cart.py", CART)
+    line = "shop/cart.py:1  add_item  function\n  2      return cart.append(apple)\n"
+    assert cli("search", "-F", "append(").stdout == line
+    assert cli("search", "-iE", r"APPEND\(a").stdout == line
+    assert "RE2" in cli("search", "-E", "append(", status=2).stderr
+    report = "Nothing is added\nSee shop/cart.py"
+    assert "add_item" in cli("search", "-", input=report).stdout
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_links_and_highlights_but_no_escapes_from_files(tree):
     import pty

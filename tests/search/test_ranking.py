@@ -98,6 +98,48 @@ def test_a_qualified_name_is_found_among_hundreds_of_namesakes(searcher):
     assert searcher(f"#- a.py\n{source}").first("Field.clean").metadata.owner == "Field"
 
 
+def test_a_name_finds_its_definition_at_any_limit(searcher):
+    method = "impl Save for T{0} {{ fn save(&self) {{ save(save) }} }}\n"
+    methods = "".join(map(method.format, range(300)))
+    project = searcher(f"#- save.rs\n{methods}#- tests/z.rs\npub trait Save {{}}\n")
+    for limit in (1, 10, 100):
+        assert project.first("Save", limit=limit).metadata.kind == "interface"
+
+
+def test_a_file_or_type_that_the_query_names_is_lifted(searcher):
+    project = searcher("""
+        #- a.py
+        def one(x): return session, session, expiry
+        def two(x): return rate, limiter, bucket
+        #- sessions.py
+        def three(x): return expiry
+        #- b.py
+        class RateLimiter: ...
+    """)
+    assert project.names("session expiry")[0] == "three"
+    assert project.names("the rate limiter's bucket")[0] == "RateLimiter"
+
+
+def test_one_file_does_not_crowd_out_the_rest(searcher):
+    many = "".join(f"def f{n}(): return gzip\n" for n in range(8))
+    project = searcher(f"#- a.py\n{many}#- b.py\ndef g(): return gzip\n")
+    assert project.paths("gzip")[:2] == ["a.py", "b.py"]
+
+
+def test_a_file_that_is_much_used_comes_first(searcher):
+    project = searcher("""
+        #- a.py
+        def one(): return apple
+        #- b.py
+        def two(): return apple
+        #- c.py
+        from b import two
+        def three(): two()
+    """)
+    project.project.graph.wait()
+    assert project.names("apple") == ["two", "one"]
+
+
 def test_many_tests_do_not_bury_what_they_test(searcher):
     tests = "".join(f"def test_expired_session_{n}(): ...\n" for n in range(150))
     project = searcher(f"#- test_a.py\n{tests}#- b.py\ndef sweep(session): session.expire()\n")

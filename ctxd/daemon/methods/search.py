@@ -1,5 +1,6 @@
 """`ctxd/search`: the definitions that a query most likely means, or every match as a stream."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta, json
@@ -9,7 +10,8 @@ from ctxd.daemon.chunks import CHUNK_BYTES, send_items
 from ctxd.daemon.methods import Params, Request, Token, method
 from ctxd.errors import TooLarge
 from ctxd.model import ContextMode, Item
-from ctxd.search import Results, SearchRequest, Stream, search
+from ctxd.search import Results, SearchRequest, every_match, search
+from ctxd.search.request import Exact
 
 
 class SearchParams(Params, kw_only=True):
@@ -22,6 +24,8 @@ class SearchParams(Params, kw_only=True):
     context_mode: ContextMode | None = None
     ranking: Ranking | None = None
     why: bool = False
+    exact: Exact | None = None
+    ignore_case: bool = False
     chunk_bytes: Annotated[int, Meta(ge=4096, le=4 << 20)] = CHUNK_BYTES
     partial_result_token: Token | None = None
 
@@ -42,6 +46,8 @@ def search_project(request: Request, params: SearchParams) -> Results:
         params.context_mode or "auto",
         params.ranking or Ranking(),
         params.why,
+        params.exact,
+        params.ignore_case,
     )
     if wanted.context_mode == "stream":
         return _stream(request, wanted, params.partial_result_token, params.chunk_bytes)
@@ -52,13 +58,13 @@ def search_project(request: Request, params: SearchParams) -> Results:
 def _stream(
     request: Request, wanted: SearchRequest, token: Token | None, chunk_bytes: int
 ) -> Streamed:
-    stream = Stream(request.snapshot, request.project.settings, wanted)
+    stream = every_match(request.snapshot, request.project.settings, wanted)
     items = _one_chunk(stream, chunk_bytes) if token is None else []
     total = len(items) if token is None else send_items(request, token, stream, chunk_bytes)
     return Streamed(items, stream.best.complete, stream.best.warnings, total)
 
 
-def _one_chunk(stream: Stream, room: int) -> list[Item]:
+def _one_chunk(stream: Iterable[Item], room: int) -> list[Item]:
     items = []
     for item in stream:
         if (room := room - len(json.encode(item)) - 1) < 0:

@@ -5,28 +5,28 @@ A function seldom repeats what its file is about, so the words that it lacks may
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable
 
 from ctxd.index.passages import IDS_PER_FILE
-from ctxd.search.lookup import Lookup
-from ctxd.search.passage_index import PassageIndexes
+from ctxd.search.candidates import Candidates
 
 USUAL_PASSAGES = 20  # in a file
 FLOOR = 0.05
 STRENGTH = 0.4
 
 
-def factors(indexes: PassageIndexes, lookup: Lookup, ids: Iterable[int]) -> dict[int, float]:
-    """For each passage, BM25 with its file as the text and passages as the occurrences."""
-    files = {id_: id_ // IDS_PER_FILE for id_ in ids}
-    words = lookup.whole_lists()
+def apply(candidates: Candidates) -> None:
+    """BM25 with a file as the text and its passages as the occurrences."""
+    matches = [m for m in candidates.matches if m.passage.id not in candidates.lookup.named]
+    words = candidates.lookup.whole_lists()
     total = sum(weight for weight, _ in words) or 1.0
     by_file = {}
-    for file, size in indexes.sizes(set(files.values())).items():
+    files = {match.passage.id // IDS_PER_FILE for match in matches}
+    for file, size in candidates.indexes.sizes(files).items():
         first, earned = file * IDS_PER_FILE, 0.0
         saturation = (1 + size / USUAL_PASSAGES) / 4
         for weight, holders in words:
             count = bisect_left(holders, first + size) - bisect_left(holders, first)
             earned += weight * count / (count + saturation)
         by_file[file] = math.pow(FLOOR + earned / total, STRENGTH)
-    return {id_: by_file[file] for id_, file in files.items()}
+    for match in matches:
+        match.scale("topic", by_file[match.passage.id // IDS_PER_FILE])

@@ -1,0 +1,93 @@
+"""Reading a pasted report, log or trace: its telling words, and what it cites."""
+
+import math
+import re
+from collections import Counter
+
+from ctxd.index.terms import stem, words
+from ctxd.search.bm25 import rarity
+from ctxd.search.passage_index import PassageIndexes
+from ctxd.search.query import MAX_WORDS, Query
+
+TITLE = 3.0  # how much more a word of the title says
+LONGEST_TITLE = 200
+MOST_WEIGHED = 400  # words, the most repeated first
+LEAST_WORDS = 5  # of a phrase that is taken to be quoted from the code
+MOST_PHRASES = 150
+
+_DOTTED = re.compile(r"[\w$]+(?:(?:\.|::|->|#|/)[\w$]+)*")
+_ROUTE = re.compile(
+    r"(?:\b(GET|POST|PUT|PATCH|DELETE)\s+(?:https?://[^\s/]+)?"
+    r"|https?://(?:localhost|127\.0\.0\.1)(?::\d+)?)(/[^\s\"'`?#,)]*)"
+)
+_COMPLAINT = re.compile(r"(?i)error|exception|warn|fatal|panic|fail")
+_FRAME_START = re.compile(r'\s(?=File "|at \S|#\d)')
+
+
+def narrowed(query: Query, indexes: PassageIndexes) -> Query:
+    """With only the words that are rare in the project, repeated in the text, or in its title."""
+    counts = Counter(map(stem, query.sequence))
+    title = set(map(stem, words(title_of(query.text))))
+    stress = {
+        word: (1 + math.log(counts[key])) * (TITLE if key in title else 1)
+        for key, word in {stem(w): w for w in reversed(query.words) if not w.isdigit()}.items()
+    }
+    weighed = sorted(stress, key=lambda word: (-stress[word], query.words[word]))[:MOST_WEIGHED]
+    worth = {
+        word: stress[word] * rarity(holders, indexes.total)
+        for word, holders in indexes.frequencies(weighed).items()
+        if holders
+    }
+    kept = set(sorted(worth, key=lambda word: -worth[word])[:MAX_WORDS])
+    return query._replace(
+        words={word: place for word, place in query.words.items() if word in kept},
+        stress={word: math.sqrt(stress[word]) for word in kept},
+    )
+
+
+def title_of(text: str) -> str:
+    return text.lstrip().partition("\n")[0][:LONGEST_TITLE]
+
+
+def unfolded(text: str) -> str:
+    """A trace with a line for each frame again, if it was pasted into a box of one line."""
+    return text if "\n" in text.strip() else _FRAME_START.sub("\n ", text)
+
+
+def cited_names(text: str) -> Counter[tuple[str, ...]]:
+    """What is written as code is, each as its parts: `Cart.total`, `load_cart`, `total()`."""
+    found: Counter[tuple[str, ...]] = Counter()
+    for name in _DOTTED.finditer(text):
+        parts = tuple(re.findall(r"[\w$]+", name[0]))
+        before, after = text[name.start() - 1 : name.start()], text[name.end() : name.end() + 1]
+        is_marked = after == "(" or before in ("`", ".", "@")
+        if len(parts) > 1 or is_marked or "_" in name[0] or not name[0].islower():
+            found[parts] += 1
+    return found
+
+
+def stress_of_names(text: str, cited: Counter[tuple[str, ...]], most: int) -> dict[str, float]:
+    """1 for a name in the title; less for the others, by how often they come."""
+    title = {part for parts in cited_names(title_of(text)) for part in parts}
+    counts: Counter[str] = Counter()
+    for parts, count in cited.items():
+        counts.update(dict.fromkeys(parts, count))
+    stress = {n: 1 if n in title else min(0.4 + 0.1 * count, 0.8) for n, count in counts.items()}
+    return {name: stress[name] for name in sorted(stress, key=lambda n: -stress[n])[:most]}
+
+
+def routes(text: str) -> list[str]:
+    """Such as "GET /items/7", or only the path of a local address."""
+    found = (f"{method} {path.rstrip('.:')}".lstrip() for method, path in _ROUTE.findall(text))
+    return list(dict.fromkeys(found))
+
+
+def phrases(text: str) -> list[str]:
+    """Runs of words that may be part of a message, first from lines that report an error."""
+    lines = sorted(text.splitlines(), key=lambda line: not _COMPLAINT.search(line))
+    runs = (
+        " ".join(line[at : at + LEAST_WORDS])
+        for line in map(words, lines)
+        for at in range(0, len(line) - LEAST_WORDS + 1, 2)
+    )
+    return list(dict.fromkeys(runs))[:MOST_PHRASES]

@@ -1,0 +1,10 @@
+"""What a report points at, other than by its words."""
+
+from ctxd.search.candidates import Candidates
+
+
+def apply(candidates: Candidates) -> None:
+    unit = max((match.score for match in candidates.matches), default=0) or 1.0
+    for match in candidates.matches:
+        for reason, worth in candidates.clues.get(match.passage.id, {}).items():
+            match.earn(reason, unit * worth)

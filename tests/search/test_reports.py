@@ -1,0 +1,83 @@
+import pytest
+
+SHOP = '''
+    #- shop/views.py
+    from flask import Flask
+    from shop.cart import Cart
+
+    app = Flask(__name__)
+
+    @app.post("/orders/<int:number>")
+    def submit(number):
+        return Cart().settle(number)
+    #- shop/cart.py
+    from shop.money import nearest
+
+    class Cart:
+        def settle(self, number):
+            return nearest(number)
+
+        def empty(self): ...
+    #- shop/money.py
+    def nearest(x):
+        return halve(x)
+
+    def halve(x):
+        return x / 2
+
+    def guard(x):
+        raise ValueError(f"the sum of {x} cannot be split among so few payers")
+    #- shop/help.py
+    def advice():
+        """Yesterday a customer saw a wrong page."""
+'''
+TRACE = """Traceback (most recent call last):
+  File "/srv/app/shop/cart.py", line 5, in settle
+  File "/srv/app/shop/money.py", line 5, in halve
+TypeError: unsupported operand
+"""
+
+
+@pytest.fixture
+def shop(searcher):
+    shop = searcher(SHOP)
+    shop.project.graph.wait()
+    return shop
+
+
+def reasons(shop, text, **options):
+    items = shop.results(text, why=True, limit=20, **options).items
+    return {item.metadata.name: set(item.metadata.parts.points) for item in items}
+
+
+def test_a_trace_leads_to_its_frames_however_it_was_pasted(shop):
+    for text in (TRACE, TRACE.replace("\n", "\r\n"), TRACE.replace("\n", " ")):
+        found = reasons(shop, text)
+        assert set(list(found)[:2]) == {"halve", "settle"}
+        assert "frame" in found["halve"] & found["settle"]
+    assert list(reasons(shop, TRACE, paths=("shop/money.py",), kinds=("method",))) == []
+    assert "settle" not in reasons(shop, TRACE, paths=("shop/money.py",))
+
+
+def test_links_are_followed_two_calls_below_a_cited_name(shop):
+    found = reasons(shop, "Cart.settle is off by one\nA customer saw it yesterday.")
+    assert "cited" in found["settle"]
+    assert found["nearest"] == found["halve"] == {"linked"}
+    assert "member" in found["empty"]
+    assert "guard" not in found
+
+
+def test_a_log_leads_to_its_route_and_its_message(shop):
+    assert shop.names('10.0.0.1 "POST /orders/17 HTTP/1.1" 500')[0] == "submit"
+    log = "12:00 started\n12:01 ERROR the sum of 31 cannot be split among so few payers"
+    assert next(iter(reasons(shop, log).items())) == ("guard", {"words", "quoted"})
+
+
+def test_a_cited_file_counts(shop):
+    assert "module" in reasons(shop, "Wrong total\nI suspect money.py")["halve"]
+
+
+def test_the_end_of_a_long_report_counts(shop):
+    found = shop.results(" ".join(f"noise{n}" for n in range(6000)) + " payers")
+    assert [item.metadata.name for item in found.items] == ["guard"]
+    assert not found.warnings
