@@ -11,7 +11,6 @@ from ctxd.search.query import MAX_WORDS, Query
 
 TITLE = 3.0  # how much more a word of the title says
 LONGEST_TITLE = 200
-MOST_WEIGHED = 400  # words, the most repeated first
 LEAST_WORDS = 5  # of a phrase that is taken to be quoted from the code
 MOST_PHRASES = 150
 
@@ -32,13 +31,12 @@ def narrowed(query: Query, indexes: PassageIndexes) -> Query:
         word: (1 + math.log(counts[key])) * (TITLE if key in title else 1)
         for key, word in {stem(w): w for w in reversed(query.words) if not w.isdigit()}.items()
     }
-    weighed = sorted(stress, key=lambda word: (-stress[word], query.words[word]))[:MOST_WEIGHED]
     worth = {
         word: stress[word] * rarity(holders, indexes.total)
-        for word, holders in indexes.frequencies(weighed).items()
+        for word, holders in indexes.frequencies(list(stress)).items()
         if holders
     }
-    kept = set(sorted(worth, key=lambda word: -worth[word])[:MAX_WORDS])
+    kept = set(sorted(worth, key=lambda word: (-worth[word], query.words[word]))[:MAX_WORDS])
     return query._replace(
         words={word: place for word, place in query.words.items() if word in kept},
         stress={word: math.sqrt(stress[word]) for word in kept},

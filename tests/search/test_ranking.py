@@ -197,8 +197,8 @@ def test_a_file_about_the_subject_lifts_its_matches(searcher):
         def three(x): return evict(x)
         def four(x): return cache(x)
     """)
-    found = project.names("evict cache")
-    assert found.index("three") < found.index("one")
+    found = {i.metadata.name: i.metadata for i in project.results("evict cache", why=True).items}
+    assert found["three"].parts.factors["topic"] > found["one"].parts.factors["topic"]
 
 
 def test_a_line_of_code_finds_its_place_before_what_it_calls(searcher):
