@@ -117,7 +117,7 @@ def test_the_command_takes_a_pattern_or_a_report(tree, cli):
     line = "shop/cart.py:1  add_item  function\n  2      return cart.append(apple)\n"
     assert cli("search", "-F", "append(").stdout == line
     assert cli("search", "-iE", r"APPEND\(a").stdout == line
-    assert "RE2" in cli("search", "-E", "append(", status=2).stderr
+    assert "RE2" in cli("search", "-E", "append(", status=1).stderr
     report = "Nothing is added\nSee shop/cart.py"
     assert "add_item" in cli("search", "-", input=report).stdout
 
