@@ -8,68 +8,45 @@ from ctxd.resolve.modules.namespaces import property_name
 from ctxd.resolve.modules.packages import JavaModules
 from ctxd.resolve.rules.class_based import ClassBased
 from ctxd.resolve.rules.extensible import is_function
-from ctxd.resolve.rules.library import Containers, names
+from ctxd.resolve.rules.stubs import StubLibrary
 
+_NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")  # each widens to the next
 _UNBOXED = {"Integer": "int", "Character": "char"}  # the others differ only in case
 
 
-class JavaLibrary(Containers):
-    THE_ELEMENT = names(
-        "orElse orElseGet orElseThrow join computeIfAbsent getOrDefault getAndSet put putIfAbsent "
-        "cast"
-    )
-    A_LOOKUP = names(
-        "get pop peek peekFirst peekLast poll pollFirst pollLast first last getFirst getLast "
-        "remove removeFirst removeLast element next previous take min max"
-    )
-    THE_SAME = names(
-        "iterator listIterator descendingIterator stream parallelStream filter copy clone subList "
-        "sorted reversed skip limit distinct collect toList toArray findFirst findAny or "
-        "whenComplete whenCompleteAsync exceptionally toCompletableFuture"
-    )
-    MAPPED = names("map thenApply thenApplyAsync handle handleAsync supplyAsync")
-    FLAT_MAPPED = names("flatMap thenCompose thenComposeAsync")
-    KEYS = names("keySet")
-    PAIRS = names("entrySet")
-    A_COPY = names(
-        "copyOf unmodifiableList unmodifiableSet unmodifiableCollection ArrayList LinkedList "
-        "HashSet stream"
-    )
-    THE_ARGUMENT = names("requireNonNull unmodifiableMap")
-    AROUND_THE_ARGUMENT = names("of ofNullable asList singletonList completedFuture")
-
-    def given(self, container: Foreign, method: str) -> list[Values]:
-        return [] if method == "exceptionally" else super().given(container, method)
+class JavaLibrary(StubLibrary):
+    STUB = "java.java"
+    ANYTHING = frozenset({"Object"})
+    MAPPING = "Map"
 
     def callback_parameter(self, function: Foreign, position: int) -> Values:
-        if function.name == "Comparator":
-            return union(function.arguments)
-        return super().callback_parameter(function, position)
+        declared = self.seen_as(function, "BiFunction") or self.seen_as(function, "BiConsumer")
+        return super().callback_parameter(declared or function, position)
 
     def fits(self, declared: str, given: str) -> bool:
-        return super().fits(_UNBOXED.get(declared, declared), _UNBOXED.get(given, given))
+        if super().fits(declared, given):
+            return True
+        declared, given = (_UNBOXED.get(name, name).lower() for name in (declared, given))
+        if declared in _NUMBERS and given in _NUMBERS:
+            return _NUMBERS.index(given) <= _NUMBERS.index(declared)
+        # By custom a subtype's name ends in that of its base.
+        return given.endswith(("exception", "error") if declared == "throwable" else declared)
 
     def takes_function(self, declared: str, parameters: int) -> bool:
-        if declared.endswith(("Supplier", "Runnable", "Callable")):
-            return parameters == 0
-        if declared.endswith(("Function", "Consumer", "Predicate", "Comparator", "Operator")):
-            return parameters == (2 if declared.startswith(("Bi", "Comparator")) else 1)
-        return False
+        kinds = filter(None, (self._type(base.name) for base in self._lineage(Foreign(declared))))
+        methods = next(filter(None, (kind.file.rules.only_methods(kind) for kind in kinds)), [])
+        return [self.evaluator.calls.parameter_count(m) for m in methods] == [parameters]
 
-    def on_project_value(self, receiver: Object, method: str) -> Values:
-        if receiver.is_type and method in ("values", "valueOf"):  # of an enum
-            made = instances([receiver])
-            return [Foreign("list", [made])] if method == "values" else made
-        return [receiver] if method == "clone" else []
-
-    def on_container(
-        self, container: Foreign, method: str, table: Table, call: facts.Call
-    ) -> Values | None:
-        if method in ("getKey", "getValue"):
-            return self.part(container, method == "getValue")
-        if method == "apply":
-            return container.arguments[-1]
-        return super().on_container(container, method, table, call)
+    def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        of = callee.of
+        if (
+            isinstance(of, Object) and of.is_type and callee.name in ("values", "valueOf")
+        ):  # an enum
+            made = instances([of])
+            return [Foreign("list", [made])] if callee.name == "values" else made
+        if isinstance(of, Object) and callee.name == "clone":
+            return [of]
+        return super().result(callee, table, call)
 
 
 class Java(ClassBased):

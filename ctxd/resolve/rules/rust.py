@@ -23,7 +23,7 @@ from ctxd.resolve.core.values import (
 )
 from ctxd.resolve.modules.rust import RustModules
 from ctxd.resolve.rules import rust_cfg
-from ctxd.resolve.rules.library import is_map, names
+from ctxd.resolve.rules.library import names
 from ctxd.resolve.rules.rust_library import GUARD, RustLibrary
 
 # Other names under which a library type's methods are found
@@ -40,6 +40,7 @@ class Rust(Rules):
     has_methods_apart = True
     has_subclasses = False
     modules: RustModules
+    library: RustLibrary
 
     # Members
 
@@ -87,7 +88,7 @@ class Rust(Rules):
         of = self.bounded(of, table) if isinstance(of, Variable) else of
         members = self.evaluator.members
         defined = "index" if name == facts.SUBSCRIPT and isinstance(of, Object) else name
-        found = members.lookup(of, defined, called=True)
+        found = self._lookup(of, defined)
         if not isinstance(of, Object) or of.definition.symbol.kind not in ("class", "enum"):
             return found
         declared = [value for value in found if isinstance(value, Declared)]
@@ -104,9 +105,13 @@ class Rust(Rules):
             containers = (v for v in instances(target) if isinstance(v, Foreign) and v.arguments)
             if declared:
                 return [*declared]
-            if lent := union(members.lookup(v, name, called=True) for v in containers):
+            if lent := union(self._lookup(v, name) for v in containers):
                 return lent
         return [Foreign(name, is_type=True, of=of, is_opaque=True)]
+
+    def _lookup(self, of: Value, method: str) -> Values:
+        stubbed = self.library.member(of, method, of) if isinstance(of, Foreign) else []
+        return stubbed or self.evaluator.members.lookup(of, method, called=True)
 
     def _belongs_to(self, method: Definition, holder: Definition) -> bool:
         owner = self.evaluator.hierarchy.owner(method)
@@ -149,7 +154,7 @@ class Rust(Rules):
         return self._is_for_library_types(member.name, table) or any(
             lookup(held, member.name)  # a library's wrapper may lend it, through `Deref`
             for of in self.receivers(table, member)
-            if isinstance(of, Foreign) and of.name not in _CLOSED and not is_map(of)
+            if isinstance(of, Foreign) and of.name not in _CLOSED and not self.library.is_map(of)
             for held in union(of.arguments)
         )
 
