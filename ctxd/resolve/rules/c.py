@@ -12,8 +12,9 @@ from ctxd.resolve.core.modules import Modules
 from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.values import Declared, Foreign, Object, Value, Values, Variable, union
 from ctxd.resolve.modules.c import SOURCES, CModules, qualifier
-from ctxd.resolve.rules.class_based import ClassBased, CollectionLibrary
-from ctxd.resolve.rules.library import Containers, names
+from ctxd.resolve.rules.class_based import ClassBased
+from ctxd.resolve.rules.library import Containers, converts
+from ctxd.resolve.rules.stubs import QualifiedStubLibrary
 
 
 class C(Rules):
@@ -49,23 +50,10 @@ class C(Rules):
         return is_open and (holder.parent is scope or self._spills_into(holder.parent, scope))
 
 
-class CppLibrary(CollectionLibrary):
-    WRAPPERS = names("unique_ptr shared_ptr weak_ptr auto_ptr optional iterator")
-    TUPLES = names("pair tuple")
-    A_LOOKUP = names("get front back at top value release load")
-    THE_SAME = names("lock")
-    THE_ARGUMENT = names("move forward ref cref")
-    POSITIONS = names("begin end cbegin cend rbegin rend find lower_bound upper_bound")
-
-    def apply(self, generic: Foreign, arguments: list[Values]) -> Values:
-        if generic.name.endswith("map"):
-            return [Foreign("Map", arguments[:2], is_type=True)]
-        return super().apply(generic, arguments)
-
-    def element(self, container: Foreign) -> Values:
-        if container.name == "Map":
-            return [Foreign("pair", container.arguments)]
-        return super().element(container)
+class CppLibrary(QualifiedStubLibrary):
+    STUB = "cpp.hpp"
+    ANYTHING = frozenset({"any"})
+    WRAPPER = "Wrapper"
 
     def unwrap(self, values: Values) -> Values:
         return union(map(self._pointee, values))
@@ -77,17 +65,10 @@ class CppLibrary(CollectionLibrary):
             return self.element(value.of) if isinstance(value.of, Foreign) else []
         return super().unwrap([value])
 
-    def on_container(
-        self, container: Foreign, method: str, table: Table, call: facts.Call
-    ) -> Values | None:
-        if method in self.POSITIONS:
-            return [Foreign("iterator", [self.element(container)])]
-        return super().on_container(container, method, table, call)
-
     def fits(self, declared: str, given: str) -> bool:
         is_text = given == "string" and declared in ("char", "string_view")
         is_integer = all(name == "int" or name.endswith("_t") for name in (declared, given))
-        return is_text or is_integer or super().fits(declared, given)
+        return is_text or is_integer or converts(declared, given)
 
 
 class Cpp(C, ClassBased):

@@ -6,11 +6,12 @@ from ctxd.resolve.core.links import Link
 from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.values import Foreign, Object, Value, Values
 from ctxd.resolve.modules.go import GoModules
-from ctxd.resolve.rules.library import Containers, names
+from ctxd.resolve.rules.stubs import QualifiedStubLibrary
 
 
-class GoLibrary(Containers):
-    THE_ARGUMENT = names("append make new")
+class GoLibrary(QualifiedStubLibrary):
+    STUB = "go.go"
+    ANYTHING = frozenset({"any"})
 
     def constructs(self, callee: Foreign) -> bool:
         return False

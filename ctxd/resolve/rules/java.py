@@ -8,9 +8,9 @@ from ctxd.resolve.modules.namespaces import property_name
 from ctxd.resolve.modules.packages import JavaModules
 from ctxd.resolve.rules.class_based import ClassBased
 from ctxd.resolve.rules.extensible import is_function
+from ctxd.resolve.rules.library import converts
 from ctxd.resolve.rules.stubs import StubLibrary
 
-_NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")  # each widens to the next
 _UNBOXED = {"Integer": "int", "Character": "char"}  # the others differ only in case
 
 
@@ -24,13 +24,8 @@ class JavaLibrary(StubLibrary):
         return super().callback_parameter(declared or function, position)
 
     def fits(self, declared: str, given: str) -> bool:
-        if super().fits(declared, given):
-            return True
-        declared, given = (_UNBOXED.get(name, name).lower() for name in (declared, given))
-        if declared in _NUMBERS and given in _NUMBERS:
-            return _NUMBERS.index(given) <= _NUMBERS.index(declared)
-        # By custom a subtype's name ends in that of its base.
-        return given.endswith(("exception", "error") if declared == "throwable" else declared)
+        unboxed = (_UNBOXED.get(name, name) for name in (declared, given))
+        return super().fits(declared, given) or converts(*unboxed)
 
     def takes_function(self, declared: str, parameters: int) -> bool:
         kinds = filter(None, (self._type(base.name) for base in self._lineage(Foreign(declared))))

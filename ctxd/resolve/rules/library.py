@@ -85,13 +85,10 @@ class Containers(Library):
         return union(function.arguments[position : position + 1])
 
     def fits(self, declared: str, given: str) -> bool:
-        if declared in _NUMBERS and given in _NUMBERS:
-            return _NUMBERS.index(given) <= _NUMBERS.index(declared)
         return (
             declared in self.ANYTHING
-            or given.lower().endswith(declared.lower())
+            or converts(declared, given)
             or (declared in ("Collection", "Iterable") and given.endswith(_COLLECTION_ENDINGS))
-            or (declared == "Throwable" and given.endswith(("Exception", "Error")))
         )
 
     def is_anything(self, declared: Foreign) -> bool:
@@ -169,6 +166,14 @@ class Containers(Library):
         return self.evaluator.members.elements(
             self.argument(table, call, position), table.file.rules
         )
+
+
+def converts(declared: str, given: str) -> bool:
+    """A number widens, and by custom a subtype's name ends in that of its base."""
+    if declared in _NUMBERS and given in _NUMBERS:
+        return _NUMBERS.index(given) <= _NUMBERS.index(declared)
+    endings = ("exception", "error") if declared == "Throwable" else ()
+    return given.lower().endswith((declared.lower(), *endings))
 
 
 def is_map(container: Foreign) -> bool:

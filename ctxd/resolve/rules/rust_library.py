@@ -4,7 +4,7 @@ from ctxd.languages import facts
 from ctxd.resolve.core.files import Table
 from ctxd.resolve.core.values import Foreign, Object, Value, Values, instances, union
 from ctxd.resolve.rules.library import names
-from ctxd.resolve.rules.stubs import StubLibrary
+from ctxd.resolve.rules.stubs import QualifiedStubLibrary
 
 GUARD = "LockResult"  # what `lock()` gives: in some libraries a result, in others the value itself
 
@@ -14,13 +14,10 @@ _THE_RECEIVER = names(
 )
 
 
-class RustLibrary(StubLibrary):
+class RustLibrary(QualifiedStubLibrary):
     STUB = "rust.rs"
     ANYTHING = frozenset({"Any"})
     WRAPPER = "Wrapper"
-
-    def builtin(self, name: str) -> Values:
-        return []  # a pattern tells `Some` and `Ok` by their names, so only `result` calls them
 
     def member(self, of: Foreign, name: str, receiver: Value) -> Values:
         if type(receiver) is Object:  # one of the project's iterators has the methods of any other
@@ -49,10 +46,7 @@ class RustLibrary(StubLibrary):
             if name == "flatten" and isinstance(of, Foreign):
                 inner = self.evaluator.members.elements(self.element(of), table.file.rules)
                 return [Foreign(of.name, [inner])]
-        elif not isinstance(of, Foreign) or of.is_type:
-            if functions := super().builtin(name):
-                return self.evaluator.calls.result_of_call(functions[0], table, call)
-            if name == "new" and isinstance(of, Foreign):
-                given = [self.evaluator.values(table, ref) for ref in call.arguments[:1]]
-                return [Foreign(of.name, given or [[]])]
+        elif name == "new" and isinstance(of, Foreign) and of.is_type:
+            given = [self.evaluator.values(table, ref) for ref in call.arguments[:1]]
+            return [Foreign(of.name, given or [[]])]
         return super().result(callee, table, call)

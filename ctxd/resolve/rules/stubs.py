@@ -162,6 +162,19 @@ class StubLibrary(Library):
         return {s.name for s in self._file.facts.symbols if s.owner} if self._file else set()
 
 
+class QualifiedStubLibrary(StubLibrary):
+    """For a language whose functions have a path, as `std::move` has. Only its end is compared."""
+
+    def builtin(self, name: str) -> Values:
+        return []
+
+    def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        is_function = callee.of is None or (isinstance(callee.of, Foreign) and callee.of.is_type)
+        if is_function and (stubbed := super().builtin(callee.name)):
+            return instances(self.evaluator.calls.result_of_call(stubbed[0], table, call))
+        return super().result(callee, table, call)
+
+
 def _base_names(kind: Definition) -> list[str]:
     heads = (kind.table.expressions[kind.table.head(base)] for base in kind.detail.bases)
     return [head.name for head in heads if isinstance(head, facts.Name)]
