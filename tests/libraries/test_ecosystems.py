@@ -380,3 +380,21 @@ def test_a_librarys_namespace_spans_the_headers_that_are_included(install, home,
     write(home / "opt/include", declared)
     source = "#include <a.hpp>\n#include <b.hpp>\nvoid ru$0n() { acme::b(); acme::c(); }"
     assert of_libraries(pack(f"#- app.cpp\n{source}")) == ["b.hpp:b"]
+
+
+def test_a_framework_still_knows_its_records_when_it_is_installed(tree, pack):
+    eloquent = "<?php namespace Illuminate\\Database\\Eloquent;\n"
+    source = {
+        "Model.php": eloquent + "class Model {}",
+        "Builder.php": eloquent + "/** @template T */\nclass Builder { function sole() {} }",
+    }
+    write(tree.root / "vendor/acme/vault/Database/Eloquent", source)
+    found = pack(
+        installed_json({"psr-4": {"Illuminate\\": ""}})
+        + "#- composer.json\n#- app.php\n<?php use Illuminate\\Database\\Eloquent\\{Builder, Model};\n"
+        + "class Post extends Model { function close() {} }\nclass Door { function close() {} }\n"
+        + "/** @param Builder<Post> $posts */\nfunction ru$0n($posts) { $posts->sole()->close(); }"
+    )
+    closes = [item.metadata for item in found.items if item.metadata.name == "close"]
+    assert [(close.owner, close.link != "name") for close in closes] == [("Post", True)]
+    assert "acme/vault/Database/Eloquent/Builder.php:sole" in of_libraries(found)

@@ -8,7 +8,7 @@ from ctxd.languages import facts
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Definition, Key
 from ctxd.resolve.core.files import File
-from ctxd.resolve.core.values import Foreign, Object, Value, Values, union
+from ctxd.resolve.core.values import Foreign, Object, Value, Values, substitute, union
 
 LARAVEL = names("Illuminate")
 _MODEL_BASES = names("Model Pivot MorphPivot User")
@@ -75,12 +75,14 @@ class PhpFramework(Framework):
         ]
 
     def _held_by_query(self, value: Value) -> Values:
-        bases = (
-            self.evaluator.hierarchy.foreign_ancestors(value)
-            if isinstance(value, Object)
-            else [value]
+        hierarchy, above = self.evaluator.hierarchy, []
+        if isinstance(value, Object):
+            above = substitute(hierarchy.ancestors(value.definition), hierarchy.bindings(value))
+        queries = (
+            base
+            for base in (value, *above)
+            if isinstance(base, Object | Foreign) and _is_query(base)
         )
-        queries = (base for base in bases if isinstance(base, Foreign) and base.name in QUERIES)
         return next((query.arguments[0] for query in queries if query.arguments), [value])
 
 
@@ -110,3 +112,10 @@ def entries(array: Code) -> Iterator[tuple[Code, Code]]:
                 yield from zip(
                     map(source.at, keys.options), map(source.at, values.options), strict=True
                 )
+
+
+def _is_query(kind: Object | Foreign) -> bool:
+    """Whether Laravel is installed or not."""
+    if isinstance(kind, Foreign):
+        return kind.name in QUERIES
+    return kind.definition.file.is_library and kind.definition.symbol.name in QUERIES

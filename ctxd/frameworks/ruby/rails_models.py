@@ -40,6 +40,8 @@ class RailsModels(RubyFramework):
             user = None if code.definitions else self.constant("/user", host)
             return [Object(user)] if user and self.is_model(user) else []
         receivers = [v.of for v in code.head.values if isinstance(v, Foreign) and v.of]
+        if name in _THE_RECORD and not receivers and not code.definitions:  # the gem declares it
+            receivers = code.receiver.values
         return union(self._result(receiver, name) for receiver in receivers)
 
     def member(self, of: Value, name: str) -> Values:
