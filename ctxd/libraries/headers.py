@@ -56,7 +56,11 @@ class Headers(Ecosystem):
         )
         further = [p for p in map(real, built) if within(p, [*users, *host.allowed])]
         places = dict.fromkeys([*filter(None, own), *further, *users])
-        return [_Headers(f"include{number}", place) for number, place in enumerate(places)]
+        found: list[Store] = [_Headers(f"include{n}", place) for n, place in enumerate(places)]
+        cellars = host.user_folders(
+            *(f"{place.removesuffix('/include')}/Cellar" for place in users)
+        )
+        return found + [_Cellar(f"cellar{n}", place) for n, place in enumerate(cellars)]
 
     def describe(self, folder: str, stores: list[Store]) -> list[str]:
         return []  # every project has them, whatever its language
@@ -78,6 +82,16 @@ class _Headers(Store):
         return Release(name, next((v[1] for v in map(_PACKAGE_VERSION.search, texts) if v), ""))
 
 
+class _Cellar(_Headers):
+    """Homebrew's `include` holds only links, which lead to "package/version/include" here."""
+
+    def find(self, name: str, near: str) -> list[str]:
+        return []
+
+    def release(self, path: str) -> Release:
+        return Release(*path.split("/")[:2])
+
+
 def _is_wanted(header: str) -> bool:
     is_below = not header.startswith(("/", ".."))
     return is_below and header.endswith(_SOURCES) and not _EVERYDAY.fullmatch(header)
@@ -92,12 +106,12 @@ def _declarations(root: str, header: str) -> Declarations:
 
 
 def _with_included(root: str, header: str) -> Iterator[str]:
-    found = [header]
+    found, base = [header], "".join(header.rpartition("/include/")[:2])
     for path in found:
         yield path
         for written in _INCLUDE.findall(read_text(root, path)):
             places = map(
-                posixpath.normpath, (f"{posixpath.dirname(path) or '.'}/{written}", written)
+                posixpath.normpath, (f"{posixpath.dirname(path) or '.'}/{written}", base + written)
             )
             there = next((p for p in places if _is_wanted(p) and os.path.isfile(f"{root}/{p}")), "")
             if there and there not in found and len(found) < MOST_INCLUDED:

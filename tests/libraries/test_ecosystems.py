@@ -391,10 +391,29 @@ def test_a_framework_still_knows_its_records_when_it_is_installed(tree, pack):
     write(tree.root / "vendor/acme/vault/Database/Eloquent", source)
     found = pack(
         installed_json({"psr-4": {"Illuminate\\": ""}})
-        + "#- composer.json\n#- app.php\n<?php use Illuminate\\Database\\Eloquent\\{Builder, Model};\n"
+        + "#- composer.json\n#- app.php\n"
+        + "<?php use Illuminate\\Database\\Eloquent\\{Builder, Model};\n"
         + "class Post extends Model { function close() {} }\nclass Door { function close() {} }\n"
         + "/** @param Builder<Post> $posts */\nfunction ru$0n($posts) { $posts->sole()->close(); }"
     )
     closes = [item.metadata for item in found.items if item.metadata.name == "close"]
     assert [(close.owner, close.link != "name") for close in closes] == [("Post", True)]
     assert "acme/vault/Database/Eloquent/Builder.php:sole" in of_libraries(found)
+
+
+def test_homebrews_links_lead_into_its_cellar(install, home, pack):
+    headers(real := home / "opt/Cellar/vault/1.2.0/include/vault", DOC)
+    (home / "opt/include").mkdir()
+    (home / "opt/include/vault").symlink_to(real)
+    unlock = unlock_in(pack(C))
+    assert (unlock.package, unlock.version) == ("vault", "1.2.0")
+
+
+def test_no_link_in_vcpkgs_folder_leads_to_private_code(tree, home, pack):
+    headers(home / "work/include/vault", "The private plan.")
+    (include := tree.root / "vcpkg_installed/x64-linux/include").mkdir(parents=True)
+    (include / "vault").symlink_to(home / "work/include/vault")
+    assert "private plan" not in pack(f"#- .gitignore\nvcpkg_installed/\n{C}").text
+    (include / "vault").unlink()
+    headers(include / "vault", DOC)
+    assert "Opens the vault" in pack().text

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from ctxd.model import is_library
 from ctxd.resolve.core.files import Definition, File, Files
 from ctxd.resolve.core.paths import join
 from ctxd.resolve.core.values import Declared, Package, Values
@@ -34,9 +35,12 @@ class InstalledHeaders:
 
     def _seen_by(self, origin: File) -> list[str]:
         if origin not in self._included:
-            sources = self._files.sources
             written = () if origin.is_library else dict.fromkeys(self._not_ours(origin))
-            places = (sources.libraries.find("headers", join("", w), origin.path) for w in written)
-            found = filter(None, (next(filter(sources.has, paths), "") for paths in places))
+            found = filter(None, (self._located(header, origin) for header in written))
             self._included[origin] = [origin.path] if origin.is_library else list(found)
         return self._included[origin]
+
+    def _located(self, written: str, origin: File) -> str | None:
+        libraries, has = self._files.sources.libraries, self._files.sources.has
+        paths = map(libraries.followed, libraries.find("headers", join("", written), origin.path))
+        return next((path for path in paths if path and is_library(path) and has(path)), None)
