@@ -115,7 +115,7 @@ class Indexer:
                 self.notice("")
         return ticket
 
-    def report_damage(self, damaged: store.Store) -> None:
+    def report_damage(self, damaged: store.IndexStore) -> None:
         with self.changed:
             if self.work and self.work.store is damaged:
                 self.is_damaged = True
@@ -157,7 +157,7 @@ class Indexer:
                 old.close()
         if is_damaged:
             store.destroy(self._folder / store.FILE_NAME)
-        opened = store.Store(self._folder, policy_of(self.scope))
+        opened = store.IndexStore(self._folder, policy_of(self.scope))
         try:
             work = Reconciler(opened, self.pool, self.scope.root, self.notice)
         except BaseException:
@@ -193,7 +193,7 @@ class Indexer:
                 self._idle(work)
         work.store.commit()
 
-    def _must_reopen(self, opened: store.Store) -> bool:
+    def _must_reopen(self, opened: store.IndexStore) -> bool:
         return self.is_damaged or opened.policy != policy_of(self.scope) or not opened.is_in_place
 
     def _follow_hints(self, work: Reconciler) -> None:

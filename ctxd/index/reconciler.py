@@ -16,7 +16,7 @@ from ctxd.index.catalog import Catalog
 from ctxd.index.jobs import Job, Outcome
 from ctxd.index.pool import Pool, Task
 from ctxd.index.scan_schedule import ScanSchedule
-from ctxd.index.store import Steps, Store
+from ctxd.index.store import IndexStore, Steps
 from ctxd.workspace import editorconfig, files
 from ctxd.workspace.files import name_of, parent_of
 from ctxd.workspace.scope import Scope
@@ -27,7 +27,9 @@ STEP_SECONDS = 0.01
 
 
 class Reconciler:
-    def __init__(self, store: Store, pool: Pool, root: str, notice: Callable[[str], None]) -> None:
+    def __init__(
+        self, store: IndexStore, pool: Pool, root: str, notice: Callable[[str], None]
+    ) -> None:
         self.store = store
         self.catalog = Catalog()
         self.watcher = Watcher(root, notice)

@@ -52,7 +52,7 @@ _WAIT_FOR_READERS_MS = 250
 Steps = Iterator[bool]  # slow work, cut up so that an edit can pass between the parts
 
 
-class Store:
+class IndexStore:
     def __init__(self, folder: Path, policy: Policy) -> None:
         self.file = private_dir(folder) / FILE_NAME
         self.policy = policy

@@ -16,7 +16,7 @@ from tree_sitter import Language, Parser
 from ctxd import languages
 from ctxd.index import ingest, passages
 from ctxd.index.jobs import Job, Policy
-from ctxd.index.store import Store
+from ctxd.index.store import IndexStore
 from ctxd.languages.code import Code
 from ctxd.languages.prose import Prose
 from ctxd.redact import Redactor
@@ -29,8 +29,8 @@ STAGES = [
     ("Facts", Prose, "facts"),
     ("Redaction", Redactor, "redact"),
     ("Passages", passages, "cut"),
-    ("Storing", Store, "put"),
-    ("Storing", Store, "commit"),
+    ("Storing", IndexStore, "put"),
+    ("Storing", IndexStore, "commit"),
 ]
 
 
@@ -77,7 +77,7 @@ def _floor(language, files):
 def _stages(root, paths, folder):
     spent = Counter({stage: 0.0 for stage, *_ in STAGES})
     policy = Policy(str(root), (), (), max_file_bytes=1 << 30)  # `paths` are within the real limit
-    store = Store(folder, policy)
+    store = IndexStore(folder, policy)
     with ExitStack() as stack:
         stack.callback(store.close)
         stack.callback(gc.enable)
