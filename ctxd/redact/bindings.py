@@ -8,7 +8,7 @@ not sorted by language, because any of them turns up inside the strings and comm
 import re
 from collections.abc import Iterator
 
-from ctxd.redact import prose
+from ctxd.redact import mappings, prose
 from ctxd.redact.literals import (
     Literal,
     arguments_at,
@@ -94,10 +94,8 @@ _TAKES_KEY_AND_VALUE = re.compile(
 _SCHEME = re.compile(r"(?:bearer|basic|token|bot|api-?key|key|digest|ssws|oauth) +", re.IGNORECASE)
 _BLOCK_ROW = re.compile(rb"[^\s:]{4,4096}+(?:(?: [a-z]{2,12}){3,23})?(?=[ \t]*(?:\n|$))")
 _NEXT_ROW = re.compile(rb"\n[ \t]{1,80}+([\w+/=]{4,4096}+)(?=\n|$)")
-_ENTRY = re.compile(rb"""(?:\{?\n(?P<indent>[ \t]{1,80}+)|[{,] ?)["']?[\w.@-]{1,60}+["']?: ?""")
 _LIST = re.compile(rb"[(\[]\s{0,80}+")
 _NEXT_ITEM = re.compile(rb",(?: {1,8}+(?:#|//) [^\n]{0,120}+)?\s{0,80}+")
-_PLAIN_ENTRIES = 4  # so many in a row end the search, which keeps its time linear
 _CONTINUED = re.compile(rb"[ \t]{0,8}+[+./\\]?\s{0,80}+\+?[ ]?")
 _MORE_WORDS = re.compile(rb"(?: [a-z]{2,12}){2,23}(?=\n|$)")
 
@@ -177,7 +175,8 @@ def _assigned(page: Page, name_start: int, link: Link, meaning: Meaning) -> list
     offset = link.end()
     if (block := _BLOCK.match(page.data, offset)) and (rows := _rows(page, block, meaning)):
         return rows
-    if page.lower.endswith(b"s", 0, link.start()) and (entries := _entries(page, offset)):
+    is_plural = page.lower.endswith(b"s", 0, link.start())
+    if is_plural and (entries := mappings.values(page, offset, Meaning.NEARBY)):
         return entries
     if items := _items(page, offset, meaning):
         return items
@@ -231,20 +230,6 @@ def _items(page: Page, offset: int, meaning: Meaning) -> list[Finding]:
         found += _pieces(page, literal, meaning)
         link = _NEXT_ITEM.match(page.data, literal.after) if found else None
     return found
-
-
-def _entries(page: Page, offset: int) -> list[Finding]:
-    """The values in a mapping such as `passwords`, whatever their keys are."""
-    found: list[Finding | None] = []
-    first = entry = _ENTRY.match(page.data, offset)
-    while first and entry and entry["indent"] == first["indent"]:
-        if found[-_PLAIN_ENTRIES:] == [None] * _PLAIN_ENTRIES:
-            break
-        literal = literal_at(page, entry.end())
-        found.append(judge(page, literal, Meaning.NEARBY))
-        end = page.line_end(entry.end()) if first["indent"] or not literal else literal.after
-        entry = _ENTRY.match(page.data, end)
-    return list(filter(None, found))
 
 
 def _pieces(

@@ -16,6 +16,7 @@ from ctxd.redact import (
     commands,
     keys,
     manifests,
+    mappings,
     pairs,
     sections,
     tables,
@@ -33,7 +34,7 @@ PLACEHOLDER = "[REDACTED]"
 
 Finder = Callable[[Page], Iterable[Finding]]
 _ACROSS_LINES: tuple[Finder, ...] = tuple(
-    module.find for module in (bindings, sections, manifests, calls, commands, tables)
+    module.find for module in (bindings, sections, manifests, mappings, calls, commands, tables)
 )
 
 
