@@ -16,8 +16,6 @@ from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Definition
 from ctxd.workspace.globs import Globs
 
-MOST_FILES = 150  # the callers of a commoner name take longer to find than the whole pack
-
 
 class Extent(NamedTuple):
     entries: int  # how many a part would get if it had the whole budget
@@ -63,7 +61,7 @@ class Scene:
         if self.everything:
             steps = list(Reach(self.snapshot, self.resolver).walk([subject], MOST_COST))
         else:
-            steps = Reach(self.snapshot, self.resolver, most_files=MOST_FILES).nearest(subject)
+            steps = Reach(self.snapshot, self.resolver).nearest(subject)
         return [step for step in steps if self.allows(step.definition.path)]
 
     def allows(self, path: str) -> bool:

@@ -14,13 +14,17 @@ from ctxd import graph
 from ctxd.frameworks import EntryPoint
 from ctxd.frameworks.testing import is_test_case, is_test_code
 from ctxd.index.snapshot import Snapshot
+from ctxd.languages.paths import is_test
 from ctxd.resolve import Certainty, Definition, Reference, Resolver
 
 CERTAINTIES: tuple[Certainty, ...] = ("direct", "dispatch", "framework", "name")
 
 MOST_COST = 8.0  # of a way; past it, hardly any is taken
-NEAREST = 16  # definitions outside tests whose callers a quick walk asks for
-FURTHEST = 64  # while it has found no test
+# The bounds of a quick walk
+NEAREST = 12  # definitions whose callers it asks for
+FURTHEST = 48  # while it has found no test
+MOST_FILES = 300  # that mention their names, in all
+MOST_HOPS = 400  # to one definition
 ENOUGH_TESTS = 24
 
 CALL = 0.35
@@ -61,24 +65,16 @@ class Step:
 
 
 class Reach:
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        resolver: Resolver,
-        *,
-        with_tests: bool = True,
-        most_files: float = math.inf,
-    ) -> None:
-        """A name that more than `most_files` mention is not followed, unless it is a target's."""
+    def __init__(self, snapshot: Snapshot, resolver: Resolver, *, with_tests: bool = True) -> None:
         self.application = graph.application(snapshot)
         self._snapshot, self._resolver = snapshot, resolver
-        self._with_tests, self._most_files = with_tests, most_files
+        self._with_tests = with_tests
 
     def walk(
         self,
         targets: Iterable[Definition],
         most_cost: float = math.inf,
-        goes_on: Callable[[Step], bool] = lambda _: True,
+        callers: Callable[[Step], Iterable[Step]] | None = None,
     ) -> Iterator[Step]:
         """The targets, and then all that reach them. A test ends a way."""
         order = count()
@@ -91,10 +87,10 @@ class Reach:
             if cost > best[step.definition.key]:
                 continue
             yield step
-            if step.is_test or not goes_on(step):
+            if step.is_test:
                 continue
             self._snapshot.check_cancelled()
-            for caller in self.callers(step):
+            for caller in (callers or self.callers)(step):
                 key = caller.definition.key
                 if caller.cost <= most_cost and caller.cost < best.get(key, math.inf):
                     best[key] = caller.cost
@@ -103,18 +99,27 @@ class Reach:
     def nearest(self, target: Definition) -> list[Step]:
         """The start of the walk: until it has an entry point and some tests, or has gone far."""
         steps: list[Step] = []
-        followed = tests = 0
+        followed = tests = files = 0
+        names = {target.symbol.name}
         is_entered = not self.application.entries
         wanted = ENOUGH_TESTS if self.application.has_tests else 0
 
-        def goes_on(step: Step) -> bool:
-            nonlocal followed
+        def callers(step: Step) -> Iterable[Step]:
+            nonlocal followed, files
             followed += 1
-            return followed <= (FURTHEST if wanted and not tests else NEAREST) and not (
-                is_entered and tests >= wanted
-            )
+            is_far = followed > (FURTHEST if wanted and not tests else NEAREST)
+            if is_far or (is_entered and tests >= wanted):
+                return ()
+            symbol = step.definition.symbol
+            name = symbol.owner if symbol.kind == "constructor" else symbol.name
+            more = 0 if name in names or not step.depth else len(self._snapshot.mentioning(name))
+            if files + more > MOST_FILES:
+                return ()
+            files += more
+            names.add(name)
+            return self.callers(step, is_quick=True)
 
-        for step in self.walk([target], MOST_COST, goes_on):
+        for step in self.walk([target], MOST_COST, callers):
             tests += step.weakest != "name" and step.is_test
             is_entered |= bool(self.entries(step))
             steps.append(step)
@@ -123,19 +128,19 @@ class Reach:
     def entries(self, step: Step) -> list[EntryPoint]:
         return self.application.entries_of(step.definition.key)
 
-    def callers(self, step: Step) -> Iterator[Step]:
+    def callers(self, step: Step, *, is_quick: bool = False) -> Iterator[Step]:
         """All hops that lead to a step."""
         return (
-            hop for hop in self._hops(step) if self._with_tests or not is_test_code(hop.definition)
+            hop
+            for hop in self._hops(step, is_quick)
+            if self._with_tests or not is_test_code(hop.definition)
         )
 
-    def _hops(self, step: Step) -> Iterator[Step]:
+    def _hops(self, step: Step, is_quick: bool) -> Iterator[Step]:
         target = step.definition
         if step.next and target is target.file.top and self.entries(step.next):
             return  # a page that links to a route does not run it when it is rendered
         if _only_takes_its_type(step):
-            return
-        if step.depth and not self._is_worth_following(target):
             return
         is_handler = bool(self.entries(step))
         references = [
@@ -145,13 +150,16 @@ class Reach:
             if not (is_handler and reference.how != "call")  # as its route names it
         ]
         doubts = self._doubts(target, references)
-        for reference in references:
+        followed = references
+        if is_quick:
+            followed = [r for r in references if r.link != "name" or doubts["name"] <= 2 * BY_NAME]
+        for reference in followed[: MOST_HOPS if is_quick else None]:
             if source := self._source(reference):
                 is_run = reference.how in ("call", "decorator") or target.detail.is_property
                 cost = (CALL if is_run and source.is_callable else MENTION) + doubts[reference.link]
                 yield _hop(step, source, cost, reference.link, reference.line)
         edges = self.application.leading_to(target)
-        for edge in edges:
+        for edge in edges[: MOST_HOPS if is_quick else None]:
             if source := self._resolver.definition(edge.source):
                 line = edge.line if edge.path == source.path else source.symbol.line
                 cost = HOOK if edge.kind == "hook" else CALL
@@ -160,13 +168,6 @@ class Reach:
             yield _hop(step, around, CALL, "direct", target.symbol.line)
         elif target.symbol.owner and not (is_handler or edges):
             yield from self._by_owner(step, references)
-
-    def _is_worth_following(self, target: Definition) -> bool:
-        symbol = target.symbol
-        name = symbol.owner if symbol.kind == "constructor" else symbol.name
-        return (
-            self._most_files == math.inf or len(self._snapshot.mentioning(name)) <= self._most_files
-        )
 
     def _doubts(self, target: Definition, references: list[Reference]) -> dict[Certainty, float]:
         """A call that may mean any of several namesakes is less likely to mean this one."""
@@ -184,15 +185,11 @@ class Reach:
 
     def _by_owner(self, step: Step, references: list[Reference]) -> Iterator[Step]:
         """Using a type may use a member that no code names."""
-        links = {reference.link for reference in references if not self._is_in_tests(reference)}
+        links = {reference.link for reference in references if not is_test(reference.path)}
         is_field = step.definition.symbol.kind == "field"
         if (is_field or links <= {"name"}) and (owner := self._resolver.owner(step.definition)):
             cost = BY_OWNER * (2 if links and not is_field else 1)
             yield _hop(step, owner, cost, "name", 0, OF_OWNER)
-
-    def _is_in_tests(self, reference: Reference) -> bool:
-        holder = self._resolver.holder(reference)
-        return holder is not None and is_test_code(holder)
 
 
 def _only_takes_its_type(step: Step) -> bool:

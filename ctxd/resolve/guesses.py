@@ -1,11 +1,10 @@
 """What a call on a value of unknown type is likely to run, judged by names alone."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ctxd.languages import facts
 from ctxd.languages.paths import is_test
-from ctxd.resolve.core import links
 from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import Definition, File, Table
 from ctxd.resolve.core.mentions import Mention
@@ -15,9 +14,13 @@ MOST_FILES = 12  # a name that more files define is too common to tell anything
 MOST_CANDIDATES = 2
 SHORTEST_WORD = 4  # a shorter one is part of too many names
 
+Test = Callable[[Mention], bool]
 
-def guesses(evaluator: Evaluator, mentions: list[Mention]) -> Iterator[tuple[Mention, Definition]]:
-    for mention, asked in _open_calls(evaluator, mentions):
+
+def guesses(
+    evaluator: Evaluator, mentions: list[Mention], is_unresolved: Test
+) -> Iterator[tuple[Mention, Definition]]:
+    for mention, asked in _open_calls(mentions, is_unresolved):
         name, file = mention.written.name, mention.table.file
         if not file.rules.library.is_everyday(name):
             likeliest = _best_fitting(evaluator, _original_methods(evaluator, name, file), asked)
@@ -26,10 +29,10 @@ def guesses(evaluator: Evaluator, mentions: list[Mention]) -> Iterator[tuple[Men
 
 
 def library_guesses(
-    evaluator: Evaluator, mentions: list[Mention]
+    evaluator: Evaluator, mentions: list[Mention], is_unresolved: Test
 ) -> Iterator[tuple[Mention, Definition]]:
     """Among the packages that the file imports, and only where one method stands out."""
-    for mention, asked in _open_calls(evaluator, mentions):
+    for mention, asked in _open_calls(mentions, is_unresolved):
         name, file = mention.written.name, mention.table.file
         packages, libraries = (
             file.rules.modules.imported_packages(file),
@@ -69,20 +72,14 @@ def _receiver_word(mention: Mention) -> str:
     return word if len(word) >= SHORTEST_WORD and name != mention.written.name else ""
 
 
-def _open_calls(
-    evaluator: Evaluator, mentions: list[Mention]
-) -> Iterator[tuple[Mention, set[str]]]:
+def _open_calls(mentions: list[Mention], is_unresolved: Test) -> Iterator[tuple[Mention, set[str]]]:
     """The calls on values of unknown type, each with all that the same value is asked for."""
     members = [m for m in mentions if type(m.written) is facts.Member]
     asked_of: dict[tuple[Table, facts.Ref], set[str]] = defaultdict(set)
     for mention in members:
         asked_of[_receiver(mention)].add(mention.written.name)
     for mention in members:
-        if (
-            mention.call
-            and not mention.targets(evaluator)
-            and links.is_open(evaluator, mention, [])
-        ):
+        if mention.call and is_unresolved(mention):
             yield mention, asked_of[_receiver(mention)]
 
 

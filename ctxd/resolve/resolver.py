@@ -138,7 +138,7 @@ class Resolver:
     def _uses(self, definition: Definition, first: int, last: int) -> list[Use]:
         found: dict[Definition, Use] = {}
         for mention in self._mentions(definition, first, last):
-            for target in self._overrides.in_brief(mention.targets(self.evaluator)):
+            for target in self._overrides.in_brief(self._targets(mention)):
                 is_own = definition.index != facts.FILE and definition.contains(target)
                 if is_own or target.symbol.kind == "namespace":
                     continue
@@ -147,17 +147,42 @@ class Resolver:
                     found[target] = Use(target, written.line, how, written.column)
         return list(found.values())
 
+    def _stored(self, mention: Mention) -> Link | None:
+        written, path = mention.written, mention.table.file.path
+        known = self._cache.links(written.name, [path]).get(path, ()) if self._cache else ()
+        here = [
+            link for link in known if (link.line, link.column) == (written.line, written.column)
+        ]
+        return here[0] if len(here) == 1 else None
+
+    def _targets(self, mention: Mention) -> list[Definition]:
+        if link := self._stored(mention):
+            keys = link.targets[: len(link.targets) - link.constructors]
+            found = [definition for key in keys if (definition := self.definition(key))]
+            if len(found) == len(keys):
+                return found
+        return mention.targets(self.evaluator)
+
+    def _is_unresolved(self, mention: Mention) -> bool:
+        if link := self._stored(mention):
+            return link.is_open and not link.targets
+        return not mention.targets(self.evaluator) and links.is_open(self.evaluator, mention, [])
+
     def guesses(self, definition: Definition) -> list[Use]:
         """For calls on values of unknown type, the methods that their names suggest."""
         found: dict[Definition, Use] = {}
-        for mention, method in guesses(self.evaluator, self._mentions(definition, 0, 0)):
+        for mention, method in guesses(
+            self.evaluator, self._mentions(definition, 0, 0), self._is_unresolved
+        ):
             if not definition.contains(method):
                 written = mention.written
                 found.setdefault(method, Use(method, written.line, "call", written.column))
         return list(found.values())
 
     def library_guesses(self, definition: Definition) -> list[Use]:
-        found = library_guesses(self.evaluator, self._mentions(definition, 0, 0))
+        found = library_guesses(
+            self.evaluator, self._mentions(definition, 0, 0), self._is_unresolved
+        )
         return [Use(method, at.written.line, "call", at.written.column) for at, method in found]
 
     def references(self, target: Definition) -> list[Reference]:

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ctxd.languages import facts
+from ctxd.languages.catalog import TEMPLATES
 from ctxd.languages.paths import is_test
 from ctxd.resolve.core import mentions
 from ctxd.resolve.core.files import Definition, Table
@@ -168,6 +169,8 @@ class Inference:
             self._mentions[definition, name] = [
                 mention
                 for file in files.each(paths, definition.file)
+                # A template's variables are themselves inferred, from all code that renders it.
+                if file is definition.file or file.facts.language not in TEMPLATES
                 for found in mentions.of_name(file, name)
                 for mention in _with_renamed(found)
             ]

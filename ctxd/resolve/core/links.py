@@ -40,6 +40,7 @@ class Link(Struct, array_like=True, omit_defaults=True, gc=False):
     aliases: list[str] = []  # what an import calls its target in this file
     exports: list[str] = []  # and what other files may then call it
     arguments: int | None = None  # how many it is called with, if that is known
+    constructors: int = 0  # how many of the targets, at their end, it runs without naming them
 
 
 class LinkCache(Protocol):
@@ -71,6 +72,7 @@ def link(evaluator: Evaluator, mention: Mention) -> Link | None:
         [name for name in aliases if name != written.name],
         [name for name in exports if name != written.name],
         len(call.arguments) if (call := mention.call) and call.counted else None,
+        len(made),
     )
 
 
