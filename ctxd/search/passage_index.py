@@ -180,7 +180,7 @@ class PassageIndex:
         found = self._db.execute(
             "SELECT group_concat(term, ' ') FROM (SELECT term FROM passage_terms WHERE term > ?1"
             " AND term < ?1 || char(0x10ffff) LIMIT ?2) WHERE length(term) BETWEEN ?3 AND ?4",
-            (prefix, limit, lengths[0], lengths[-1]),
+            (prefix, limit, lengths.start, lengths.stop - 1),
         )
         return str(found.get or "").split()
 

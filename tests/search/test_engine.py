@@ -82,6 +82,7 @@ def test_any_text_is_a_valid_query(searcher):
         "q=",
         "std::vec",
         "C++",
+        "x" * 300,
     ):
         assert project.names(query) == []
     for query in ('retry"', "retry AND", "-retry", "name: retry", "retry* ^ {", "don't retry"):
