@@ -91,12 +91,18 @@ class RubyModules(Modules):
 
     def members_apart(self, holder: Definition, name: str) -> list[Definition]:
         """From the other places where a class is opened."""
-        paths = set(self.files.defining(name))
+        is_installed, kind = holder.file.is_library, holder.symbol.name
+        # A model has hundreds of a gem's modules above it, and the project reopens few of them.
+        paths = set(
+            self.files.defining(name) if not is_installed or self.files.defining(kind) else ()
+        )
         if len(paths) > 1:
-            paths &= set(self.files.sources.mentioning(name, holder.symbol.name))
-        if holder.file.is_library:
-            gem = holder.path.partition("/lib/")[0] + "/lib"
-            paths.update(self._declaring(gem, (holder.symbol.name, name)))
+            paths &= set(self.files.sources.mentioning(name, kind))
+        gem = holder.path.partition("/lib/")[0] + "/lib"
+        if is_installed and self.files.declaring(gem, name):
+            paths.update(self._declaring(gem, (kind, name)))
+        if not paths:
+            return []
         shared = (p for p in paths if p == holder.path or not is_test(p))
         files = list(self.files.each(nearest_first(shared, holder.path), holder.file))
         reopened = [
