@@ -184,10 +184,9 @@ class Lookup:
         return round(len(ids) / share_read)
 
     def _add(self, ids: Iterable[int], points: float) -> None:
-        promise, added = self._promise, dict.fromkeys(ids, points)
-        for id_ in added.keys() & promise.keys():  # the few; all others are copied in C
-            added[id_] += promise[id_]
-        promise.update(added)
+        promise, so_far = self._promise, self._promise.get
+        for id_ in ids:
+            promise[id_] = so_far(id_, 0.0) + points
 
 
 @lru_cache(maxsize=4096)
