@@ -33,12 +33,19 @@ class Paths(Struct):
 
 
 def find_paths(
-    snapshot: Snapshot, resolver: Resolver, start: Definition | None, goal: Definition
+    snapshot: Snapshot,
+    resolver: Resolver,
+    start: Definition | None,
+    goal: Definition,
+    *,
+    is_route: bool,
 ) -> Paths:
     reach = Reach(snapshot, resolver, with_tests=start is not None and is_test_code(start))
     visited: list[Step] = []
     found = (
-        _from_entries(reach, goal, visited) if start is None else _from(reach, start, goal, visited)
+        _from_entries(reach, goal, visited)
+        if start is None
+        else _from(reach, start, goal, visited, is_route)
     )
     ways = [_hops(reach, step) for step in islice(found, MOST_WAYS + 1)]
     rows = [row for way in ways[:MOST_WAYS] for row in _rows(snapshot, way)]
@@ -58,15 +65,23 @@ def _from_entries(reach: Reach, goal: Definition, visited: list[Step]) -> Iterat
             yield step
 
 
-def _from(reach: Reach, start: Definition, goal: Definition, visited: list[Step]) -> list[Step]:
+def _from(
+    reach: Reach, start: Definition, goal: Definition, visited: list[Step], is_route: bool
+) -> list[Step]:
     """One way for each place where the start takes its first hop."""
+
+    def begins(hop: Step) -> bool:
+        # A class may answer a route by what it inherits. Its own handlers answer other routes.
+        is_other_route = is_route and hop.definition.key != start.key and reach.entries(hop)
+        return _is_within(hop.definition, start) and not is_other_route
+
     found: list[Step] = []
     for step in reach.walk([goal]):
         if found and step.cost > found[0].cost + DETOUR:
             break
         visited.append(step)
-        if not any(_is_within(hop.definition, start) for hop in step.way()):
-            firsts = [hop for hop in reach.callers(step) if _is_within(hop.definition, start)]
+        if not any(map(begins, step.way())):
+            firsts = filter(begins, reach.callers(step))
             found += sorted(firsts, key=lambda hop: hop.cost)[:1]
         elif step.next is None:
             return [step]

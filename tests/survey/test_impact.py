@@ -129,6 +129,31 @@ def test_without_a_way_the_trail_is_named(git, cli):
     assert "No route answers" in cli("path", "DELETE /nothing", "fee", status=1).stderr
 
 
+def test_an_inherited_action_is_not_its_neighbours(tree, cli):
+    tree.write(
+        "urls.py",
+        "from rest_framework import routers, serializers, viewsets\n"
+        "from rest_framework.decorators import action\n"
+        "def store(): ...\n"
+        "class Note(serializers.Serializer):\n"
+        "    def create(self, data): store()\n"
+        "class Notes(viewsets.ModelViewSet):\n"
+        "    serializer_class = Note\n"
+        "    @action(detail=False, methods=['post'])\n"
+        "    def bulk(self, request): store()\n"
+        "router = routers.DefaultRouter()\n"
+        "router.register('notes', Notes, basename='note')\n"
+        "urlpatterns = router.urls\n",
+    )
+
+    def ways(start):
+        found = json.loads(cli("path", "--json", start, "store").stdout)["paths"]
+        return [[hop["name"] for hop in way] for way in found]
+
+    assert ways("POST /notes/") == [["Notes", "Note.create", "store"]]
+    assert ["Notes.bulk", "store"] in ways("Notes")
+
+
 def test_a_diagram_keeps_names_as_text(git, cli):
     printed = cli("path", "--mermaid", "fee").stdout
     assert 'n0["POST /orders/#123;id#125;: place"]' in printed

@@ -46,4 +46,5 @@ def path(request: Request, params: PathParams) -> Paths:
         resolver = graph.resolver(snapshot)
         goal = find_focus(resolver, find_target(snapshot, params.to))
         start = find_focus(resolver, find_target(snapshot, params.start)) if params.start else None
-        return find_paths(snapshot, resolver, start, goal)
+        is_route = bool(params.start and graph.application(snapshot).find(params.start))
+        return find_paths(snapshot, resolver, start, goal, is_route=is_route)

@@ -131,6 +131,11 @@ class DjangoViews(PythonFramework):
                 for validator in self._validators(kind):
                     why = "validates its input"
                     yield Edge(file.path, call.line, "hook", call.holder, validator.key, why)
+        for call in self.calls(file, {"save"}):
+            kind = call.receiver.kind
+            if kind and any(base.name.endswith("Serializer") for base in self.bases(kind)):
+                for saver in self._savers(kind):
+                    yield Edge(file.path, call.line, "hook", call.holder, saver.key, "saves by it")
 
     def _handles(self, method: Definition) -> bool:
         return method.symbol.name in _HANDLERS or any(
@@ -153,6 +158,11 @@ class DjangoViews(PythonFramework):
             if kind := self.code(field).kind:
                 for target in [kind, *self._validators(kind)]:
                     yield edge(field, target, f"its `{field.symbol.name}`")
+                for saver in self._savers(kind) if source is view else ():
+                    yield edge(field, saver, f"its `{field.symbol.name}` saves")
+
+    def _savers(self, kind: Definition) -> list[Definition]:
+        return [found for name in ("create", "update") if (found := self.find(kind, name))]
 
     def _validators(self, kind: Definition) -> list[Definition]:
         members = (
