@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 from ctxd.languages import facts
 from ctxd.languages.paths import is_test
 from ctxd.model import Sources
-from ctxd.resolve import libraries
+from ctxd.resolve import libraries, strings
 from ctxd.resolve.core import links, mentions
 from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import Definition, File, Key
@@ -190,8 +190,15 @@ class Resolver:
         if target.index == facts.FILE or not target.symbol.detail:
             return self._with_frameworks(target, []) if target.symbol.kind == "block" else []
         if target not in self._references:
-            self._references[target] = self._with_frameworks(target, self._search(target).run())
+            found = self._search(target).run()
+            listed = {(reference.path, reference.line) for reference in found}
+            found += (r for r in self.in_strings(target) if (r.path, r.line) not in listed)
+            self._references[target] = self._with_frameworks(target, found)
         return self._references[target]
+
+    def in_strings(self, target: Definition) -> Iterator[Reference]:
+        """The strings that name a definition, which may be a removed one."""
+        return strings.naming(self._files, target)
 
     def _with_frameworks(self, target: Definition, found: list[Reference]) -> list[Reference]:
         """A line that names the target is listed as it does, unless that is only by name."""

@@ -142,7 +142,7 @@ def _rows(impact: Impact) -> Iterator[str]:
     for depth, callers in groupby(impact.callers, lambda caller: min(caller.depth, 3)):
         rows = [f"{c.path}:{c.line} {c.name}{_DOUBTS.get(c.link, '')}" for c in callers]
         yield from _section(f"Callers at depth {depth}{' or more' * (depth == 3)}", rows)
-    if impact.changed and not impact.callers:
+    if impact.changed and not (impact.callers or impact.distant_callers):
         yield "\nNo caller was found outside tests."
     yield from _section("Entry points", list(_entry_rows(impact.entries)))
     if impact.distant_callers:

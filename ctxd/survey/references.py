@@ -9,7 +9,6 @@ from ctxd.index.gaps import gap_notes
 from ctxd.index.snapshot import Snapshot
 from ctxd.languages.catalog import may_be_in_family
 from ctxd.resolve import Certainty, Definition, How, Reference, Resolver
-from ctxd.survey import strings
 from ctxd.survey.places import Place, gaps, place_of
 
 LONGEST_TEXT = 200  # characters of a line; a longer one is cut around the name
@@ -35,9 +34,7 @@ class References(Struct):
 
 
 def find_references(snapshot: Snapshot, resolver: Resolver, target: Definition) -> References:
-    found = [*resolver.references(target), *_in_unparsed_files(snapshot, target)]
-    listed = {(reference.path, reference.line) for reference in found}
-    found += (r for r in strings.naming(snapshot, target) if (r.path, r.line) not in listed)
+    found = every_reference(snapshot, resolver, target)
     nearest = {path: n for n, path in enumerate(dict.fromkeys(r.path for r in found))}
     found.sort(key=lambda reference: (nearest[reference.path], reference.line))
     sites = [_site(resolver, reference) for reference in found]
@@ -49,6 +46,10 @@ def find_references(snapshot: Snapshot, resolver: Resolver, target: Definition) 
         complete=not missing,
         warnings=[*missing, *snapshot.encoding_notes(site.path for site in sites)],
     )
+
+
+def every_reference(snapshot: Snapshot, resolver: Resolver, target: Definition) -> list[Reference]:
+    return [*resolver.references(target), *_in_unparsed_files(snapshot, target)]
 
 
 def _in_unparsed_files(snapshot: Snapshot, target: Definition) -> Iterator[Reference]:

@@ -11,7 +11,7 @@ from ctxd.frameworks.testing import is_test_case, is_test_code
 from ctxd.graph.reach import MOST_COST, OF_OWNER, Reach
 from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Definition, Link, Resolver
-from ctxd.survey import signatures, strings
+from ctxd.survey import signatures
 from ctxd.survey.changes import Change, ChangedFile
 from ctxd.survey.impact import LIKELY_COST
 from ctxd.survey.signatures import Difference, Version
@@ -181,7 +181,7 @@ def _dangling(resolver: Resolver, removed: Definition) -> Iterator[Site]:
 
 
 def _in_strings(resolver: Resolver, removed: Definition) -> Iterator[Site]:
-    for found in strings.naming(resolver.sources, removed):
+    for found in resolver.in_strings(removed):
         if file := resolver.evaluator.files.get(found.path):
             yield Site(file.definition(file.holder(found.line)), found.line, is_guess=True)
 

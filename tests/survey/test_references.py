@@ -114,3 +114,34 @@ def test_strings_that_name_a_python_definition_are_listed(tree, cli):
         ("settings.py", 1, 19, "name"),
         ("mocks.py", 3, 10, "name"),
     }
+
+
+def test_packs_and_impact_count_the_strings_that_refs_lists(tree, cli):
+    tree.write("shop/pages.py", "def toasts(request): pass\ndef banner(): pass\n")
+    tree.write("shop/__init__.py", "from shop.pages import banner\n")
+    tree.write("settings.py", 'TEMPLATES = [{"processors": ["shop.pages.toasts"]}]\n')
+    for command in ("context", "impact"):
+        said = cli(command, "shop/pages.py:toasts").stdout
+        assert "settings.py:1" in said and "No caller" not in said
+    assert "No caller" not in cli("context", "shop/pages.py:banner").stdout
+
+
+def test_an_admin_names_the_attributes_of_its_model(open_project):
+    files = """
+        #- models.py
+        class Book:
+            def title(self): pass
+        #- admin.py
+        from models import Book
+        class BookAdmin:
+            label = "title"
+            list_display = (
+                "title",
+            )
+        #- other.py
+        class SongAdmin:
+            list_display = ["title"]
+    """
+    with open_project(files).snapshot() as snapshot:
+        found = references(snapshot, "Book.title").references
+    assert [(site.path, site.line, site.link) for site in found] == [("admin.py", 5, "name")]

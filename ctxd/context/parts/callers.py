@@ -8,6 +8,7 @@ from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
 from ctxd.model import Role
 from ctxd.resolve import Definition
+from ctxd.survey.references import every_reference
 
 MOST_ROWS = 24  # further callers, a line each
 MOST_GUESSES = 10
@@ -78,5 +79,7 @@ def _notes(scene: Scene, references: References) -> list[str]:
         ]
     key, application = scene.focus.key, scene.application
     if scene.focus.is_callable and not (application.entries_of(key) or application.incoming(key)):
+        if every := every_reference(scene.snapshot, scene.resolver, scene.focus):
+            return [f"References to it: {len(every)}, none shown here. `refs` lists them."]
         return ["No caller was found: it is an entry point, is called dynamically, or is unused."]
     return []

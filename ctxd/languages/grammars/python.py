@@ -183,9 +183,10 @@ class Python(PythonVariables):
         if opening in (b'"""', b"'''"):
             return UNKNOWN  # as a rule a doc string
         if opening[0] in b"\"'":
-            return self.literal(
-                "str", self.source[start + 1 : end - 1].decode(errors="ignore"), node
-            )
+            text = self.source[start + 1 : end - 1].decode(errors="ignore")
+            if text.isidentifier():
+                self.mentions.add(f'"{text}')  # it may name an attribute
+            return self.literal("str", text, node)
         text, holes = "", []
         for part in node.children[1:-1]:
             if part.type == "interpolation":
