@@ -50,7 +50,9 @@ def impact(args: Args) -> None:
 
 def _print_tests(args: Args, result: Json) -> None:
     runners = result["runners"]
-    chosen = args.runner or next(iter(runners), "")
+    # Specs for a browser would otherwise end up among the arguments of Jest.
+    usual = (name for name in runners if name not in ("playwright", "cypress"))
+    chosen = args.runner or next(usual, "")
     root = root_of(args)
     for word in runners.get(chosen, ()):
         path = word.partition(":")[0]

@@ -2,22 +2,47 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache, partial
 
-from ctxd.model import Sources
-from ctxd.resolve import Definition
+from ctxd.resolve import Definition, Resolver
+from ctxd.resolve.core.files import File
 
 Tests = list[Definition]
 
+_CYPRESS = re.compile(r"(?:^|/)cypress/|\.cy\.\w+$")
+_PLAYWRIGHT = re.compile(r"""["']@?playwright/(?:test|experimental-ct-\w+)["']""")
 
-def arguments(sources: Sources, tests: Tests) -> dict[str, list[str]]:
+
+def arguments(resolver: Resolver, tests: Tests) -> dict[str, list[str]]:
     """By runner, in the order of the tests. None holds a space, unless a path does."""
     by_runner: dict[str, Tests] = {}
+    runner_of = cache(partial(_runner, resolver))
     for test in tests:
-        runner = _RUNNERS.get(test.file.family, "files")
-        if runner == "maven" and not sources.named("pom.xml"):
-            runner = "gradle"
-        by_runner.setdefault(runner, []).append(test)
+        by_runner.setdefault(runner_of(test.file), []).append(test)
     return {name: _unique(_FORMATS.get(name, _files)(own)) for name, own in by_runner.items()}
+
+
+def _runner(resolver: Resolver, file: File) -> str:
+    runner = _RUNNERS.get(file.family, "files")
+    if runner == "maven" and not resolver.sources.named("pom.xml"):
+        return "gradle"
+    if runner == "jest" and _CYPRESS.search(file.path):
+        return "cypress"
+    if runner == "jest" and _is_playwright(resolver, file.path):
+        return "playwright"
+    return runner
+
+
+def _is_playwright(resolver: Resolver, spec: str) -> bool:
+    """Its `test` comes from Playwright, perhaps by way of files of fixtures."""
+    paths = [spec]
+    for path in paths:
+        if any(map(_PLAYWRIGHT.search, resolver.sources.lines(path))):
+            return True
+        keys = (key for link in resolver.links(path, "test") for key in link.targets)
+        homes = {d.path for d in map(resolver.definition, keys) if d and not d.file.is_library}
+        paths += homes.difference(paths)
+    return False
 
 
 def _unique(words: Iterable[str]) -> list[str]:
@@ -89,6 +114,7 @@ _RUNNERS = {
 }
 _FORMATS: dict[str, Callable[[Tests], Iterable[str]]] = {
     "pytest": _pytest,
+    "cypress": lambda tests: ["--spec", ",".join(_unique(_files(tests)))],
     "go": _go,
     "cargo": _cargo,
     "maven": _maven,

@@ -7,7 +7,7 @@ _TEST = re.compile(
     r"""(?x)
       (?:^|/) (?i: tests? | __tests__ | specs? | testdata | e2e ) /
     | (?:^|/) (?: test_[^/]* | tests? | conftest ) \.\w+$
-    | (?: [._-](?:tests?|spec) | [a-z0-9](?:Tests?|Spec) ) \.\w+$
+    | (?: [._-](?:tests?|spec) | \.cy | [a-z0-9](?:Tests?|Spec) ) \.\w+$
     """
 )
 

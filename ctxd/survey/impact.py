@@ -111,7 +111,7 @@ def _impact(
         sum(map(_is_caller, steps)) - len(callers),
         [_test(step) for step in tests],
         len(ranked) - len(tests),
-        runners.arguments(snapshot, [step.definition for step in tests]),
+        runners.arguments(resolver, [step.definition for step in tests]),
         unfollowed,
         complete=not (warnings or unfollowed),
         warnings=warnings,

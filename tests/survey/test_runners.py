@@ -14,6 +14,30 @@ CASES = {
         """,
         ["a.test.ts"],
     ),
+    "playwright": (
+        """
+        #- a.ts
+        export function fee() {}
+        #- e2e/fixtures.ts
+        import { test as base } from "@playwright/test"
+        export const test = base.extend({})
+        #- e2e/a.spec.ts
+        import { fee } from "../a"
+        import { test } from "./fixtures"
+        test("takes a fee", () => { fee() })
+        """,
+        ["e2e/a.spec.ts"],
+    ),
+    "cypress": (
+        """
+        #- a.ts
+        export function fee() {}
+        #- a.cy.ts
+        import { fee } from "./a"
+        it("takes a fee", () => { fee() })
+        """,
+        ["--spec", "a.cy.ts"],
+    ),
     "go": (
         """
         #- pay/a.go
@@ -58,3 +82,10 @@ def test_each_runner_gets_its_own_arguments(open_project, runner):
     with open_project(files).snapshot() as snapshot:
         resolver = graph.resolver(snapshot)
         assert impact_of(snapshot, resolver, *resolver.find("fee")).runners == {runner: expected}
+
+
+def test_specs_for_a_browser_are_printed_only_on_request(tree, cli):
+    tree.add(CASES["playwright"][0])
+    usual = cli("impact", "fee", "--tests")
+    assert not usual.stdout and "--runner playwright" in usual.stderr
+    assert cli("impact", "fee", "--tests", "--runner", "playwright").stdout == "e2e/a.spec.ts\n"
