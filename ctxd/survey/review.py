@@ -134,16 +134,29 @@ def add_reach(snapshot: Snapshot, resolver: Resolver, risks: list[Risk]) -> int:
 
 def _walk(reach: Reach, risk: Risk, function: Definition) -> bool:
     """Whether it is known if a test reaches the function."""
-    for count, step in enumerate(reach.walk([function], MOST_COST)):
+    # What still uses its old name reached it before it was renamed.
+    is_guessed = {site.holder: site.is_guess for site in risk.dangling}
+    is_guessed |= {site.holder: False for site in risk.dangling if not site.is_guess}
+    is_guessed[function] = False
+    for count, step in enumerate(reach.walk(reversed(is_guessed), MOST_COST)):
+        end = step.way()[-1].definition
+        is_guess = step.weakest == "name" or is_guessed[end]
         if count > (NEAR_STEPS if risk.tests else MOST_STEPS) and step.depth > 1:
             return bool(risk.tests)
         if is_test_case(step.definition):
             # That a test uses its class is no sign that it runs.
             if all(hop.why != OF_OWNER for hop in step.way()):
-                risk.tests.append(Site(step.definition, step.line, step.weakest == "name"))
-        elif step.depth == 1 and step.link != "name" and not is_test_code(step.definition):
+                risk.tests.append(
+                    Site(step.definition, step.line or step.definition.symbol.line, is_guess)
+                )
+        elif (
+            step.depth == 1
+            and end == function
+            and not is_guess
+            and not is_test_code(step.definition)
+        ):
             risk.callers.append(Site(step.definition, step.line))
-        if step.cost <= LIKELY_COST and step.weakest != "name":
+        if step.cost <= LIKELY_COST and not is_guess:
             risk.entries += (entry.label for entry in reach.entries(step))
     risk.is_untested = not risk.tests and not function.detail.is_signature
     return True

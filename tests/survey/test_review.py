@@ -223,3 +223,9 @@ def test_a_string_that_still_names_a_removed_function_is_shown(git, tree, review
     tree.write("config.py", 'ROUNDING = "tax.round_up"\n')
     edit(tree, "tax.py", "def round_up", "def ceiling")
     assert any("config.py:1" in row for row in listed(review(), "Uses of removed names"))
+
+
+def test_tests_that_reach_the_old_name_count_for_a_renamed_function(git, tree, review):
+    edit(tree, "tax.py", "def round_up", "def ceiling")
+    text = review().text
+    assert "nearest test `test_total`" in text and "no test found" not in text
