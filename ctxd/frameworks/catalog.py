@@ -6,6 +6,7 @@ A family's frameworks are the named subclasses of `Framework` in the package of 
 import functools
 import importlib.util
 import pkgutil
+import re
 from collections.abc import Iterable, Iterator
 from typing import cast
 
@@ -14,6 +15,7 @@ from ctxd.frameworks.framework import Framework
 from ctxd.frameworks.statements import AnyStatement
 from ctxd.frameworks.testing import SetUps
 from ctxd.languages.catalog import CODE, may_be_in_family
+from ctxd.model import Sources
 from ctxd.resolve.core.evaluator import Evaluator
 
 Plan = dict[str, tuple[str, ...]]
@@ -51,10 +53,26 @@ def read(evaluator: Evaluator, path: str, readers: tuple[str, ...]) -> list[AnyS
 
 def used(evaluator: Evaluator) -> list[str]:
     """The names of the frameworks that a project uses."""
-    named = (
-        f for _, f in _in_use(evaluator, _FAMILIES, clients=False) if f.MARKS and not f.IS_SHARED
+    marks: dict[tuple[str, str], set[str]] = {}
+    for family, framework in _in_use(evaluator, _FAMILIES, clients=False):
+        if framework.MARKS and not framework.IS_SHARED:
+            name = framework.NAME.partition(": ")[0]
+            marks.setdefault((family, name), set()).update(framework.MARKS)
+    sources = evaluator.files.sources
+    return sorted(
+        {
+            name
+            for (family, name), own in marks.items()
+            if family != "python" or _is_imported(sources, name.lower(), own)
+        }
     )
-    return sorted({framework.NAME.partition(": ")[0] for framework in named})
+
+
+def _is_imported(sources: Sources, package: str, marks: set[str]) -> bool:
+    """Itself, or as in `flask_sqlalchemy`. A mark such as `click` may be any method's name."""
+    statement = re.compile(rf"\s*(?:from |import (?:[\w.]+, )*)(?:\w+_)?{package}(?![a-z])")
+    paths = (path for word in (package, *sorted(marks)) for path in sources.mentioning(word))
+    return any(statement.match(line) for path in paths for line in sources.lines(path))
 
 
 def _in_use(

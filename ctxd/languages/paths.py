@@ -6,6 +6,7 @@ from functools import lru_cache
 _TEST = re.compile(
     r"""(?x)
       (?:^|/) (?i: tests? | __tests__ | specs? | testdata | e2e ) /
+    | (?:^|/) (?i: tests[_-]\w+ | \w+[_-]tests | test[_-](?:e2e|unit|integration) ) /
     | (?:^|/) (?: test_[^/]* | tests? | conftest ) \.\w+$
     | (?: [._-](?:tests?|spec) | \.cy | [a-z0-9](?:Tests?|Spec) ) \.\w+$
     """

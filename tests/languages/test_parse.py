@@ -116,7 +116,16 @@ def test_damaged_source_gives_symbols_within_the_file(fixture):
 
 
 @pytest.mark.parametrize(
-    "path", ["tests/a.py", "a/test_b.py", "a_test.go", "a.spec.ts", "src/CartTest.java"]
+    "path",
+    [
+        "tests/a.py",
+        "a/test_b.py",
+        "a_test.go",
+        "a.spec.ts",
+        "src/CartTest.java",
+        "app/tests_e2e/a.py",
+        "unit-tests/a.js",
+    ],
 )
 def test_tests_are_known_by_their_paths(path):
     assert is_test(path)

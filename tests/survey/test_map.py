@@ -160,3 +160,22 @@ def test_the_commands(tree, cli, ctxd_home):
         assert told == "Start at shop/web/views.py:6, not shop/web/admin.py:3 (unverified).\n"
         again = cli("explain", "--conversation", "day1", "--ask", "And tax?", "--show-prompt")
     assert "Explain this project" in again.stdout
+
+
+def test_a_word_makes_no_framework_and_a_title_no_purpose(open_project):
+    files = """
+        #- forum/__init__.py
+        '''
+        forum
+        ~~~~~
+
+        Topics and their posts.
+        '''
+        #- forum/views.py
+        from flask import Flask
+        Flask("forum").add_url_rule("/", view_func=Index.as_view("index"))
+        button.click()
+    """
+    with open_project(files).snapshot() as snapshot:
+        assert survey(snapshot, "").frameworks == ["Flask"]
+        assert survey(snapshot, "forum/").purpose == "Topics and their posts."

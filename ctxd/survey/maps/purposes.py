@@ -18,6 +18,8 @@ _LINK = re.compile(r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])")
 _MARKUP = re.compile(r"<[^<>]*>|\*\*|&\w+;|^>+|\[!\w+\]")
 _NOT_PROSE = re.compile(r"\s*(?:[#|=]|[-*+] |-{3}|\d+\. |\.\. |:|\[[^\]]*\]:|https?:|\$ |Note\b)")
 _OTHER_TOPIC = re.compile(r"(?i)\n## (?!.*(?:about|overview|intro|what|description|summary))")
+_UNDERLINE = r"[-=~^+*#]{3,}"
+_TITLE = re.compile(rf"\A(?:\s*{_UNDERLINE}\n)?.*\n[ \t]*{_UNDERLINE}[ \t]*(?:\n\s*|\Z)")
 _COMMENT = re.compile(r"\s*(?://|/\*|\*|#(?![\[!a-z])|--)")
 _BOILERPLATE = re.compile(
     r"(?i)copyright|licen[sc]e|spdx|coding[:=]|frozen_string|eslint|ts-|noqa|go:build|\+build"
@@ -66,7 +68,7 @@ def _first_prose(lines: Sequence[str]) -> str:
         rows = list(takewhile(lambda row: not _NOT_PROSE.match(row), filter(str.strip, rows)))
         text = " ".join(rows)
         unlinked = _LINK.sub("", re.sub(r"(?s)<a\b.*?</a>", "", _BADGE.sub("", paragraph)))
-        is_underlined = re.search(r"\n[=-]{3,}\s*$", paragraph)
+        is_underlined = re.search(rf"\n{_UNDERLINE}\s*$", paragraph)
         if len(re.findall(r"\w+", _MARKUP.sub("", unlinked))) >= 5 and rows and not is_underlined:
             return _LINK.sub(r"\1", text)
     return ""
@@ -92,6 +94,7 @@ def _header(sources: Sources, path: str) -> str:
         else:
             break
         text = doc_text(lines, Symbol("", "block", 1, 1, 1, 1, first + 1, last))
+        text = _TITLE.sub("", text)
         is_doc = not path.endswith(".rs") or line.startswith(("//!", "/*!"))
         if is_doc and " " in text and not _BOILERPLATE.search(text.partition("\n\n")[0]):
             return text.partition("\n\n")[0]
