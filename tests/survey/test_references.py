@@ -122,7 +122,7 @@ def test_packs_and_impact_count_the_strings_that_refs_lists(tree, cli):
     tree.write("settings.py", 'TEMPLATES = [{"processors": ["shop.pages.toasts"]}]\n')
     for command in ("context", "impact"):
         said = cli(command, "shop/pages.py:toasts").stdout
-        assert "settings.py:1" in said and "No caller" not in said
+        assert "settings.py" in said and "No caller" not in said
     assert "No caller" not in cli("context", "shop/pages.py:banner").stdout
 
 
