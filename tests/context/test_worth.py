@@ -141,7 +141,7 @@ def test_calls_by_name_are_counted_and_marked_as_guesses(packs):
     assert (guess.role, guess.metadata.link) == ("related", "name")
     assert "a guess by name" in section(pack, "Callers") and "No caller" not in pack.text
     assert "0 resolved, and 2 by name alone" in pack.text
-    assert "No caller was found" in ask("unused").text
+    assert "References to it: 1, none shown here" in ask("unused").text
 
 
 def test_full_mode_shows_every_caller(packs):
