@@ -13,6 +13,7 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
+UV = find_uv_bin()  # it reads `sysconfig`, which is not safe to start from several threads
 PROJECT = Path(__file__).resolve().parent.parent / "pyproject.toml"
 PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 SYSTEMS = [
@@ -34,7 +35,7 @@ class Unresolved(Exception):
 
 
 def resolve(system, python, *options):
-    command = [find_uv_bin(), "pip", "compile", PROJECT, "--quiet", "--no-header", "--no-annotate"]
+    command = [UV, "pip", "compile", PROJECT, "--quiet", "--no-header", "--no-annotate"]
     target = ["--python-platform", system, "--python-version", python, "--exclude-newer", AS_OF]
     macos = "15.0" if python == "3.15" else "13.0"  # google-re2 has no older wheel for 3.15
     variables = {"MACOSX_DEPLOYMENT_TARGET": macos, "UV_HTTP_RETRIES": "6"}

@@ -62,9 +62,9 @@ def test_no_worker_dies_on_the_standard_library(cache):
 
 HANG_ON_SLOW_PY = """
 from ctxd import languages
-def parse(path, source, parse=languages.parse):
+def parse(path, source, parse=languages.parse, **options):
     while path == "slow.py": pass
-    return parse(path, source)
+    return parse(path, source, **options)
 languages.parse = parse
 """
 
