@@ -286,3 +286,19 @@ def test_a_type_flows_through_the_bundled_stub(check_uses, declared, reached):
         """,
         "shop.py:Item shop.py:Item.price",
     )
+
+
+def test_a_type_parameter_may_have_a_default(check_uses):
+    check_uses(
+        """
+        #- shop.py
+        class Item:
+            def price(self): ...
+        class Decoy:
+            def price(self): ...
+        class Stack[T = Decoy, U = dict[str, int]]:
+            def top(self) -> T: ...
+        def to$0tal(stack: Stack[Item]): stack.top().price()
+        """,
+        "shop.py:Stack shop.py:Stack.top shop.py:Item shop.py:Item.price",
+    )

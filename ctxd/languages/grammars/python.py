@@ -5,6 +5,7 @@ import re
 import tree_sitter_python
 from tree_sitter import Node
 
+from ctxd.languages.blanking import blanked
 from ctxd.languages.facts import (
     HOLE,
     UNKNOWN,
@@ -25,6 +26,9 @@ from ctxd.languages.walk import on, parts
 _DOTTED_NAME = re.compile(r"[^\W\d][\w.]*")
 _LONGEST_COMMENT = 100  # lines
 _LONG_COMMENT = re.compile(rb"(?:\n[ \t]*+(?:#.*+)?(?=\n)){%d,}+" % _LONGEST_COMMENT)
+_INDEX_WITH_EQUALS = re.compile(rb"\[(?:[^][\n=]|\[[^][\n]*+\])*+=(?:[^][\n]|\[[^][\n]*+\])*+\]")
+_GENERIC_HEAD = re.compile(rb"(?m)^[ \t]*(?:class|def|async def|type) \w+\Z")
+_TYPE_DEFAULT = re.compile(rb"()=(?:[^][,]|\[[^][]*+\])*+")
 _FORMAT_FIELD = re.compile(r"%(?:\(\w+\))?[sdr]|\{\w*\}")
 
 
@@ -62,7 +66,8 @@ class Python(PythonVariables):
 
     @staticmethod
     def prepared(source: bytes) -> bytes:
-        """At each line of a comment the scanner reads on to its end, which takes quadratic time."""
+        source = _INDEX_WITH_EQUALS.sub(_without_type_defaults, source)
+        # At each line of a comment the scanner reads on to its end, which takes quadratic time.
         is_few = source.count(b"#") < _LONGEST_COMMENT
         return source if is_few else _LONG_COMMENT.sub(_only_its_end, source)
 
@@ -202,6 +207,12 @@ class Python(PythonVariables):
         if len(names) > 1 and "[" in self.text(node):
             return self.emit(Index(names[0], names[1:]))
         return self.either(names)
+
+
+def _without_type_defaults(index: re.Match[bytes]) -> bytes:
+    """The grammar does not know `class Stack[T = Item]`."""
+    declares = _GENERIC_HEAD.search(index.string, max(0, index.start() - 100), index.start())
+    return blanked(_TYPE_DEFAULT, index[0]) if declares else index[0]
 
 
 def _only_its_end(comment: re.Match[bytes]) -> bytes:
