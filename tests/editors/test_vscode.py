@@ -23,6 +23,18 @@ EXTENSION = ROOT / "vscode-extension"
 TRACE = """Traceback (most recent call last):
   File "shop/tax.py", line 6, in rate
 KeyError: 'fr'"""
+ROUTE = """from flask import Flask
+
+from shop.api import checkout
+
+app = Flask(__name__)
+
+
+@app.post("/pay")
+def pay():
+    return checkout(None)
+"""
+KEEP_ARGUMENTS = "import sys, pathlib; pathlib.Path('ran.txt').write_text(*sys.argv[1:])"
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -184,7 +196,14 @@ def test_chat_answers_in_the_mode_of_its_command(open_shop):
         response = page.locator(".interactive-response").last
         expect(response).to_contain_text(re.compile("I read the rate at.*just now."))
         expect(response).to_contain_text("to review mode")
+        expect(response).to_contain_text("total · review")
         window.click_until(response.locator(".chat-inline-anchor-widget"), tab="tax.py")
+
+        page.locator(".interactive-input-part .monaco-editor").click()
+        page.keyboard.insert_text("and otherwise?")
+        page.keyboard.press("Enter")
+        expect(page.locator(".interactive-response")).to_have_count(2)
+        expect(response).to_contain_text("total · review")
 
 
 def test_agents_are_offered_the_mcp_server(open_shop):
@@ -207,6 +226,88 @@ def test_unsaved_text_still_counts_after_the_daemon_is_killed(open_shop, cli):
         expect(window.panel.get_by_label("Uses", exact=True)).to_contain_text("total")
 
 
+def test_the_panel_keeps_to_its_subject_through_edits(open_shop):
+    with open_shop() as window:
+        panel, title, keys = window.panel, window.panel.locator("main > h1"), window.page.keyboard
+        window.explain_first_function()
+        expect(title).to_have_text("total")
+        for place in "shop/tax.py:1", "shop/cart.py:1":
+            window.open(place)
+            keys.insert_text("a = 1\nb = 2\nc = 3\nd = 4\n")
+        window.button("Ask again").click()
+        expect(panel.locator("main > .address")).to_have_text("shop/cart.py:8")
+        expect(title).to_have_text("total")
+
+        window.open("shop/tax.py:1")
+        keys.insert_text("e = 5\nf = 6\ng = 7\n")
+        panel.get_by_label("Uses", exact=True).get_by_role("button", name="rate").click()
+        expect(title).to_have_text("rate")
+        expect(window.status).to_contain_text("Ln 11,")
+
+        window.open("shop/tax.py:11")
+        for _ in range(3):
+            keys.press("Shift+ArrowDown")
+        window.run("ctxd: Explain This Function")
+        expect(title).to_have_text("Lines 11-13")
+
+        window.open("shop/tax.py:11")
+        keys.press("Control+A")
+        keys.press("Delete")
+        window.button("Ask again").click()
+        expect(panel.get_by_role("alert")).to_contain_text("no longer in shop/tax.py")
+        expect(panel.locator(".answer")).to_contain_text("RATES")
+
+        window.run("File: New Untitled Text File")
+        expect(window.page.locator(".tab.active", has_text="Untitled")).to_be_visible()
+        window.run("ctxd: Explain This Function")
+        expect(window.toasts).to_contain_text("Save it in the project first")
+
+
+def test_ways_references_impact_reviews_maps_and_traces_are_shown(open_shop, tree):
+    tree.write("shop/web.py", ROUTE)
+    tree.write("trace.txt", f"{TRACE}\n")
+    Git(tree.root).commit("Charge VAT")
+    settings = {"ctxd.testCommands": {"pytest": [sys.executable, "-c", KEEP_ARGUMENTS]}}
+    with open_shop(settings=settings) as window:
+        page, panel, title = window.page, window.panel, window.panel.locator("main > h1")
+        window.explain_first_function()
+        expect(panel.locator(".way")).to_contain_text(re.compile("POST /pay.*pay.*checkout.*total"))
+
+        results = page.locator(".sidebar")
+        window.open("shop/cart.py:4")
+        window.run("ctxd: Show References")
+        expect(results).to_contain_text("references to total")
+        results.get_by_text("assert total([100]").click()
+        window.expect_file("test_cart.py")
+
+        tree.write("shop/tax.py", "def rate(region):\n    return 0.2\n")
+        window.run("ctxd: Show Impact of Uncommitted Changes")
+        expect(results).to_contain_text(re.compile("POST /pay.*test_total_adds_tax"))
+        window.run("ctxd: Run These Tests")
+        ran = tree.root / "ran.txt"
+        eventually(lambda: ran.exists() and ran.read_text(), 90)
+        assert ran.read_text() == "tests/test_cart.py::test_total_adds_tax"
+
+        window.run("ctxd: Review Uncommitted Changes")
+        expect(title).to_have_text("The change since HEAD")
+        expect(panel.locator(".answer")).to_contain_text("+    return 0.2")
+
+        window.run("View: Show Explorer")
+        page.get_by_role("treeitem", name="shop", exact=True).click(button="right")
+        page.get_by_role("menuitem", name="Explain File, Folder or Project").click(delay=200)
+        expect(title).to_have_text("shop/")
+
+        (tree.root / "shop/tax.py").write_text("\n\n\ndef rate(region):\n\n    return {}[region]\n")
+        window.run("Terminal: Create New Terminal")
+        expect(page.locator(".terminal-wrapper.active .xterm.focus")).to_be_visible()
+        page.keyboard.type("cat trace.txt; touch shown\n")
+        eventually((tree.root / "shown").exists, 90)
+        window.run("Terminal: Select All")
+        window.run("ctxd: Explain Selected Stack Trace")
+        expect(title).to_have_text("rate")
+        expect(panel.get_by_label("Mode", exact=True)).to_have_value("debug")
+
+
 def test_each_root_is_served_once_the_workspace_is_trusted(extensions, tree, tmp_path, ctxd_home):
     tree.add(SHOP)
     Tree(tmp_path / "blog").write("posts.py", "def publish(post):\n    return post\n")
@@ -226,6 +327,9 @@ def test_each_root_is_served_once_the_workspace_is_trusted(extensions, tree, tmp
             window.run("ctxd: Explain This Function")
             expect(window.panel.locator("main > h1")).to_have_text(name)
         expect(window.lenses).to_have_count(0)
+        window.run("ctxd: Search the Project")
+        window.pick("VAT of a region", "project · shop/tax.py:4")
+        window.expect_file("tax.py")
         assert len(list(ctxd_home.rglob("daemon.json"))) == 2
 
 
@@ -241,3 +345,26 @@ def test_one_click_installs_the_bundled_wheel_where_there_is_python(open_shop, t
         expect(window.lenses.first).to_be_visible(timeout=600_000)
         window.explain_first_function()
         expect(window.panel.locator(".answer")).to_contain_text("The VAT rate of a region.")
+
+
+def test_a_failed_renewal_names_its_cause_and_keeps_the_engine(open_shop, tmp_path):
+    programs, storage = tmp_path / "bin", tmp_path / "storage"
+    programs.mkdir()
+    (programs / "python3").symlink_to(Path(sys.executable).resolve())
+    Tree(storage).write("engine/wheel.sha256", "that of an earlier release")
+    (storage / "engine/bin").symlink_to(Path(sys.executable).parent)
+    with open_shop(env={"PATH": str(programs), "PIP_NO_INDEX": "1"}, storage=storage) as window:
+        expect(window.toasts).to_contain_text("No matching distribution", timeout=300_000)
+        for remedy in "Retry", "Show Log":
+            expect(window.toasts.get_by_role("button", name=remedy)).to_be_visible()
+        window.explain_first_function()
+        expect(window.panel.locator("main > h1")).to_have_text("total")
+        assert [folder.name for folder in storage.iterdir()] == ["engine"]
+
+
+def test_a_path_that_is_not_ctxd_is_named(open_shop, tmp_path):
+    (tmp_path / "python").symlink_to(Path(sys.executable).resolve())
+    with open_shop(settings={"ctxd.path": "~/python"}, env={"HOME": str(tmp_path)}) as window:
+        expect(window.toasts).to_contain_text("ctxd.path is ~/python, which is not ctxd")
+        window.toasts.get_by_role("button", name="Open Setting").click()
+        expect(window.page.locator(".settings-editor")).to_contain_text("ctxd.path")

@@ -119,10 +119,13 @@ def code_server(profile, extensions):
 
 
 @contextmanager
-def launch(extensions, opened, file, *, settings=None, env=None, trusted=True):
-    """A window on a folder or a `.code-workspace` file, with `file` in the editor."""
+def launch(extensions, opened, file, *, settings=None, env=None, trusted=True, storage=None):
+    """A window on a folder or a `.code-workspace` file, with `file` in the editor.
+
+    `storage` is a folder that serves as the extension's global storage.
+    """
     with (
-        _server(extensions, settings or {}, env or {}, trusted) as address,
+        _server(extensions, settings or {}, env or {}, trusted, storage) as address,
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=program("chromium"), args=OFFLINE) as browser,
     ):
@@ -141,11 +144,13 @@ def launch(extensions, opened, file, *, settings=None, env=None, trusted=True):
 
 
 @contextmanager
-def _server(extensions, settings, env, trusted):
+def _server(extensions, settings, env, trusted, storage):
     # Not under tmp_path: the profile holds Unix sockets, whose paths must be short.
     with tempfile.TemporaryDirectory(prefix="code-", ignore_cleanup_errors=True) as name:
         profile = Path(name)
-        (profile / "data/User").mkdir(parents=True)
+        (profile / "data/User/globalStorage").mkdir(parents=True)
+        if storage:
+            (profile / "data/User/globalStorage/ctxd.ctxd").symlink_to(storage)
         (profile / "data/User/settings.json").write_text(json.dumps(QUIET | settings))
         command, environment = code_server(profile, extensions)
         command += ["--bind-addr", "127.0.0.1:0", *["--disable-workspace-trust"] * trusted]

@@ -43,7 +43,9 @@ export async function ask(
   }
   // Without a failure, the daemon would cache half an answer as a whole one.
   if (listener.token.isCancellationRequested) failure = "It was stopped.";
-  return project.request("ctxd/explain/finish", { id, failure });
+  return project.request("ctxd/explain/finish", { id, failure }).catch((cause: unknown) => {
+    throw new Error("ctxd stopped in the middle of this answer. Ask again.", { cause });
+  });
 }
 
 async function askDaemon(project: Project, listener: Listener, params: ExplainParams) {

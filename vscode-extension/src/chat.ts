@@ -3,16 +3,19 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { ask } from "./ask";
-import { currentCursor, uriOf } from "./editor";
+import { cursorAt, here } from "./editor";
 import { messageOf, pathsOf, sizeOf, transcriptOf } from "./format";
 import type { Project } from "./project";
 import type { Projects } from "./projects";
-import type { Cursor, Explanation, Sent } from "./protocol";
+import type { Anchor, Explanation, Place, Sent, Subject } from "./protocol";
 
 /** Kept by VS Code with each answer, so that the next turn and the thumbs find their way back. */
 interface Trail {
   conversation: string;
-  cursor: Cursor;
+  home: string;
+  anchor?: Anchor;
+  /** Where the cursor was when the subject was chosen, and where the answers' links lead. */
+  visited: string[];
   id: string;
 }
 
@@ -30,9 +33,9 @@ export function registerChat(projects: Projects): vscode.ChatParticipant {
   participant.iconPath = new vscode.ThemeIcon("type-hierarchy");
   participant.onDidReceiveFeedback(async ({ kind, result }) => {
     const trail = result.metadata as Trail | undefined;
-    if (!trail) return;
+    if (!trail?.home) return;
     const rating = kind === vscode.ChatResultFeedbackKind.Helpful ? "up" : "down";
-    const project = await projects.of(uriOf(trail.cursor));
+    const project = await projects.of(vscode.Uri.parse(trail.home));
     await project.request("ctxd/explain/rate", { id: trail.id, rating });
   });
   return participant;
@@ -45,10 +48,10 @@ async function answer(
   stream: vscode.ChatResponseStream,
   token: vscode.CancellationToken,
 ): Promise<Trail> {
-  const cursor = currentCursor();
-  const project = await projects.of(uriOf(cursor));
+  const { home, subject } = subjectOf(request, trail);
+  const project = await projects.of(home);
   const conversation = trail?.conversation ?? randomUUID();
-  const params = { ...cursor, conversation, question: request.prompt, mode: request.command };
+  const params = { ...subject, conversation, question: request.prompt, mode: request.command };
   const reply = new Reply(project, stream, token);
   const turn = () => ask(project, params, request.model, reply);
 
@@ -63,12 +66,35 @@ async function answer(
     explanation = await turn();
   }
   reply.finish(explanation);
-  return { conversation, cursor, id: explanation.id };
+  const { id, anchor } = explanation;
+  const visited = [
+    ...(subject.anchor ? (trail?.visited ?? []) : [spotOf(subject)]),
+    ...reply.links,
+  ];
+  return { conversation, home: home.toString(), anchor, visited: [...new Set(visited)], id };
+}
+
+/** The cursor's; but not while it only stands where the last question or a link left it. */
+function subjectOf(
+  request: vscode.ChatRequest,
+  trail?: Trail,
+): { home: vscode.Uri; subject: Subject } {
+  if (!trail?.anchor) return here();
+  const now = vscode.window.visibleTextEditors.length ? here() : undefined;
+  if (now && (request.command === "explain" || !trail.visited.includes(spotOf(now.subject))))
+    return now;
+  return { home: vscode.Uri.parse(trail.home), subject: { anchor: trail.anchor } };
+}
+
+function spotOf({ textDocument, position, range }: Subject): string {
+  return JSON.stringify([textDocument?.uri, position?.line ?? range]);
 }
 
 /** Writes an answer to chat, with its citations as links that work in remote workspaces too. */
 class Reply {
+  readonly links: string[] = [];
   private paths: string[] = [];
+  private title = "";
   private written = "";
 
   constructor(
@@ -77,8 +103,10 @@ class Reply {
     readonly token: vscode.CancellationToken,
   ) {}
 
-  onStructure({ pack }: Explanation): void {
+  onStructure({ pack, subject, mode }: Explanation): void {
     this.paths = pathsOf(pack);
+    const title = `**${escaped(subject)}** · ${escaped(mode)}\n\n`;
+    if (title !== this.title) this.stream.markdown((this.title = title));
   }
 
   onText(text: string): void {
@@ -89,7 +117,7 @@ class Reply {
       const path = this.paths.find((each) => file.endsWith(`/${each}`));
       if (!path) continue;
       this.stream.markdown(text.slice(from, index));
-      this.stream.anchor(this.project.locationOf({ path, line: Number(line) }));
+      this.stream.anchor(this.linkTo({ path, line: Number(line) }));
       from = index + link.length;
     }
     this.stream.markdown(text.slice(from));
@@ -105,20 +133,29 @@ class Reply {
     if (failure) this.note(`${failure.message} ${failure.hint}`);
     if (failure && written) this.stream.markdown(`\n\n${structure}`);
     for (const item of pack.items.filter(({ type }) => type === "code")) {
-      this.stream.reference(this.project.locationOf(item.metadata));
+      this.stream.reference(this.linkTo(item.metadata));
     }
   }
 
   private note(text: string): void {
-    const escaped = new vscode.MarkdownString().appendText(text).value;
-    this.stream.markdown(`\n\n> ${escaped.replaceAll("&nbsp;", " ")}`); // so that it can wrap
+    this.stream.markdown(`\n\n> ${escaped(text)}`);
   }
+
+  private linkTo(place: Place): vscode.Location {
+    const location = this.project.locationOf(place);
+    this.links.push(spotOf(cursorAt(location.uri, location.range.start)));
+    return location;
+  }
+}
+
+function escaped(text = ""): string {
+  return new vscode.MarkdownString().appendText(text).value.replaceAll("&nbsp;", " "); // so that it can wrap
 }
 
 function lastTrail(history: vscode.ChatContext["history"]): Trail | undefined {
   return history
     .map((turn) => ("result" in turn ? (turn.result.metadata as Trail | undefined) : undefined))
-    .findLast((trail) => trail);
+    .findLast((trail) => trail?.conversation);
 }
 
 async function modeToResume(mode: string): Promise<string> {
@@ -128,15 +165,16 @@ async function modeToResume(mode: string): Promise<string> {
 }
 
 async function maySend(sent: Sent): Promise<boolean> {
+  const question = `Send code from this project to ${sent.destination}?`;
   const choice = await vscode.window.showWarningMessage(
-    `Send code from this project to ${sent.destination}?`,
+    question,
     { modal: true, detail: `${sizeOf(sent)}. ctxd asks once for each project and model.` },
     "Send",
     "Show What Would Be Sent",
   );
-  if (choice === "Show What Would Be Sent") {
-    const document = await vscode.workspace.openTextDocument({ content: transcriptOf(sent) });
-    await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
-  }
-  return choice === "Send";
+  if (choice !== "Show What Would Be Sent") return choice === "Send";
+  const document = await vscode.workspace.openTextDocument({ content: transcriptOf(sent) });
+  await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside, true);
+  // Not modal, so that the text can be read first.
+  return (await vscode.window.showWarningMessage(question, "Send", "Cancel")) === "Send";
 }

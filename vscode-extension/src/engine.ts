@@ -4,8 +4,13 @@
  * A workspace has no say in this: `ctxd.path` is a machine setting.
  */
 
+import { execFile } from "node:child_process";
+import { homedir } from "node:os";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
 import which from "which";
+import { messageOf } from "./format";
+import { Remediable } from "./notifications";
 import { PrivateEnvironment } from "./privateEnvironment";
 
 export class NotInstalled extends Error {
@@ -55,13 +60,27 @@ export class Engine {
 
   private async find(): Promise<string> {
     const setting = vscode.workspace.getConfiguration("ctxd").get<string>("path", "");
-    const program = await which(setting || "ctxd", { nothrow: true });
+    if (setting) return programOf(setting);
+    const program = await which("ctxd", { nothrow: true });
     if (program) return program;
-    if (setting) {
-      throw new Error(`The setting ctxd.path is ${setting}, which is no program. Fix or clear it.`);
-    }
     const installed = await this.environment.find();
     if (!installed) throw new NotInstalled();
     return installed;
   }
+}
+
+async function programOf(setting: string): Promise<string> {
+  const refusal = (cause: string) =>
+    new Remediable(`The setting ctxd.path is ${setting}, which ${cause} Fix or clear it.`, {
+      "Open Setting": ["workbench.action.openSettings", "ctxd.path"],
+    });
+  const program = await which(setting.replace(/^~(?=[/\\])/, homedir), { nothrow: true });
+  if (!program) throw refusal("is no program.");
+  const asked = promisify(execFile)(program, ["--version"], { timeout: 60_000 });
+  asked.child.stdin?.end();
+  const { stdout } = await asked.catch((error: unknown) => {
+    throw refusal(`does not run as ctxd: ${messageOf(error).trim().split("\n").at(-1)}.`);
+  });
+  if (!stdout.startsWith("ctxd ")) throw refusal("is not ctxd.");
+  return program;
 }

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { registerChat } from "./chat";
-import { currentCursor, currentFolder, uriOf } from "./editor";
+import { currentFolder, folderInView, here, terminalSelection, uriOf } from "./editor";
 import { Engine, NotInstalled } from "./engine";
 import { serveLibraries } from "./libraries";
 import { registerMcp } from "./mcp";
@@ -11,6 +11,7 @@ import { showError } from "./notifications";
 import { copyContext, Panel } from "./panel";
 import { Projects } from "./projects";
 import type { Cursor } from "./protocol";
+import { Results } from "./results";
 import { search } from "./search";
 import { showStatus } from "./statusBar";
 
@@ -19,7 +20,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const engine = new Engine(context, log);
   const projects = new Projects(engine, log);
   const panel = new Panel(projects, vscode.Uri.joinPath(context.extensionUri, "dist"));
-  context.subscriptions.push(serveLibraries());
+  const results = new Results();
+  context.subscriptions.push(serveLibraries(), results);
 
   async function install() {
     await engine.install();
@@ -41,21 +43,43 @@ export function activate(context: vscode.ExtensionContext): void {
   const commands: Record<string, (argument?: object) => unknown> = {
     "ctxd.explain": (argument) => {
       // A lens or a code action passes a cursor; the context menu passes only the file's URI.
-      const given = argument && "position" in argument;
-      const { mode, ...cursor } = (given ? argument : currentCursor()) as Cursor & {
-        mode?: string;
-      };
-      return panel.explain(cursor, mode);
+      if (argument && "position" in argument) {
+        const { mode, ...cursor } = argument as Cursor & { mode?: string };
+        return panel.explain(uriOf(cursor), cursor, { mode });
+      }
+      const { home, subject } = here();
+      return panel.explain(home, subject);
     },
+    "ctxd.explainPath": (argument) => {
+      const uri = argument instanceof vscode.Uri ? argument : folderInView();
+      return panel.explain(uri, { target: uri.fsPath });
+    },
+    "ctxd.explainTrace": async () =>
+      panel.explain(folderInView(), {}, { question: await terminalSelection() }),
+    "ctxd.reviewChanges": (repository) => panel.explain(homeOf(repository), { base: "HEAD" }),
+    "ctxd.reviewBranch": (repository) => panel.explain(homeOf(repository), { base: "" }),
+    "ctxd.references": async () => {
+      const { home, cursor } = here();
+      await results.showReferences(await projects.of(home), cursor);
+    },
+    "ctxd.impact": async () => {
+      const { home, cursor } = here();
+      await results.showImpact(await projects.of(home), cursor);
+    },
+    "ctxd.impactOfChanges": async (repository) =>
+      results.showImpact(await projects.of(homeOf(repository))),
+    "ctxd.runTests": () => results.runTests(),
     "ctxd.copyContext": async () => {
-      const cursor = currentCursor();
-      const project = await projects.of(uriOf(cursor));
-      await copyContext(await project.request("ctxd/context", { ...cursor, waitForHistory: true }));
+      const { home, subject } = here();
+      const project = await projects.of(home);
+      await copyContext(
+        await project.request("ctxd/context", { ...subject, waitForHistory: true }),
+      );
     },
     "ctxd.search": async () => {
-      const folder = currentFolder();
-      if (!folder) throw new Error("No folder is open. Open a project's folder to search it.");
-      search(await projects.of(folder.uri));
+      const first = await projects.of(folderInView());
+      const others = vscode.workspace.workspaceFolders?.map(({ uri }) => projects.of(uri)) ?? [];
+      search([...new Set([first, ...(await Promise.all(others))])]);
     },
     "ctxd.chooseModel": chooseModel,
     "ctxd.install": install,
@@ -74,9 +98,16 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       const affects = (setting: string) => change.affectsConfiguration(setting);
       if (["ctxd.path", "ctxd.codeLens"].some(affects)) await projects.restart();
+      if (affects("ctxd.path")) await attempt(() => engine.program());
     }),
     { dispose: () => projects.stop() },
     log,
   );
   if (currentFolder()) void attempt(() => engine.program());
+}
+
+/** Source Control passes its repository, whose root may lie above the open folder. */
+function homeOf(repository?: { rootUri?: vscode.Uri }): vscode.Uri {
+  const root = repository?.rootUri;
+  return root && vscode.workspace.getWorkspaceFolder(root) ? root : folderInView();
 }

@@ -6,6 +6,11 @@ export function nameOf({ metadata: { owner, name } }: Item): string {
   return owner && !name.startsWith(`${owner}.`) ? `${owner}.${name}` : name;
 }
 
+/** A file, a folder or a whole change has no line, and so no focus. */
+export function focusOf({ items }: Pack): Item | undefined {
+  return items.find(({ role, metadata }) => role === "focus" && metadata.line > 0);
+}
+
 export function addressOf({ path, line }: Place): string {
   return `${path}:${line}`;
 }

@@ -8,6 +8,11 @@ export function readOnly(file: string): vscode.Uri {
   return vscode.Uri.parse(file).with({ scheme: SCHEME });
 }
 
+/** The file behind a document, if it is a library's. */
+export function libraryFile(uri: vscode.Uri): vscode.Uri | undefined {
+  return uri.scheme === SCHEME ? uri.with({ scheme: "file" }) : undefined;
+}
+
 export function serveLibraries(): vscode.Disposable {
   return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     provideTextDocumentContent: async (uri) =>

@@ -3,8 +3,24 @@
 import * as vscode from "vscode";
 import { messageOf } from "./format";
 
+/** A failure with buttons. Each runs a command, given with its arguments. */
+export class Remediable extends Error {
+  constructor(
+    message: string,
+    readonly remedies: Record<string, [string, ...string[]]>,
+  ) {
+    super(message);
+  }
+}
+
 export function showError(error: unknown): void {
-  void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+  const remedies = error instanceof Remediable ? error.remedies : {};
+  void vscode.window
+    .showErrorMessage(withoutLinks(messageOf(error)), ...Object.keys(remedies))
+    .then((choice) => {
+      const remedy = choice && remedies[choice];
+      if (remedy) void vscode.commands.executeCommand(...remedy);
+    });
 }
 
 export function showWarning(message: string): void {

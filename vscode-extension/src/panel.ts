@@ -6,12 +6,12 @@
 
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import { cursorAt, reveal, uriOf } from "./editor";
-import { count, nameOf } from "./format";
+import { cursorAt, reveal } from "./editor";
+import { count, focusOf } from "./format";
 import { chooseModel } from "./models";
 import { showError } from "./notifications";
 import type { Projects } from "./projects";
-import type { Cursor, Pack } from "./protocol";
+import type { ExplainParams, Pack, Subject } from "./protocol";
 import { Thread } from "./thread";
 import type { Action, View } from "./view";
 
@@ -29,16 +29,16 @@ export class Panel {
     private readonly assets: vscode.Uri,
   ) {}
 
-  /** `home` picks the project, for a file that is under its root but outside the open folder. */
-  async explain(cursor: Cursor, mode?: string, home = uriOf(cursor)): Promise<void> {
+  /** `home` picks the project. */
+  async explain(home: vscode.Uri, subject: Subject, params: ExplainParams = {}): Promise<void> {
     await this.projects.of(home);
-    const thread = new Thread(this.projects, home, cursor, () => this.draw());
+    const thread = new Thread(this.projects, home, subject, () => this.draw());
     this.threads[this.index]?.stop();
     this.threads = [...this.threads.slice(0, this.index + 1), thread].slice(-HISTORY_LENGTH);
     this.index = this.threads.length - 1;
     this.panel ??= this.create();
     this.panel.reveal(this.panel.viewColumn, true);
-    await thread.ask({ mode });
+    await thread.ask(params);
   }
 
   private create(): vscode.WebviewPanel {
@@ -79,11 +79,11 @@ export class Panel {
       case "forward":
         return this.go(this.index + 1);
       case "open":
-        return reveal((await thread.project()).locationOf(action.place));
+        return reveal(await thread.locate(action.place, action.answer));
       case "explain": {
-        const location = (await thread.project()).locationOf(action.place);
+        const location = await thread.locate(action.place);
         await reveal(location, true);
-        return this.explain(cursorAt(location.uri, location.range.start), undefined, thread.home);
+        return this.explain(thread.home, cursorAt(location.uri, location.range.start));
       }
       case "ask":
         return thread.ask({ question: action.question });
@@ -115,8 +115,8 @@ export class Panel {
     const thread = this.threads[index];
     if (!thread) return;
     this.index = index;
-    const focus = focusOf(thread);
-    if (focus) await reveal((await thread.project()).locationOf(focus.metadata), true);
+    const focus = thread.latest && focusOf(thread.latest.pack);
+    if (focus) await reveal(await thread.locate(focus.metadata), true);
   }
 
   /** A burst of changes, such as a streamed answer, costs one message a frame. */
@@ -125,12 +125,11 @@ export class Panel {
       this.nextFrame = undefined;
       const thread = this.threads[this.index];
       if (!thread || !this.panel) return;
-      const { id, turns, conversation, modes } = thread;
-      const focus = focusOf(thread);
-      this.panel.title = focus ? `ctxd: ${nameOf(focus)}` : "ctxd";
+      const { id, turns, conversation, modes, way, latest } = thread;
+      this.panel.title = latest?.subject ? `ctxd: ${latest.subject}` : "ctxd";
       const canGoBack = this.index > 0;
       const canGoForward = this.index < this.threads.length - 1;
-      const view: View = { id, turns, conversation, modes, canGoBack, canGoForward };
+      const view: View = { id, turns, conversation, modes, way, canGoBack, canGoForward };
       void this.panel.webview.postMessage(view);
     }, FRAME_MS);
   }
@@ -139,10 +138,6 @@ export class Panel {
 export async function copyContext({ text }: Pack): Promise<void> {
   await vscode.env.clipboard.writeText(text);
   vscode.window.setStatusBarMessage(`$(check) Copied ${count(text.length, "character")}`, 5000);
-}
-
-function focusOf(thread: Thread) {
-  return thread.latest?.pack.items.find((item) => item.role === "focus");
 }
 
 function pageOf(webview: vscode.Webview, assets: vscode.Uri): string {

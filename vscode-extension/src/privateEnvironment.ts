@@ -2,84 +2,112 @@
  * The Python environment that the extension keeps for itself.
  *
  * ctxd is installed there from the wheel inside the extension, by path. Only its dependencies come
- * from a package index, where the name "ctxd" could be anyone's.
+ * from a package index, where the name "ctxd" could be anyone's. Each installation has a folder of
+ * its own, and counts only once it is stamped, so a failure never costs the one that works.
  */
 
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { readdir, readFile, writeFile } from "node:fs/promises";
+import { existsSync, statSync } from "node:fs";
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import which from "which";
 import { messageOf } from "./format";
+import { Remediable, showError } from "./notifications";
 
 const PYTHONS = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
 const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
+const STAMP = "wheel.sha256";
+const LONGEST_CAUSE = 600;
 const run = promisify(execFile);
 
 export class PrivateEnvironment {
-  private readonly folder: string;
-  private readonly stamp: string;
+  private readonly storage: string;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
   ) {
-    this.folder = path.join(context.globalStorageUri.fsPath, "engine");
-    this.stamp = path.join(this.folder, "wheel.sha256");
+    this.storage = context.globalStorageUri.fsPath;
   }
 
   /** Its ctxd, if the user has had one installed; brought up to date after an update. */
   async find(): Promise<string | undefined> {
-    if (!existsSync(this.stamp)) return undefined;
-    const current = (await readFile(this.stamp, "ascii")) === (await this.wheel()).digest;
-    return current && existsSync(this.program("python")) ? this.program("ctxd") : this.install();
+    const [folder] = await this.finished();
+    if (!folder) return undefined;
+    if (!existsSync(programIn(folder, "python"))) return this.install(); // Python was replaced
+    const digest = await readFile(path.join(folder, STAMP), "ascii");
+    if (digest === (await this.wheel()).digest) return programIn(folder, "ctxd");
+    return this.install().catch((error: unknown) => {
+      showError(error);
+      return programIn(folder, "ctxd");
+    });
   }
 
   async install(): Promise<string> {
+    await mkdir(this.storage, { recursive: true });
+    const earlier = await this.finished();
+    const folder = await mkdtemp(path.join(this.storage, "engine-"));
+    try {
+      await this.build(folder);
+    } catch (error) {
+      await this.remove(folder);
+      const kept = earlier.length ? " The earlier engine is kept." : "";
+      throw new Remediable(`ctxd was not installed.${kept} ${messageOf(error)}`, {
+        Retry: ["ctxd.install"],
+        "Show Log": ["ctxd.showLog"],
+      });
+    }
+    // Another window may still be running the one before.
+    for (const old of earlier.slice(1)) await this.remove(old);
+    return programIn(folder, "ctxd");
+  }
+
+  /** The environments that were built to the end, newest first. */
+  private async finished(): Promise<string[]> {
+    const names = existsSync(this.storage) ? await readdir(this.storage) : [];
+    const finishedAt = (folder: string) => statSync(path.join(folder, STAMP)).mtimeMs;
+    return names
+      .map((name) => path.join(this.storage, name))
+      .filter((folder) => existsSync(path.join(folder, STAMP)))
+      .sort((a, b) => finishedAt(b) - finishedAt(a));
+  }
+
+  private async build(folder: string): Promise<void> {
     const [python, wheel] = await Promise.all([findPython(), this.wheel()]);
+    const pip = ["-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check"];
     const title = "Installing ctxd";
     await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title, cancellable: true },
       async (_, token) => {
-        const hint = "On Debian and Ubuntu, install python3-venv.";
-        await this.step(python, ["venv", "--clear", this.folder], hint, token);
-        await this.step(
-          this.program("python"),
-          ["pip", "install", "--no-input", "--disable-pip-version-check", wheel.file],
-          "Check that pip can reach your package index.",
-          token,
-        );
+        await this.step(python, ["-I", "-m", "venv", folder], token);
+        await this.step(programIn(folder, "python"), [...pip, wheel.file], token);
+        await this.step(programIn(folder, "ctxd"), ["--version"], token);
       },
     );
-    await writeFile(this.stamp, wheel.digest);
-    return this.program("ctxd");
+    await writeFile(path.join(folder, STAMP), wheel.digest);
   }
 
-  private async step(
-    python: string,
-    args: string[],
-    hint: string,
-    token: vscode.CancellationToken,
-  ) {
+  private async step(program: string, args: string[], token: vscode.CancellationToken) {
     const abort = new AbortController();
     token.onCancellationRequested(() => abort.abort());
     try {
-      const { stdout } = await run(python, ["-I", "-m", ...args], { signal: abort.signal });
+      const { stdout } = await run(program, args, { signal: abort.signal });
       this.log.info(stdout);
     } catch (error) {
-      if (token.isCancellationRequested) throw new Error("Installing ctxd was cancelled.");
-      this.log.error(messageOf(error));
-      throw new Error(`ctxd could not be installed. ${hint} "ctxd: Show Log" has the details.`);
+      if (token.isCancellationRequested) throw new Error("It was cancelled.");
+      const { stdout = "", stderr = "" } = error as { stdout?: string; stderr?: string };
+      this.log.error(`${stdout}${messageOf(error)}`);
+      throw new Error(causeIn(stderr.trim() || stdout.trim() || messageOf(error)));
     }
   }
 
-  private program(name: string): string {
-    return process.platform === "win32"
-      ? path.join(this.folder, "Scripts", `${name}.exe`)
-      : path.join(this.folder, "bin", name);
+  private async remove(folder: string): Promise<void> {
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch((error: unknown) =>
+      this.log.warn(messageOf(error)),
+    );
   }
 
   private async wheel(): Promise<{ file: string; digest: string }> {
@@ -94,6 +122,20 @@ export class PrivateEnvironment {
         .digest("hex"),
     };
   }
+}
+
+function programIn(folder: string, name: string): string {
+  return process.platform === "win32"
+    ? path.join(folder, "Scripts", `${name}.exe`)
+    : path.join(folder, "bin", name);
+}
+
+/** Without a network pip's error blames the package; only its last retry tells the truth. */
+function causeIn(output: string): string {
+  const retry = output.match(/after connection broken by .*/g)?.at(-1);
+  const error = output.match(/^error:.*/gim)?.at(-1);
+  const cause = error ? [error, retry].filter(Boolean).join(", ") : output;
+  return cause.replace(/\s+/g, " ").slice(-LONGEST_CAUSE);
 }
 
 async function findPython(): Promise<string> {

@@ -35,7 +35,7 @@ class Client extends lsp.LanguageClient {
 
 export class Project {
   private readonly client: Client;
-  private root: vscode.Uri;
+  root: vscode.Uri;
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,

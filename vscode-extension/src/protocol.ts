@@ -1,7 +1,8 @@
 /** The part of ctxd's JSON-RPC protocol that the extension uses: see docs/json-rpc*.md. */
 
 export type Role =
-  "focus" | "uses" | "caller" | "test" | "related" | "history" | "library" | "match";
+  "focus" | "uses" | "caller" | "test" | "related" | "history" | "entry" | "library" | "match";
+export type Link = "direct" | "dispatch" | "framework" | "name";
 export type Rating = "up" | "down" | null;
 
 /** Paths are relative to the project's root, and lines count from 1. */
@@ -22,6 +23,7 @@ export interface Item {
     why: string;
     owner?: string;
     site?: number;
+    link?: Link;
   };
 }
 
@@ -30,6 +32,43 @@ export interface Pack {
   items: Item[];
   omitted: (Place & { name: string; role: Role })[];
   complete: boolean;
+}
+
+/** Finds code again after edits. Its other fields are the daemon's. */
+export interface Anchor {
+  kind: string;
+  path: string;
+  line?: number;
+  startLine?: number;
+  endLine?: number;
+  inLibrary?: true;
+}
+
+export interface Hop extends Named {
+  link: Link;
+  why?: string;
+  label?: string;
+}
+
+interface Named extends Place {
+  name: string;
+}
+
+export interface References {
+  target: Named;
+  references: (Place & { link: Link; text: string })[];
+  warnings: string[];
+}
+
+export interface Impact {
+  changed: Named[];
+  callers: (Named & { link: Link })[];
+  entries: (Named & { label: string })[];
+  tests: Named[];
+  unlikelyTests: number;
+  runners: Record<string, string[]>;
+  unfollowed: { path: string; why: string }[];
+  warnings: string[];
 }
 
 export interface Citation extends Place {
@@ -61,6 +100,9 @@ export interface Conversation {
 
 export interface Explanation {
   id: string;
+  subject: string;
+  anchor?: Anchor;
+  anchors?: Anchor[];
   written?: string;
   structure: string;
   source: "structure" | "model" | "cache";
@@ -92,7 +134,16 @@ export interface Cursor {
   position: { line: number; character: number };
 }
 
-export interface ExplainParams extends Partial<Cursor> {
+/** What to explain. With none of these: the question's stack trace, or as in the last turn. */
+export interface Subject extends Partial<Cursor> {
+  range?: { start: Cursor["position"]; end: Cursor["position"] };
+  target?: string;
+  anchor?: Anchor;
+  base?: string;
+}
+
+export interface ExplainParams extends Subject {
+  anchors?: boolean;
   question?: string;
   conversation?: string;
   mode?: string;
@@ -107,8 +158,12 @@ export interface ExplainParams extends Partial<Cursor> {
 export interface Methods {
   "ctxd/status": [object, Status];
   "ctxd/ready": [object, null];
-  "ctxd/context": [Cursor & { waitForHistory: boolean }, Pack];
+  "ctxd/context": [Subject & { waitForHistory: boolean }, Pack];
   "ctxd/search": [{ query: string; limit: number }, { items: Item[] }];
+  "ctxd/locate": [{ anchor: Anchor; line: number }, Place];
+  "ctxd/references": [Cursor, References];
+  "ctxd/impact": [Partial<Cursor>, Impact];
+  "ctxd/path": [{ to: string }, { paths: Hop[][] }];
   "ctxd/explain": [ExplainParams, Explanation];
   "ctxd/explain/feed": [{ id: string; text: string }, { delta: string }];
   "ctxd/explain/finish": [{ id: string; failure?: string }, Explanation];

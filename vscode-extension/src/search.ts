@@ -13,23 +13,30 @@ interface Row extends vscode.QuickPickItem {
   location?: vscode.Location;
 }
 
-export function search(project: Project): void {
+export function search(projects: Project[]): void {
   const pick = vscode.window.createQuickPick<Row>();
   // Otherwise VS Code moves the labels that contain the query ahead of better results.
   Object.assign(pick, { sortByLabel: false });
-  pick.placeholder = `Search ${project.folder.name} by name, or by what the code does`;
+  const names = projects.map(({ folder }) => folder.name).join(", ");
+  pick.placeholder = `Search ${names} by name, or by what the code does`;
 
   let running: vscode.CancellationTokenSource | undefined;
   pick.onDidChangeValue(async (query) => {
     running?.cancel();
     const { token } = (running = new vscode.CancellationTokenSource());
     pick.busy = true;
-    const rows = await project.request("ctxd/search", { query, limit: LIMIT }, token).then(
-      ({ items }) => items.map((item) => rowOf(project, item)),
-      (error: unknown) => [{ label: `$(error) ${messageOf(error)}`, alwaysShow: true }],
+    const found = await Promise.all(
+      projects.map((project) =>
+        project.request("ctxd/search", { query, limit: LIMIT }, token).then(
+          ({ items }) => items.map((item) => rowOf(project, item, projects.length > 1)),
+          (error: unknown) => [{ label: `$(error) ${messageOf(error)}`, alwaysShow: true }],
+        ),
+      ),
     );
     if (token.isCancellationRequested) return;
-    pick.items = rows;
+    // Scores of different projects cannot be compared, so they take turns.
+    const ranked = found.flatMap((rows) => rows.map((row, rank) => ({ row, rank })));
+    pick.items = ranked.sort((a, b) => a.rank - b.rank).map(({ row }) => row);
     pick.busy = false;
   });
   pick.onDidAccept(async () => {
@@ -49,10 +56,11 @@ export function search(project: Project): void {
   pick.show();
 }
 
-function rowOf(project: Project, item: Item): Row {
+function rowOf(project: Project, item: Item, namesFolder: boolean): Row {
+  const folder = namesFolder ? `${project.folder.name} · ` : "";
   return {
     label: asText(nameOf(item)),
-    description: asText(addressOf(item.metadata)),
+    description: asText(folder + addressOf(item.metadata)),
     detail: asText(item.content.replace(/\s+/g, " ").trim()),
     location: project.locationOf(item.metadata),
     buttons: [EXPLAIN],

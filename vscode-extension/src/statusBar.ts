@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { currentFolder } from "./editor";
 import { NotInstalled } from "./engine";
 import { count, messageOf } from "./format";
+import { Remediable } from "./notifications";
 import type { Projects } from "./projects";
 
 const POLL_MS = { busy: 500, idle: 10_000 };
@@ -11,7 +12,7 @@ const POLL_MS = { busy: 500, idle: 10_000 };
 interface Look {
   text: string;
   tooltip: string;
-  command: string;
+  command: string | vscode.Command;
   busy?: true;
 }
 
@@ -53,6 +54,11 @@ async function lookOf(projects: Projects, folder: vscode.WorkspaceFolder): Promi
 
 function lookOfFailure(error: unknown): Look {
   const tooltip = messageOf(error);
+  const [remedy] = error instanceof Remediable ? Object.entries(error.remedies) : [];
+  if (remedy) {
+    const [title, [command, ...args]] = remedy;
+    return { text: "$(error) ctxd", tooltip, command: { title, command, arguments: args } };
+  }
   return error instanceof NotInstalled
     ? { text: "$(cloud-download) Install ctxd", tooltip, command: "ctxd.install" }
     : { text: "$(error) ctxd", tooltip: `${tooltip}\nClick to restart.`, command: "ctxd.restart" };

@@ -1,4 +1,4 @@
-/** The panel's conversation about one function. At most one of its turns is running. */
+/** The panel's conversation about one subject. At most one of its turns is running. */
 
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
@@ -7,7 +7,16 @@ import { messageOf } from "./format";
 import { chosenModel } from "./models";
 import type { Project } from "./project";
 import type { Projects } from "./projects";
-import type { Conversation, Cursor, ExplainParams, Explanation, Modes, Rating } from "./protocol";
+import type {
+  Conversation,
+  ExplainParams,
+  Explanation,
+  Hop,
+  Modes,
+  Place,
+  Rating,
+  Subject,
+} from "./protocol";
 import type { Turn } from "./view";
 
 export class Thread {
@@ -15,15 +24,14 @@ export class Thread {
   readonly turns: Turn[] = [];
   conversation?: Conversation;
   modes?: Modes;
+  way?: Hop[];
   private running?: vscode.CancellationTokenSource;
   private lastParams: ExplainParams = {};
-  /** Once the daemon has recorded a turn it knows the function, even after edits have moved it. */
-  private recorded = false;
 
   constructor(
     private readonly projects: Projects,
     readonly home: vscode.Uri,
-    private readonly cursor: Cursor,
+    private subject: Subject,
     private readonly onChange: () => void,
   ) {}
 
@@ -35,7 +43,23 @@ export class Thread {
     return this.projects.of(this.home);
   }
 
-  async ask(params: ExplainParams): Promise<void> {
+  /** Where a place that an answer gave is now. */
+  async locate(place: Place, answer?: string): Promise<vscode.Location> {
+    const project = await this.project();
+    const told = this.turns.findLast((turn) => turn.explanation?.id === answer)?.explanation;
+    const { anchor: own, anchors = [] } = told ?? this.latest ?? {};
+    const { path, line } = place;
+    const [anchor] = [...(own ? [own] : []), ...anchors]
+      .filter(({ startLine = 0, endLine = 0 }) => startLine <= line && line <= endLine)
+      .filter((each) => each.path === path && !each.inLibrary)
+      .sort((a, b) => (b.startLine ?? 0) - (a.startLine ?? 0));
+    return project.locationOf(
+      anchor ? await project.request("ctxd/locate", { anchor, line }) : place,
+    );
+  }
+
+  /** If this turn comes to nothing, the answer that it `replaces` stays. */
+  async ask(params: ExplainParams, replaces?: Turn): Promise<void> {
     this.stop();
     const { token } = (this.running = new vscode.CancellationTokenSource());
     const turn: Turn = { question: params.question ?? "", state: "running", streamed: "" };
@@ -47,7 +71,11 @@ export class Thread {
     } catch (error) {
       if (!token.isCancellationRequested) turn.error = messageOf(error);
     }
-    turn.state = token.isCancellationRequested ? "stopped" : "done";
+    const isCut = turn.error && turn.streamed && !turn.explanation?.written;
+    turn.state = token.isCancellationRequested ? "stopped" : isCut ? "interrupted" : "done";
+    if (turn.error && !turn.explanation && replaces?.state === "done") {
+      Object.assign(turn, replaces, { error: turn.error });
+    }
     this.onChange();
     // Without a model it costs nothing to ask once more, when all the callers are known.
     const early = turn.explanation?.pack.complete === false && !turn.explanation.sent;
@@ -57,8 +85,7 @@ export class Thread {
 
   /** Asks the last question in place of its turn. */
   askAgain(changes: ExplainParams = {}): Promise<void> {
-    this.turns.pop();
-    return this.ask({ ...this.lastParams, ...changes });
+    return this.ask({ ...this.lastParams, ...changes }, this.turns.pop());
   }
 
   stop(): void {
@@ -97,6 +124,19 @@ export class Thread {
     );
   }
 
+  /** It needs the whole index, so the answer does not wait for it. */
+  private async findWay(
+    project: Project,
+    { anchor }: Explanation,
+    token: vscode.CancellationToken,
+  ) {
+    if (anchor?.kind !== "definition" || anchor.inLibrary) return;
+    const to = `${anchor.path}:${anchor.line}`;
+    const found = await project.request("ctxd/path", { to }, token).catch(() => undefined);
+    this.way = found?.paths.find((hops) => hops[0]?.label);
+    this.onChange();
+  }
+
   private async run(turn: Turn, params: ExplainParams, token: vscode.CancellationToken) {
     const project = await this.project();
     const model = await chosenModel().catch((error: unknown) => {
@@ -105,7 +145,9 @@ export class Thread {
     });
     this.modes = await project.request("ctxd/modes", {});
     const show = (explanation: Explanation) => {
+      if (!turn.explanation) void this.findWay(project, explanation, token);
       turn.explanation = explanation;
+      if (explanation.anchor) this.subject = { anchor: explanation.anchor };
       this.conversation = explanation.conversation ?? this.conversation;
       this.onChange();
     };
@@ -113,9 +155,10 @@ export class Thread {
       turn.streamed += text;
       this.onChange();
     };
-    const request = { ...(this.recorded ? {} : this.cursor), ...params, conversation: this.id };
+    const request = { ...this.subject, ...params, conversation: this.id, anchors: true };
     const explanation = await ask(project, request, model, { token, onStructure: show, onText });
-    this.recorded ||= !explanation.awaits;
+    // The conversation now knows its change, and a base would force review mode on each turn.
+    if (!explanation.anchor && !explanation.awaits) this.subject = {};
     show(explanation);
   }
 }

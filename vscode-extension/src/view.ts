@@ -1,10 +1,10 @@
 /** What passes between the extension, which holds the panel's state, and the page that draws it. */
 
-import type { Conversation, Explanation, Modes, Place, Rating } from "./protocol";
+import type { Conversation, Explanation, Hop, Modes, Place, Rating } from "./protocol";
 
 export interface Turn {
   question: string;
-  state: "running" | "done" | "stopped";
+  state: "running" | "done" | "stopped" | "interrupted";
   explanation?: Explanation;
   /** The model's answer so far. */
   streamed: string;
@@ -17,6 +17,7 @@ export interface View {
   turns: Turn[];
   conversation?: Conversation;
   modes?: Modes;
+  way?: Hop[];
   canGoBack: boolean;
   canGoForward: boolean;
 }
@@ -24,7 +25,9 @@ export interface View {
 export type Action =
   | { do: "draw" | "back" | "forward" | "stop" | "askAgain" | "consent" | "approvePrompts" }
   | { do: "copyContext" | "chooseModel" }
-  | { do: "open" | "explain"; place: Place }
+  /** `answer` is the id of the explanation that gave the place; by default, the latest. */
+  | { do: "open"; place: Place; answer?: string }
+  | { do: "explain"; place: Place }
   | { do: "ask"; question: string }
   | { do: "setMode" | "resume"; mode: string }
   | { do: "lock"; locked: boolean }

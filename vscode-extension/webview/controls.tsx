@@ -40,8 +40,8 @@ export function Button(props: { action: Action; kind?: string; children: Compone
   );
 }
 
-export function SourceLink({ path, line }: Place) {
-  const place = { path, line };
+export function SourceLink({ path, line, uri }: Place) {
+  const place = { path, line, uri };
   return (
     <Button kind="link address" action={{ do: "open", place }}>
       {addressOf(place)}

@@ -38,7 +38,7 @@ function Column({ side, title }: { side: ReturnType<typeof sideOf>; title: strin
       {side.shown.map((item) => (
         <li>
           <button
-            class="node"
+            class={item.metadata.link === "name" ? "node guess" : "node"}
             title={`Explain ${nameOf(item)}, ${addressOf(item.metadata)}`}
             onClick={() => send({ do: "explain", place: item.metadata })}
           >

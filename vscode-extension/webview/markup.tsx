@@ -8,8 +8,8 @@
 import hljs from "highlight.js/lib/common";
 import MarkdownIt from "markdown-it";
 import { useMemo } from "preact/hooks";
-import { pathsOf } from "../src/format";
-import type { Citation, Explanation, Place } from "../src/protocol";
+import { focusOf, pathsOf } from "../src/format";
+import type { Explanation, Place } from "../src/protocol";
 import { send } from "./host";
 
 /** How a pack marks the lines that it left out. */
@@ -52,31 +52,32 @@ function render(text: string, links: Map<string, Place>): string {
   return markdown.render(text);
 }
 
-function Markdown(props: { text: string; links: Map<string, Place>; kind: string }) {
-  const { text, links, kind } = props;
+function Markdown(props: { text: string; links: Map<string, Place>; kind: string; id: string }) {
+  const { text, links, kind, id } = props;
   const html = useMemo(() => render(text, links), [text, links.size]);
   const follow = ({ target }: MouseEvent) => {
     const link = (target as HTMLElement).closest("button");
     const place = links.get(link?.title ?? "");
-    if (place) send({ do: "open", place });
+    if (place) send({ do: "open", place, answer: id });
   };
   return (
     <div class={`markdown ${kind}`} onClick={follow} dangerouslySetInnerHTML={{ __html: html }} />
   );
 }
 
-export function ModelText({ text, citations }: { text: string; citations: Citation[] }) {
+export function ModelText({ text, citations, id }: Explanation & { text: string }) {
   const links = citations.flatMap(({ uri, ...place }) => (uri ? [[uri, place] as const] : []));
-  return <Markdown kind="written" text={text} links={new Map(links)} />;
+  return <Markdown kind="written" id={id} text={text} links={new Map(links)} />;
 }
 
 /** The account from structure gives places as `path:line`. Those in the pack's files are links. */
-export function Structure({ structure, pack }: Explanation) {
+export function Structure({ structure, pack, id }: Explanation) {
   const paths = pathsOf(pack);
   const links = [...structure.matchAll(/`(([^`\n]+):(\d+))`/g)]
     .map(([, address = "", path = "", line]) => [address, { path, line: Number(line) }] as const)
     .filter(([, { path }]) => paths.includes(path));
-  return <Markdown kind="structure" text={structure} links={new Map(links)} />;
+  const kind = focusOf(pack) ? "structure of-code" : "structure";
+  return <Markdown kind={kind} id={id} text={structure} links={new Map(links)} />;
 }
 
 function dedent(code: string): string {

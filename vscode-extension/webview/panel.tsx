@@ -2,15 +2,16 @@
 
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { nameOf } from "../src/format";
+import { focusOf } from "../src/format";
 import type { Modes } from "../src/protocol";
 import type { View } from "../src/view";
 import { Button, Icon, IconButton, Notice, SourceLink } from "./controls";
 import { Graph } from "./graph";
 import { send } from "./host";
-import { Snippets } from "./snippets";
+import { Changes, Snippets } from "./snippets";
 import { Toolbar } from "./toolbar";
 import { TurnView } from "./turn";
+import { Way } from "./way";
 
 function Page(view: View) {
   return (
@@ -22,9 +23,10 @@ function Page(view: View) {
   );
 }
 
-function Thread({ turns, modes }: View) {
-  const pack = turns.findLast((turn) => turn.explanation)?.explanation?.pack;
-  const focus = pack?.items.find((item) => item.role === "focus");
+function Thread({ turns, modes, way }: View) {
+  const latest = turns.findLast((turn) => turn.explanation)?.explanation;
+  const pack = latest?.pack;
+  const focus = pack && focusOf(pack);
   useEffect(() => {
     // Not scrollIntoView, which would also shift the frames around the page.
     const latest = document.querySelector<HTMLElement>(".turn + .turn:last-child");
@@ -32,10 +34,11 @@ function Thread({ turns, modes }: View) {
   }, [turns.length, pack?.text]);
   return (
     <main>
+      {latest && <h1>{latest.subject}</h1>}
       {pack && focus && (
         <>
-          <h1>{nameOf(focus)}</h1>
           <SourceLink {...focus.metadata} />
+          {way && <Way hops={way} />}
           <Graph pack={pack} focus={focus} />
         </>
       )}
@@ -43,6 +46,7 @@ function Thread({ turns, modes }: View) {
         <Notice icon="info">The project was still being indexed, so callers may be missing.</Notice>
       )}
       <ProjectPrompts prompts={modes?.projectPrompts} />
+      {pack && latest.sent && <Changes pack={pack} />}
       <div>
         {turns.map((turn, index) => (
           <TurnView turn={turn} index={index} last={index === turns.length - 1} />
@@ -99,5 +103,9 @@ function FollowUp({ running }: { running: boolean }) {
 
 window.addEventListener("message", ({ data }: MessageEvent<View>) => {
   render(<Page {...data} />, document.body);
+});
+// Coming from the keyboard, the question box would be dozens of Tabs away.
+window.addEventListener("focus", () => {
+  if (document.activeElement === document.body) document.querySelector("textarea")?.focus();
 });
 send({ do: "draw" });

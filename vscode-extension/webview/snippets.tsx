@@ -7,12 +7,30 @@ import { Code } from "./markup";
 
 const SECTIONS: [Role, string][] = [
   ["uses", "What it uses"],
+  ["library", "From libraries"],
+  ["entry", "Entry points"],
   ["caller", "Who calls it"],
   ["test", "Tests"],
   ["history", "History"],
   ["related", "Related"],
-  ["focus", "The function itself"],
+  ["focus", "Its code"],
 ];
+
+/** The account from structure holds these already. Above a model's answer, `Changes` does. */
+const SHOWN_ELSEWHERE = ["diff", "place", "map", "change"];
+
+export function Changes({ pack }: { pack: Pack }) {
+  const diffs = pack.items.filter((item) => item.type === "diff");
+  if (!diffs.length) return null;
+  return (
+    <section aria-label="The change">
+      <h2>The change</h2>
+      {diffs.map((item) => (
+        <Snippet item={item} />
+      ))}
+    </section>
+  );
+}
 
 export function Snippets({ pack }: { pack: Pack }) {
   return (
@@ -25,7 +43,9 @@ export function Snippets({ pack }: { pack: Pack }) {
 }
 
 function Section({ title, role, pack }: { title: string; role: Role; pack: Pack }) {
-  const items = pack.items.filter((item) => item.role === role);
+  const items = pack.items.filter(
+    (item) => item.role === role && !SHOWN_ELSEWHERE.includes(item.type),
+  );
   const omitted = pack.omitted.filter((item) => item.role === role);
   if (!items.length && !omitted.length) return null;
   return (
@@ -49,7 +69,7 @@ function Section({ title, role, pack }: { title: string; role: Role; pack: Pack 
 }
 
 function Snippet({ item }: { item: Item }) {
-  const { path, line, site, language, why } = item.metadata;
+  const { path, line, uri, site, language, why } = item.metadata;
   return (
     <article class="snippet">
       <header>
@@ -57,6 +77,7 @@ function Snippet({ item }: { item: Item }) {
         {item.type === "code" && (
           <SourceLink path={path} line={item.role === "uses" ? line : (site ?? line)} />
         )}
+        {uri && <SourceLink path={path} line={line} uri={uri} />}
         <p class="quiet">{why}</p>
       </header>
       <Code code={item.content} language={language} />

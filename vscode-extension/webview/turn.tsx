@@ -52,13 +52,13 @@ function Answer({
   explanation: Explanation;
   first: boolean;
 }) {
-  const { written = turn.streamed, citations, failure, sent } = explanation;
+  const { written = turn.streamed, failure, sent } = explanation;
   const awaited = !written && turn.state === "running" && !!sent;
-  const fellShort = !!failure || turn.state === "stopped";
+  const fellShort = !!failure || turn.state === "stopped" || turn.state === "interrupted";
   return (
     <div class="answer">
       {awaited && <Busy>Asking {sent.model}</Busy>}
-      {written && <ModelText text={written} citations={citations} />}
+      {written && <ModelText {...explanation} text={written} />}
       {(awaited ? first : !written || fellShort) && <Structure {...explanation} />}
     </div>
   );
@@ -75,6 +75,7 @@ function Busy({ children }: { children: ComponentChildren }) {
 function Provenance({ turn: { state, explanation } }: { turn: Turn }) {
   const model = explanation?.sent?.model;
   if (state === "stopped") return <span>Stopped</span>;
+  if (state === "interrupted") return <span>Interrupted</span>;
   if (state === "running" || !explanation) return <span />;
   const { mode, source } = explanation;
   const by = { structure: "from the code's structure", model, cache: `${model ?? ""}, cached` };
