@@ -183,13 +183,13 @@ def _load(file: Path, shape: type[Config]) -> Config:
     if not os.path.lexists(file):
         return shape()
     try:
-        return msgspec.convert(_parse(file, _read(file)), shape)
+        return msgspec.convert(_parse(file, read_text(file)), shape)
     except msgspec.ValidationError as error:
         problem = str(error).replace("`$.", "`").replace(" - at ", " at ")
         raise BadConfig(f"{file}: {problem}.", _remedy(problem, shape)) from None
 
 
-def _read(file: Path) -> str:
+def read_text(file: Path) -> str:
     try:
         status = file.stat()
         if not stat.S_ISREG(status.st_mode):

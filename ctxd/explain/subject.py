@@ -142,7 +142,7 @@ class Subject:
             quoted=sorted(_paths(explanation.pack)),
             unsaved=explanation.unsaved,
             had_diff=_shows_diff(explanation.pack),
-            anchor=self._anchor and replace(self._anchor, name=self._lasting_name and self.name),
+            anchor=self._anchor if self._lasting_name else _nameless(self._anchor),
         )
 
     def anchors(self, pack: Pack) -> list[Anchor]:
@@ -213,6 +213,10 @@ class Subject:
             notices=[],
             unsaved=not _paths(pack).isdisjoint(self._snapshot.unsaved),
         )
+
+
+def _nameless(anchor: Anchor | None) -> Anchor | None:
+    return anchor and replace(anchor, name="")
 
 
 def _title(focus: Definition, anchor: Anchor) -> str:

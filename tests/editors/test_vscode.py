@@ -181,6 +181,28 @@ def test_one_of_vs_codes_own_models_answers_once_the_user_has_agreed(open_shop):
         expect(answer.get_by_role("button")).to_have_text("shop/tax.py:4")
 
 
+def test_choosing_a_server_ends_in_its_answer(open_shop, ctxd_home):
+    key = "open" + "-sesame"
+    with MockModel() as model, open_shop() as window:
+        model.reply("<think>Hmm.</think>", "It adds tax.")
+        window.expect_ready()
+        window.open("shop/cart.py:6")
+        window.run("ctxd: Choose a Model")
+        window.pick("Another", "Another OpenAI-compatible server")
+        box = window.page.locator(".quick-input-widget")
+        for prompt, typed in ("base URL", model.url), ("Its key", key):
+            expect(box).to_contain_text(prompt)
+            box.locator(".quick-input-box input").fill(typed)
+            window.page.keyboard.press("Enter")
+        window.pick("mock", "mock")
+
+        expect(window.panel.locator(".written")).to_have_text("It adds tax.")
+        expect(window.panel.get_by_text("Reasoning", exact=True)).to_be_visible()
+        expect(window.panel.get_by_text("Hmm.")).to_be_hidden()
+        assert model.requests[-1].headers["Authorization"] == f"Bearer {key}"
+        assert key not in (ctxd_home / "config.toml").read_text()
+
+
 def test_chat_answers_in_the_mode_of_its_command(open_shop):
     with open_shop() as window:
         page = window.page
@@ -199,10 +221,12 @@ def test_chat_answers_in_the_mode_of_its_command(open_shop):
         expect(response).to_contain_text("total · review")
         window.click_until(response.locator(".chat-inline-anchor-widget"), tab="tax.py")
 
+        expect(window.status).to_contain_text("Ln 4,")
         page.locator(".interactive-input-part .monaco-editor").click()
-        page.keyboard.insert_text("and otherwise?")
+        page.keyboard.press("Control+A")
+        page.keyboard.insert_text("@ctxd and otherwise?")
         page.keyboard.press("Enter")
-        expect(page.locator(".interactive-response")).to_have_count(2)
+        expect(response).not_to_contain_text("to review mode")
         expect(response).to_contain_text("total · review")
 
 
@@ -263,9 +287,8 @@ def test_the_panel_keeps_to_its_subject_through_edits(open_shop):
         expect(window.toasts).to_contain_text("Save it in the project first")
 
 
-def test_ways_references_impact_reviews_maps_and_traces_are_shown(open_shop, tree):
+def test_ways_references_impact_and_reviews_are_shown(open_shop, tree):
     tree.write("shop/web.py", ROUTE)
-    tree.write("trace.txt", f"{TRACE}\n")
     Git(tree.root).commit("Charge VAT")
     settings = {"ctxd.testCommands": {"pytest": [sys.executable, "-c", KEEP_ARGUMENTS]}}
     with open_shop(settings=settings) as window:
@@ -292,16 +315,22 @@ def test_ways_references_impact_reviews_maps_and_traces_are_shown(open_shop, tre
         expect(title).to_have_text("The change since HEAD")
         expect(panel.locator(".answer")).to_contain_text("+    return 0.2")
 
-        window.run("View: Show Explorer")
+
+def test_a_folder_in_the_explorer_and_a_trace_in_the_terminal_are_explained(open_shop, tree):
+    tree.write("trace.txt", f"{TRACE}\n")
+    with open_shop(settings={"terminal.integrated.gpuAcceleration": "off"}) as window:
+        page, panel, title = window.page, window.panel, window.panel.locator("main > h1")
+        window.expect_ready()
+        expect(page.get_by_role("treeitem", name="tax.py", exact=True)).to_be_visible()
         page.get_by_role("treeitem", name="shop", exact=True).click(button="right")
-        page.get_by_role("menuitem", name="Explain File, Folder or Project").click(delay=200)
+        page.get_by_role("menuitem", name="Explain File, Folder or Project").click(delay=500)
         expect(title).to_have_text("shop/")
 
-        (tree.root / "shop/tax.py").write_text("\n\n\ndef rate(region):\n\n    return {}[region]\n")
         window.run("Terminal: Create New Terminal")
-        expect(page.locator(".terminal-wrapper.active .xterm.focus")).to_be_visible()
-        page.keyboard.type("cat trace.txt; touch shown\n")
-        eventually((tree.root / "shown").exists, 90)
+        terminal = page.locator(".terminal-wrapper.active .xterm-rows")
+        expect(terminal).to_contain_text(re.compile(r"[$#%>]"))
+        page.keyboard.type("cat trace.txt\n")
+        expect(terminal).to_contain_text("KeyError")
         window.run("Terminal: Select All")
         window.run("ctxd: Explain Selected Stack Trace")
         expect(title).to_have_text("rate")

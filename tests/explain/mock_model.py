@@ -30,6 +30,7 @@ class Request(NamedTuple):
 class MockModel:
     def __init__(self, tls=None):
         self.requests = []
+        self.listings = []  # the key of each request for the list of models
         self.asked = threading.Event()
         self.hung_up = threading.Event()  # a client left while the server stalled
         self.closing = threading.Event()
@@ -74,6 +75,12 @@ class MockModel:
 
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
+
+    def do_GET(self):
+        self.server.model.listings.append(self.headers["Authorization"])
+        self.close_connection = True
+        listing = {"data": [{"id": "mock"}]} if self.path == "/v1/models" else {}
+        self.send_whole(200 if listing else 404, "application/json", json.dumps(listing))
 
     def do_POST(self):
         model = self.server.model

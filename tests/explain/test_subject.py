@@ -67,7 +67,8 @@ def test_a_link_and_a_selection_move_with_their_lines(editor, tree):
     rate = next(anchor for anchor in anchors if anchor.get("name") == "rate")
     for path in "shop/cart.py", "shop/tax.py":
         editor.open(path, OTHER + (tree.root / path).read_text().replace("> 100", "> 99"))
-    assert ask(editor)["subject"] == "Lines 19-21"
+    again = ask(editor)
+    assert (again["subject"], again["notices"]) == ("Lines 19-21", [])
     moved = editor.request("ctxd/locate", {"anchor": rate, "line": 9})
     assert moved == {"path": "shop/tax.py", "line": 14}
 

@@ -18,7 +18,7 @@ import { showStatus } from "./statusBar";
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("ctxd", { log: true });
   const engine = new Engine(context, log);
-  const projects = new Projects(engine, log);
+  const projects = new Projects(engine, log, context.secrets);
   const panel = new Panel(projects, vscode.Uri.joinPath(context.extensionUri, "dist"));
   const results = new Results();
   context.subscriptions.push(serveLibraries(), results);
@@ -81,7 +81,10 @@ export function activate(context: vscode.ExtensionContext): void {
       const others = vscode.workspace.workspaceFolders?.map(({ uri }) => projects.of(uri)) ?? [];
       search([...new Set([first, ...(await Promise.all(others))])]);
     },
-    "ctxd.chooseModel": chooseModel,
+    "ctxd.chooseModel": async () => {
+      if (!(await chooseModel(projects)) || (await panel.askAgain())) return;
+      if (vscode.window.activeTextEditor) await vscode.commands.executeCommand("ctxd.explain");
+    },
     "ctxd.install": install,
     "ctxd.restart": () => projects.restart(),
     "ctxd.showLog": () => log.show(),

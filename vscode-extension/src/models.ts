@@ -1,7 +1,9 @@
 /** The user's choice of model, and running a prompt on one of VS Code's own. */
 
 import * as vscode from "vscode";
+import type { Projects } from "./projects";
 import type { Sent } from "./protocol";
+import { SERVERS, setUpServer } from "./servers";
 
 export type Model = vscode.LanguageModelChat | "configured" | "none";
 
@@ -14,12 +16,13 @@ export async function chosenModel(): Promise<Model> {
 }
 
 /** False if the user made no choice. */
-export async function chooseModel(): Promise<boolean> {
+export async function chooseModel(projects: Projects): Promise<boolean> {
   const choices = vscode.lm.selectChatModels().then((models) => [
     ...models.map((model) => ({ label: model.name, description: model.vendor, key: keyOf(model) })),
+    ...SERVERS.map((server) => ({ ...server, description: server.url, key: "configured" })),
     {
       label: "The server in ctxd's config.toml",
-      description: "Ollama, llama.cpp or any OpenAI-compatible server",
+      description: "if you have set one up before",
       key: "configured",
     },
     { label: "No model", description: "explain from the code's structure", key: "none" },
@@ -28,6 +31,7 @@ export async function chooseModel(): Promise<boolean> {
     placeHolder: "Who should write the explanations?",
   });
   if (!choice) return false;
+  if ("url" in choice && !(await setUpServer(projects, String(choice.url)))) return false;
   await vscode.workspace.getConfiguration("ctxd").update("model", choice.key, true);
   return true;
 }

@@ -27,6 +27,6 @@ export function showWarning(message: string): void {
   void vscode.window.showWarningMessage(withoutLinks(message));
 }
 
-function withoutLinks(text: string): string {
+export function withoutLinks(text: string): string {
   return text.replaceAll("](", "] (");
 }

@@ -41,6 +41,13 @@ export class Panel {
     await thread.ask(params);
   }
 
+  /** With a new model, the question on show is asked again. False if none is on show. */
+  async askAgain(): Promise<boolean> {
+    const thread = this.panel && this.threads[this.index];
+    await thread?.askAgain();
+    return !!thread;
+  }
+
   private create(): vscode.WebviewPanel {
     const panel = vscode.window.createWebviewPanel(
       "ctxd",
@@ -107,7 +114,7 @@ export class Panel {
       case "copyContext":
         return thread.latest && copyContext(thread.latest.pack);
       case "chooseModel":
-        if (await chooseModel()) await thread.askAgain();
+        if (await chooseModel(this.projects)) await thread.askAgain();
     }
   }
 

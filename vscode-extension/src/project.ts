@@ -40,6 +40,7 @@ export class Project {
   constructor(
     readonly folder: vscode.WorkspaceFolder,
     program: string,
+    keys: Record<string, string>,
     log: vscode.LogOutputChannel,
     onChange: () => void,
   ) {
@@ -48,7 +49,11 @@ export class Project {
     this.root = folder.uri;
     this.client = new Client(
       "ctxd",
-      { command: program, args: ["lsp"], options: { cwd: folder.uri.fsPath } },
+      {
+        command: program,
+        args: ["lsp"],
+        options: { cwd: folder.uri.fsPath, env: { ...process.env, ...keys } },
+      },
       {
         workspaceFolder: folder,
         documentSelector: [{ scheme: "file", pattern }],

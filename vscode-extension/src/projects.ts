@@ -4,6 +4,7 @@ import path from "node:path";
 import * as vscode from "vscode";
 import type { Engine } from "./engine";
 import { Project } from "./project";
+import { keyVariables } from "./servers";
 
 export class Projects {
   private readonly byFolder = new Map<string, Promise<Project>>();
@@ -15,6 +16,7 @@ export class Projects {
   constructor(
     private readonly engine: Engine,
     private readonly log: vscode.LogOutputChannel,
+    readonly secrets: vscode.SecretStorage,
   ) {}
 
   async of(uri: vscode.Uri): Promise<Project> {
@@ -27,7 +29,9 @@ export class Projects {
     const key = folder.uri.toString();
     let project = this.byFolder.get(key);
     if (!project) {
-      project = new Project(folder, program, this.log, () => this.changed.fire()).start();
+      project = keyVariables(this.secrets).then((keys) =>
+        new Project(folder, program, keys, this.log, () => this.changed.fire()).start(),
+      );
       this.byFolder.set(key, project);
       project.catch(() => this.byFolder.delete(key)); // the next use tries again
     }

@@ -104,6 +104,7 @@ export interface Explanation {
   anchor?: Anchor;
   anchors?: Anchor[];
   written?: string;
+  reasoning?: string;
   structure: string;
   source: "structure" | "model" | "cache";
   mode: string;
@@ -169,6 +170,8 @@ export interface Methods {
   "ctxd/explain/finish": [{ id: string; failure?: string }, Explanation];
   "ctxd/explain/consent": [{ destination: string }, null];
   "ctxd/explain/rate": [{ id: string; rating: Rating }, null];
+  "ctxd/editor/models": [{ url: string; key: string }, string[]];
+  "ctxd/editor/useModel": [{ url: string; key: string; name: string; apiKeyEnv: string }, null];
   "ctxd/modes": [object, Modes];
   "ctxd/modes/approve": [{ digest: string }, Modes];
   "ctxd/conversation/set": [

@@ -58,6 +58,12 @@ function Answer({
   return (
     <div class="answer">
       {awaited && <Busy>Asking {sent.model}</Busy>}
+      {explanation.reasoning && (
+        <details class="quiet">
+          <summary>Reasoning</summary>
+          <pre class="prose">{explanation.reasoning}</pre>
+        </details>
+      )}
       {written && <ModelText {...explanation} text={written} />}
       {(awaited ? first : !written || fellShort) && <Structure {...explanation} />}
     </div>

@@ -46,6 +46,7 @@ MODULES = (
     "memory",
     "chat",
     "answers",
+    "servers",
 )
 
 Token = int | str
