@@ -262,25 +262,28 @@ def test_the_panel_keeps_to_its_subject_through_edits(open_shop):
         expect(panel.locator("main > .address")).to_have_text("shop/cart.py:8")
         expect(title).to_have_text("total")
 
-        window.open("shop/tax.py:1")
+        window.return_to("shop/tax.py:1")
         keys.insert_text("e = 5\nf = 6\ng = 7\n")
         panel.get_by_label("Uses", exact=True).get_by_role("button", name="rate").click()
         expect(title).to_have_text("rate")
-        expect(window.status).to_contain_text("Ln 11,")
+        expect(panel.locator("main > .address")).to_have_text("shop/tax.py:11")
 
+        window.return_to("shop/tax.py:1")
         window.open("shop/tax.py:11")
         for _ in range(3):
             keys.press("Shift+ArrowDown")
         window.run("ctxd: Explain This Function")
         expect(title).to_have_text("Lines 11-13")
 
-        window.open("shop/tax.py:11")
+        window.return_to("shop/tax.py:1")
         keys.press("Control+A")
         keys.press("Delete")
+        expect(window.editor.locator(".view-lines")).not_to_contain_text("RATES")
         window.button("Ask again").click()
         expect(panel.get_by_role("alert")).to_contain_text("no longer in shop/tax.py")
         expect(panel.locator(".answer")).to_contain_text("RATES")
 
+        window.return_to("shop/cart.py:2")
         window.run("File: New Untitled Text File")
         expect(window.page.locator(".tab.active", has_text="Untitled")).to_be_visible()
         window.run("ctxd: Explain This Function")

@@ -69,6 +69,12 @@ class Window:
         self.expect_file(Path(path).name)
         expect(self.status).to_contain_text(f"Ln {line},")
 
+    def return_to(self, place):
+        """From the panel, whose column would otherwise get the file."""
+        self.editor.locator(".tab.active").click()
+        expect(self.editor).to_have_class(re.compile(r"\bactive\b"))
+        self.open(place)
+
     def pick(self, typed, label):
         self.page.locator(".quick-input-widget input[type=text]").fill(typed)
         self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first.click()
