@@ -5,6 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
+from ctxd.frameworks import EntryPoint
 from ctxd.frameworks.testing import is_test_code
 from ctxd.graph.reach import Reach, Step
 from ctxd.index.snapshot import Snapshot
@@ -37,17 +38,19 @@ def find_paths(
     resolver: Resolver,
     start: Definition | None,
     goal: Definition,
-    *,
-    is_route: bool,
+    routes: list[EntryPoint],
 ) -> Paths:
+    """`routes` are the entry points by which the start was named, if it was."""
     reach = Reach(snapshot, resolver, with_tests=start is not None and is_test_code(start))
     visited: list[Step] = []
     found = (
         _from_entries(reach, goal, visited)
         if start is None
-        else _from(reach, start, goal, visited, is_route)
+        else _from(reach, start, goal, visited, bool(routes))
     )
     ways = [_hops(reach, step) for step in islice(found, MOST_WAYS + 1)]
+    for way in ways if routes else ():
+        way[0].label = _label(routes)  # its handler may answer others too
     rows = [row for way in ways[:MOST_WAYS] for row in _rows(snapshot, way)]
     if not ways:
         origin = name_of(start) if start else "an entry point"
@@ -101,10 +104,14 @@ def _hops(reach: Reach, first: Step) -> list[Hop]:
             name_of(step.definition),
             step.link,
             step.why,
-            ", ".join(entry.label for entry in reach.entries(step)[:2]),
+            _label(reach.entries(step)),
         )
         for step in first.way()
     ]
+
+
+def _label(entries: list[EntryPoint]) -> str:
+    return ", ".join(entry.label for entry in entries[:2])
 
 
 def _rows(snapshot: Snapshot, way: list[Hop]) -> Iterator[str]:

@@ -152,6 +152,7 @@ def test_an_inherited_action_is_not_its_neighbours(tree, cli):
 
     assert ways("POST /notes/") == [["Notes", "Note.create", "store"]]
     assert ["Notes.bulk", "store"] in ways("Notes")
+    assert cli("path", "POST /notes/", "store").stdout.startswith("POST /notes/\n")
 
 
 def test_a_diagram_keeps_names_as_text(git, cli):

@@ -46,5 +46,6 @@ def path(request: Request, params: PathParams) -> Paths:
         resolver = graph.resolver(snapshot)
         goal = find_focus(resolver, find_target(snapshot, params.to))
         start = find_focus(resolver, find_target(snapshot, params.start)) if params.start else None
-        is_route = bool(params.start and graph.application(snapshot).find(params.start))
-        return find_paths(snapshot, resolver, start, goal, is_route=is_route)
+        named = graph.application(snapshot).find(params.start) if params.start else []
+        routes = [entry for entry in named if start and entry.handler == start.key]
+        return find_paths(snapshot, resolver, start, goal, routes)
