@@ -21,6 +21,11 @@ from tests.redact.hostile import FRAGMENTS, hostile
 from tests.redact.planted import generate, leaks
 
 
+def target(path, label):
+    """A notebook's lines are those of its cells, while a label's are those of its JSON."""
+    return f"{path}:{1 if path.endswith('.ipynb') else label.line}"
+
+
 def planted(scratch, args):
     root, cases = scratch / "project", generate(args.seed)
     for case in cases:
@@ -31,7 +36,7 @@ def planted(scratch, args):
         try:
             daemon.request("ctxd/status", {"wait": True})
             packs = [
-                daemon.request("ctxd/context", {"target": f"{path}:{label.line}"})
+                daemon.request("ctxd/context", {"target": target(path, label)})
                 for path, label in labels
             ]
             stored = [f.read_bytes() for f in (scratch / "home").rglob("*") if f.is_file()]
