@@ -2,7 +2,7 @@
 
 import stat
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -127,7 +127,8 @@ def _permissions(database: Path) -> Check:
     folder = database.parent
     if sys.platform != "win32":
         for path in (folder, *folder.glob(f"{database.name}*")):
-            if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
-                remedy = f"Run `chmod -R go-rwx` on {folder}."
-                return Check("permissions", False, f"Others may open {path}.", remedy)
+            with suppress(FileNotFoundError):  # the log goes when its last connection closes
+                if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+                    remedy = f"Run `chmod -R go-rwx` on {folder}."
+                    return Check("permissions", False, f"Others may open {path}.", remedy)
     return Check("permissions", True, f"{folder} is yours alone.")
