@@ -32,6 +32,8 @@ QUIET = {
     "files.autoSave": "off",
     "workbench.enableExperiments": False,
     "workbench.startupEditor": "none",
+    # An editor takes the focus some time after a click, which would close a palette opened since.
+    "workbench.quickOpen.closeOnFocusLost": False,
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.welcomePage.walkthroughs.openOnInstall": False,
 }
