@@ -1,3 +1,3 @@
 """ctxd: what a colleague would read first to understand a function."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
