@@ -7,15 +7,13 @@ settings notes them where every process looks, and all such settings are obeyed 
 
 import json
 import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ctxd import paths
+from ctxd import paths, platform
 
 _FILE_NAME = "environments.json"
-_USUAL_FOLDERS = {"darwin": "Library/Application Support", "win32": "AppData/Local"}
 
 
 class Environment(NamedTuple):
@@ -63,7 +61,7 @@ def note_current() -> None:
 def _usual() -> Environment:
     """That of a process with no variable but its home folder and CTXD_HOME."""
     home = Path(os.path.expanduser("~"))
-    file = home / _USUAL_FOLDERS.get(sys.platform, ".config") / "ctxd" / "config.toml"
+    file = home / platform.CONFIG_FOLDER / "ctxd" / "config.toml"
     is_moved = os.environ.get("CTXD_HOME")
     return Environment(str(paths.user_config_file() if is_moved else file), str(home / ".config"))
 

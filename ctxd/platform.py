@@ -5,14 +5,23 @@ Every command imports this module, so it stays light.
 
 import errno
 import os
+import stat
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal
 
+LINUX = sys.platform == "linux"
+MACOS = sys.platform == "darwin"
 WINDOWS = sys.platform == "win32"
 # Whether `Tax.py` opens `tax.py`. On macOS, "é" also opens "e" with a combining accent.
-LOOSE_NAMES = sys.platform in ("darwin", "win32")
+LOOSE_NAMES = MACOS or WINDOWS
+# Below the home folder, unless a variable moves it.
+CONFIG_FOLDER = {"darwin": "Library/Application Support", "win32": "AppData/Local"}.get(
+    sys.platform, ".config"
+)
+# `creationflags` for the leader of a `process_group`: on Windows, CREATE_SUSPENDED.
+GROUP_FLAGS = 0x4 if WINDOWS else 0
 
 Priority = Literal["low", "idle"]
 
@@ -77,20 +86,47 @@ def lower_priority(pid: int, priority: Priority) -> None:
             os.setpriority(os.PRIO_PROCESS, pid, own + _NICENESS[priority])
 
 
-def end_group(pid: int) -> None:
-    """End a process that leads its own session, and all that it started."""
+def process_group(pid: int) -> Callable[[], None]:
+    """Gives what ends a child and all that it starts.
+
+    The child must have been started with `start_new_session` and GROUP_FLAGS.
+    """
     if sys.platform == "win32":
-        import subprocess
+        from ctxd import win32
 
-        taskkill = os.path.join(
-            os.environ.get("SYSTEMROOT", "C:\\Windows"), "System32\\taskkill.exe"
-        )
-        subprocess.run([taskkill, "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
-    else:
-        import signal
+        return win32.ProcessTree(pid).end
+    import signal
 
+    def end() -> None:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
+
+    return end
+
+
+def die_of_interrupt() -> None:
+    """A shell stops its loop or script only if the command died of Ctrl-C, not if it exited 130."""
+    if sys.platform != "win32":
+        import signal
+
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.kill(os.getpid(), signal.SIGINT)
+
+
+def set_cpu_timer(seconds: float) -> None:
+    """This process dies when it has used so much more; 0 stops the timer. Windows has none."""
+    if sys.platform != "win32":
+        import signal
+
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def died_of_cpu_timer(status: int) -> bool:
+    if sys.platform != "win32":
+        import signal
+
+        return status == -signal.SIGPROF
+    return False
 
 
 def limit_this_process(memory: int) -> None:
@@ -118,6 +154,35 @@ def with_change_time(status: os.stat_result, path: str | os.PathLike[str]) -> os
     return status
 
 
+def birth_time(path: os.PathLike[str], status: os.stat_result) -> int:
+    """0 where the file system does not say. It is stored, so each system's unit must stay."""
+    if sys.platform == "linux":
+        return _linux_birth(path)
+    if sys.platform == "win32":
+        return int(getattr(status, "st_birthtime", status.st_ctime) * 1000)
+    return int(getattr(status, "st_birthtime", 0) * 1e6)
+
+
+def _linux_birth(path: os.PathLike[str]) -> int:
+    """From statx(2), which `os` lacks before Python 3.15. Its layout is the same on every CPU."""
+    import ctypes
+    import struct
+
+    at_fdcwd, statx_btime, btime_offset = -100, 0x800, 80
+    reply = ctypes.create_string_buffer(256)
+    statx = getattr(ctypes.CDLL(None), "statx", None)
+    if statx is None or statx(at_fdcwd, os.fsencode(path), 0, statx_btime, reply):
+        return 0
+    (given,) = struct.unpack_from("I", reply)
+    seconds, nanoseconds = struct.unpack_from("qI", reply, btime_offset)
+    return int(seconds * 10**9 + nanoseconds) if given & statx_btime else 0
+
+
+def is_open_to_others(path: os.PathLike[str]) -> bool:
+    """Windows has no such modes: the access lists of the user's profile guard the files in it."""
+    return not WINDOWS and bool(os.stat(path).st_mode & (stat.S_IRWXG | stat.S_IRWXO))
+
+
 def lasts_until_changed(error: OSError) -> bool:
     """Whether a file stays unreadable until its change time moves, as a chmod moves it.
 
@@ -129,8 +194,6 @@ def lasts_until_changed(error: OSError) -> bool:
 def is_junction(entry: os.DirEntry[str]) -> bool:
     """Windows' other kind of link passes for a folder."""
     if sys.platform == "win32":
-        import stat
-
         return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
     return False
 

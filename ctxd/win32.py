@@ -14,12 +14,15 @@ _FILE_BASIC_INFO = 0
 _TICKS_BEFORE_1970 = 116_444_736_000_000_000  # of 100 ns, from 1601
 _EXTENDED_LIMIT_INFORMATION = 9
 _LIMIT_PROCESS_MEMORY = 0x100
+_LIMIT_KILL_ON_JOB_CLOSE = 0x2000
+_TO_ASSIGN_END_AND_RESUME = 0x100 | 0x1 | 0x800  # SET_QUOTA, TERMINATE, SUSPEND_RESUME
 _INVALID_HANDLE = wintypes.HANDLE(-1).value
 
 _kernel = ctypes.WinDLL("kernel32")
 _kernel.CreateFileW.restype = wintypes.HANDLE
 _kernel.CreateJobObjectW.restype = wintypes.HANDLE
 _kernel.GetCurrentProcess.restype = wintypes.HANDLE
+_kernel.OpenProcess.restype = wintypes.HANDLE
 
 
 class _FileBasicInfo(ctypes.Structure):
@@ -63,9 +66,34 @@ def change_time(path: str) -> int | None:
 
 def limit_memory(most_bytes: int) -> None:
     """Put this process in a job of its own. Where Windows refuses, it runs without a limit."""
-    job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
     limits = _JobLimits(flags=_LIMIT_PROCESS_MEMORY, process_memory=most_bytes)
+    _job_for(wintypes.HANDLE(_kernel.GetCurrentProcess()), limits)
+
+
+class ProcessTree:
+    """Puts a suspended child in a job, which all that it starts will join, and lets it run.
+
+    The job also ends when this process does, however that happens.
+    """
+
+    def __init__(self, pid: int) -> None:
+        self._leader = wintypes.HANDLE(_kernel.OpenProcess(_TO_ASSIGN_END_AND_RESUME, False, pid))
+        self._job = _job_for(self._leader, _JobLimits(flags=_LIMIT_KILL_ON_JOB_CLOSE))
+        ctypes.WinDLL("ntdll").NtResumeProcess(self._leader)  # Popen keeps no thread to resume
+
+    def end(self) -> None:
+        _kernel.TerminateJobObject(self._job, 1)
+        _kernel.TerminateProcess(self._leader, 1)  # in case Windows refused the job
+
+    def __del__(self) -> None:
+        _kernel.CloseHandle(self._job)
+        _kernel.CloseHandle(self._leader)
+
+
+def _job_for(process: wintypes.HANDLE, limits: _JobLimits) -> wintypes.HANDLE:
+    job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
     if _kernel.SetInformationJobObject(
         job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
     ):
-        _kernel.AssignProcessToJobObject(job, wintypes.HANDLE(_kernel.GetCurrentProcess()))
+        _kernel.AssignProcessToJobObject(job, process)
+    return job

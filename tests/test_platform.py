@@ -1,25 +1,32 @@
 """Windows' and macOS' ways: real where the tests run there, and simulated elsewhere."""
 
 import errno
+import faulthandler
 import os
+import subprocess
 import sys
 import unicodedata
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from queue import SimpleQueue
 
 import pytest
+from msgspec.msgpack import encode
 from watchdog import events
 
 from ctxd import paths, platform
-from ctxd.index import ingest
+from ctxd.index import ingest, worker
 from ctxd.index.jobs import Job, Policy
 from ctxd.index.pool import Pool
+from ctxd.index.process import WorkerProcess
+from ctxd.index.serving import MEMORY_LIMIT
 from ctxd.wire import uris
 from ctxd.workspace import files, watcher
 from ctxd.workspace.globs import Rules
 from tests.index.support import running
 from tests.support import eventually
+from tests.support.processes import at_start_up
 
 needs_links = pytest.mark.skipif(platform.WINDOWS, reason="needs links")
 CAFE, CAFE_APART = (unicodedata.normalize(form, "café") for form in ("NFC", "NFD"))
@@ -84,6 +91,73 @@ def test_a_file_that_another_program_holds_is_read_again(windows, tree, monkeypa
     outcome = ingest.ingest(Job(Policy(str(tree.root), (), (), 100), "tax.py"))
     assert outcome.skipped
     assert outcome.stamp == files.UNKNOWN
+
+
+def before_parsing(tmp_path, monkeypatch, action):
+    """Has each worker run `action`, a line of Python, when it comes to hard.py."""
+    code = f"""
+import faulthandler, os, time
+from ctxd import languages
+def parse(path, source, parse=languages.parse, **options):
+    if path == "hard.py":
+        {action}
+    return parse(path, source, **options)
+languages.parse = parse
+"""
+    monkeypatch.setenv("PYTHONPATH", at_start_up(tmp_path / "site", code)["PYTHONPATH"])
+
+
+def parsed(tree, path):
+    """The outcome, and the number of workers that it cost."""
+    with closing(WorkerProcess()) as parser:
+        [outcome] = parser.run([Job(Policy(str(tree.root), (), (), 100), path)])
+        parser.stop()
+        return outcome, parser.deaths
+
+
+def test_a_file_whose_parser_stalled_once_is_parsed_again(tree, tmp_path, monkeypatch):
+    """As when the machine sleeps. Wall time is the only limit on Windows."""
+    sign = str(tree.write("stall", ""))
+    stall = "faulthandler.dump_traceback_later(0.01, exit=True); time.sleep(600)"
+    before_parsing(
+        tmp_path, monkeypatch, f"if os.path.exists({sign!r}): os.remove({sign!r}); {stall}"
+    )
+    tree.write("hard.py", "def rate(): pass")
+    outcome, deaths = parsed(tree, "hard.py")
+    assert (outcome.content.unparsed, deaths) == ("", 1)
+
+
+def test_on_windows_each_file_of_a_batch_gets_the_whole_time(windows, monkeypatch):
+    timers = []
+    batch = [Job(Policy("", (), (), 100), f"{name}.py", b"") for name in "abc"]
+    monkeypatch.setattr(faulthandler, "dump_traceback_later", lambda s, **_: timers.append(s))
+    monkeypatch.setattr(faulthandler, "cancel_dump_traceback_later", lambda: None)
+    monkeypatch.setattr(worker, "serve", lambda _, answer: answer(encode(batch), BytesIO()))
+    worker.main(60)
+    assert timers == [60 * worker.STALL_FACTOR] * 3
+
+
+@pytest.mark.skipif(platform.MACOS, reason="it enforces no limit")
+def test_a_file_that_takes_too_much_memory_is_indexed_as_text(tree, tmp_path, monkeypatch):
+    before_parsing(tmp_path, monkeypatch, f"bytes({MEMORY_LIMIT})")
+    tree.write("hard.py", "def rate(): pass")
+    outcome, deaths = parsed(tree, "hard.py")
+    assert (outcome.content.unparsed, deaths) == ("its parser crashed", 2)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="asks Windows")
+def test_windows_accepts_the_memory_limit():
+    """A process joins the job only if the limit was accepted. Wine checks no more than that."""
+    program = """
+import ctypes
+from ctxd import platform, win32
+job_for, jobs, inside = win32._job_for, [], ctypes.c_int()
+win32._job_for = lambda *arguments: jobs.append(job_for(*arguments))
+platform.limit_this_process(2 << 30)
+ctypes.windll.kernel32.IsProcessInJob(ctypes.c_void_p(-1), jobs[0], ctypes.byref(inside))
+print(inside.value)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"1"
 
 
 def test_an_edit_that_keeps_size_and_time_changes_the_stamp(tree):

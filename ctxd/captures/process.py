@@ -79,6 +79,7 @@ class Process:
                 bufsize=0,
                 close_fds=limits is not None,  # `diff <(a) <(b)` and make pass files on
                 start_new_session=limits is not None,
+                creationflags=platform.GROUP_FLAGS if limits else 0,
             )
         except (OSError, ValueError) as error:
             program = "The shell" if isinstance(command, str) else repr(command[0])
@@ -86,6 +87,7 @@ class Process:
                 f"{program} cannot be run: {getattr(error, 'strerror', error)}.",
                 "Check its name and PATH. For pipes and redirections, use: sh -c 'COMMAND'.",
             ) from None
+        self._end = platform.process_group(self._child.pid) if limits else self._child.terminate
         self._started = time.monotonic()
         self._unread = self._pieces()
         threading.Thread(target=self._pump, daemon=True).start()
@@ -197,8 +199,5 @@ class Process:
         return False
 
     def end(self) -> None:
-        if self._limits is None:
-            self._child.terminate()
-        else:
-            platform.end_group(self._child.pid)
+        self._end()
         self._child.wait()

@@ -1,12 +1,11 @@
 """Signals that are sent to `ctxd run` reach its command, once."""
 
-import os
 import signal
 import subprocess
-import sys
 from contextlib import suppress
 from typing import Any, Self
 
+from ctxd import platform
 from ctxd.captures.process import Process
 
 _NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
@@ -59,7 +58,7 @@ class SignalRelay:
     def _reached_the_group(self) -> bool:
         witness, self._witness = self._witness, None  # another handler may run while this one waits
         if witness is None:
-            return sys.platform == "win32"  # where a console signals all its programs
+            return platform.WINDOWS  # where a console signals all its programs
         try:
             witness.wait(_WITNESS_SECONDS)
         except subprocess.TimeoutExpired:
@@ -70,15 +69,8 @@ class SignalRelay:
         return True
 
 
-def die_of_interrupt() -> None:
-    """A shell stops its loop or script only if the command died of Ctrl-C, not if it exited 130."""
-    if sys.platform != "win32":
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        os.kill(os.getpid(), signal.SIGINT)
-
-
 def _start_witness() -> "subprocess.Popen[bytes] | None":
-    if sys.platform != "win32":
+    if not platform.WINDOWS:
         with suppress(OSError):
             return subprocess.Popen(
                 ["/bin/sh", "-c", "trap exit QUIT; read line"],

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ctxd import platform
 from ctxd.cli import terminal
 from ctxd.cli.commands import JSON, Args, UsageError, arg, command, positive
 from ctxd.cli.connect import connect, root_of
@@ -42,7 +43,7 @@ def run(args: Args) -> int:
     if not words:
         raise UsageError("run needs a command, as in: ctxd run -- pytest")
     from ctxd.captures.process import CannotRun
-    from ctxd.captures.signals import SignalRelay, die_of_interrupt
+    from ctxd.captures.signals import SignalRelay
 
     try:
         with SignalRelay() as signals:
@@ -53,7 +54,7 @@ def run(args: Args) -> int:
     _show(captured, args)
     if signal.SIGINT in signals.received and captured.status == 128 + signal.SIGINT:
         sys.stdout.flush()
-        die_of_interrupt()
+        platform.die_of_interrupt()
     return captured.status
 
 

@@ -1,13 +1,11 @@
 """`ctxd doctor`: each check tries the real thing, and a failed one says how to mend it."""
 
-import stat
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from ctxd import config, environments
+from ctxd import config, environments, platform
 from ctxd.daemon.session import Request
 from ctxd.errors import CtxdError
 from ctxd.explain import chat
@@ -99,14 +97,14 @@ def _libraries(request: Request) -> Check:
 
 
 def _access(project: Project) -> Check:
-    """The index checks its own files. Windows guards these with the profile's access lists."""
+    """The index checks its own files."""
     endpoint = Endpoint.read(project.cache_dir)
     address = endpoint.address if endpoint else None
     private = [project.cache_dir / FILE_NAME, project.data_dir]
     if isinstance(address, str):
         private.append(Path(address))
     for path in private:
-        if sys.platform != "win32" and path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+        if platform.is_open_to_others(path):
             return Check("access", False, f"Others may open {path}.", "Run `chmod go-rwx` on it.")
     return Check("access", True, "The daemon and your notes are yours alone.")
 

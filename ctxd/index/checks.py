@@ -1,13 +1,12 @@
 """The index's part of `ctxd doctor`."""
 
-import stat
-import sys
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import apsw
 
+from ctxd import platform
 from ctxd.errors import CtxdError
 from ctxd.index import documents
 from ctxd.index.indexer import Indexer
@@ -118,17 +117,16 @@ def _watcher(work: Reconciler) -> Check:
     if problem is None:
         return Check("watcher", True, f"{work.watcher.watches:,} watch(es) are in place.")
     remedy = "Exclude large folders in .mcpconfig"
-    if sys.platform == "linux":
+    if platform.LINUX:
         remedy += ", or raise fs.inotify.max_user_watches and max_user_instances with sysctl"
     return Check("watcher", False, problem, f"{remedy}. Until then ctxd polls.")
 
 
 def _permissions(database: Path) -> Check:
     folder = database.parent
-    if sys.platform != "win32":
-        for path in (folder, *folder.glob(f"{database.name}*")):
-            with suppress(FileNotFoundError):  # the log goes when its last connection closes
-                if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
-                    remedy = f"Run `chmod -R go-rwx` on {folder}."
-                    return Check("permissions", False, f"Others may open {path}.", remedy)
+    for path in (folder, *folder.glob(f"{database.name}*")):
+        with suppress(FileNotFoundError):  # the log goes when its last connection closes
+            if platform.is_open_to_others(path):
+                remedy = f"Run `chmod -R go-rwx` on {folder}."
+                return Check("permissions", False, f"Others may open {path}.", remedy)
     return Check("permissions", True, f"{folder} is yours alone.")

@@ -14,7 +14,7 @@ from ctxd import platform
 from ctxd.errors import CtxdError
 from ctxd.index import jobs
 from ctxd.index.jobs import Job, Outcome
-from ctxd.index.serving import OUT_OF_CPU, STALLED
+from ctxd.index.serving import STALLED
 from ctxd.workspace import files
 
 CPU_SECONDS_PER_FILE = 5.0
@@ -112,10 +112,11 @@ class WorkerProcess(Process):
     def _after_death(self, job: Job) -> Outcome:
         """Try once more, since the file may be innocent; then as plain text; then give up."""
         status = self._bury(job)
+        out_of_cpu = platform.died_of_cpu_timer(status)
         # A stall may be the machine's doing, as when it sleeps. Spent CPU time is the file's.
-        if status != OUT_OF_CPU and (outcome := self._attempt(job)):
+        if not out_of_cpu and (outcome := self._attempt(job)):
             return outcome
-        timed_out = status in (STALLED, OUT_OF_CPU)
+        timed_out = out_of_cpu or status == STALLED
         cause = f"took over {CPU_SECONDS_PER_FILE:g} s" if timed_out else "crashed"
         if outcome := self._attempt(replace(job, unparsed=f"its parser {cause}")):
             return outcome

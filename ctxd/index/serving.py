@@ -17,12 +17,7 @@ from ctxd.index import jobs
 
 MEMORY_LIMIT = 2 << 30
 
-# Exit statuses.
-STALLED = 1  # faulthandler's
-if sys.platform == "win32":
-    OUT_OF_CPU = None
-else:
-    OUT_OF_CPU = -signal.SIGPROF
+STALLED = 1  # faulthandler's exit status
 
 
 def serve(prepare: Callable[[], object], answer: Callable[[bytes, IO[bytes]], object]) -> None:
@@ -50,9 +45,6 @@ def log_failure(error: Exception) -> None:
 @contextmanager
 def deadline(cpu_seconds: float) -> Iterator[None]:
     """Counts CPU time, so that a busy machine does not change what is indexed."""
-    if sys.platform == "win32":
-        yield
-    else:
-        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
-        yield
-        signal.setitimer(signal.ITIMER_PROF, 0)
+    platform.set_cpu_timer(cpu_seconds)
+    yield
+    platform.set_cpu_timer(0)

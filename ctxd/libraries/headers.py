@@ -3,10 +3,10 @@
 import os
 import posixpath
 import re
-import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
 
+from ctxd import platform
 from ctxd.libraries.host import derived, listing, read_text, real, within
 from ctxd.libraries.scanning import Declarations, scan
 from ctxd.libraries.stores import Ecosystem, Release, Store
@@ -45,7 +45,7 @@ class Headers(Ecosystem):
             for triplet in listing(f"{host.root}/{place}")
         ]
         named = (p for name in _VARIABLES for p in os.environ.get(name, "").split(os.pathsep))
-        system = [*_SYSTEM, *_SDK * (sys.platform == "darwin")]
+        system = [*_SYSTEM, *_SDK * platform.MACOS]
         if machine := sysconfig.get_config_var("MULTIARCH"):
             system.append(f"/usr/include/{machine}")
         users = host.user_folders(*named, *system)

@@ -1,13 +1,12 @@
 """How a project is known again under another path, with nothing written inside it."""
 
 import hashlib
-import os
 import re
-import struct
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from ctxd import platform
 
 _WITNESSES = 8
 _REMOTE = re.compile(rb'^\[remote "origin"\]\s+url = (.+)', re.MULTILINE)
@@ -22,13 +21,7 @@ class FolderId(NamedTuple):
 
 def folder_id(root: Path) -> FolderId:
     status = root.stat()
-    if sys.platform == "linux":
-        born = _linux_birth(root)
-    elif sys.platform == "win32":
-        born = int(getattr(status, "st_birthtime", status.st_ctime) * 1000)
-    else:
-        born = int(getattr(status, "st_birthtime", 0) * 1e6)
-    return FolderId(str(status.st_ino), born)
+    return FolderId(str(status.st_ino), platform.birth_time(root, status))
 
 
 def witnesses(root: Path) -> set[str]:
@@ -54,17 +47,3 @@ def origin(root: Path) -> str:
 
 def _hashed(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
-
-
-def _linux_birth(path: Path) -> int:
-    """From statx(2), which `os` lacks before Python 3.15. Its layout is the same on every CPU."""
-    import ctypes
-
-    at_fdcwd, statx_btime, btime_offset = -100, 0x800, 80
-    reply = ctypes.create_string_buffer(256)
-    statx = getattr(ctypes.CDLL(None), "statx", None)
-    if statx is None or statx(at_fdcwd, os.fsencode(path), 0, statx_btime, reply):
-        return 0
-    (given,) = struct.unpack_from("I", reply)
-    seconds, nanoseconds = struct.unpack_from("qI", reply, btime_offset)
-    return int(seconds * 10**9 + nanoseconds) if given & statx_btime else 0

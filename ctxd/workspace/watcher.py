@@ -8,12 +8,13 @@ those changes.
 import os
 import selectors
 import socket
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import PurePath
 from typing import TYPE_CHECKING
+
+from ctxd import platform
 
 if TYPE_CHECKING:
     from inotify_simple import INotify
@@ -29,7 +30,7 @@ class Watcher:
     """Watches the folders that it is given. One thread at a time may call it."""
 
     def __init__(self, root: str, notice: Notice) -> None:
-        self._source = (_Inotify if sys.platform == "linux" else _WholeTree)(root, notice)
+        self._source = (_Inotify if platform.LINUX else _WholeTree)(root, notice)
         self._failures: dict[str, str] = {}
 
     def watch(self, folder: str) -> None:

@@ -200,8 +200,6 @@ async def test_the_time_limit_ends_the_whole_group(connect, tree):
 
 @pytest.mark.parametrize("ending", ["cancel", "terminate"])
 async def test_a_run_does_not_outlive_its_request_or_its_server(connect, tree, ending):
-    if ending == "terminate" and sys.platform == "win32":
-        pytest.skip("needs signals")
     async with connect("--allow-run") as agent:
         call = asyncio.create_task(agent("run", command=python(SPAWNS_A_CHILD)))
         await asyncio.to_thread(eventually, (tree.root / "pid").exists)

@@ -1,8 +1,11 @@
 """A real git repository for a test, untouched by the machine's own git settings."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
+
+import pytest
 
 _ENVIRONMENT = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.devnull} | {
     f"GIT_{who}_{what}": value
@@ -20,6 +23,8 @@ class Git:
         self.root = root
 
     def __call__(self, *arguments, check=True):
+        if not shutil.which("git"):
+            pytest.skip("needs git")
         command = ["git", *map(str, arguments)]
         environment = os.environ | _ENVIRONMENT
         done = subprocess.run(command, cwd=self.root, env=environment, capture_output=True)
