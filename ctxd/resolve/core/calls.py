@@ -77,8 +77,8 @@ class Calls:
         call = table.expressions[expected.call]
         assert isinstance(call, facts.Call)
         found = []
-        for callee in self._evaluator.values(table, call.callee):
-            if isinstance(callee, Foreign):
+        for written in self._evaluator.values(table, call.callee):
+            if isinstance(callee := _declaration(written, table, call), Foreign):
                 found.append(table.file.rules.library.callback(callee))
             elif (closure := self.signature(callee, table, call)) and closure.function.parameters:
                 names, position = closure.function.names, expected.position
@@ -143,7 +143,7 @@ class Calls:
         return [*own, *(evaluator.members.lookup(callee, method, called=True) if method else ())]
 
     def result_of_call(self, callee: Value, table: Table, call: facts.Call) -> Values:
-        if isinstance(callee, Foreign):
+        if isinstance(callee := _declaration(callee, table, call), Foreign):
             return table.file.rules.library.result(callee, table, call)
         if isinstance(callee, Object) and callee.is_type:
             return [self._constructed(callee, table, call)]
@@ -158,7 +158,8 @@ class Calls:
             return passed_through
         declared = self._evaluator.values(closure.table, closure.function.returns)
         is_given = call.arguments or call.keywords or call.types
-        needs_inference = is_given and self._matcher.has_variables(declared)
+        is_bound = closure.table.file.is_stub and not closure.table.host.detail.generics
+        needs_inference = is_given and not is_bound and self._matcher.has_variables(declared)
         return self._returned(
             closure, self._matcher.infer(closure, table, call) if needs_inference else {}
         )
@@ -254,6 +255,11 @@ def takes(function: facts.Function, call: facts.Call) -> bool:
     return not call.counted or (
         function.required <= count and (function.variadic or count <= len(function.parameters))
     )
+
+
+def _declaration(callee: Value, table: Table, call: facts.Call) -> Value:
+    library = table.file.rules.library
+    return library.declaration(callee, table, call) if isinstance(callee, Foreign) else callee
 
 
 def _has_keywords(function: facts.Function, call: facts.Call) -> bool:

@@ -32,6 +32,10 @@ class Library:
         """A type given its arguments."""
         return [Foreign(generic.name, arguments, is_type=True)]
 
+    def declaration(self, callee: Foreign, table: Table, call: facts.Call) -> Value:
+        """The stub's function that a call runs, or else the callee as it is."""
+        return callee
+
     def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
         return []
 

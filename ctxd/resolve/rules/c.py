@@ -13,13 +13,17 @@ from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.values import Declared, Foreign, Object, Value, Values, Variable, union
 from ctxd.resolve.modules.c import SOURCES, CModules, qualifier
 from ctxd.resolve.rules.class_based import ClassBased
-from ctxd.resolve.rules.library import Containers, converts
-from ctxd.resolve.rules.stubs import QualifiedStubLibrary
+from ctxd.resolve.rules.stubs import QualifiedStubLibrary, StubLibrary, converts
+
+
+class CLibrary(StubLibrary):
+    def fits(self, declared: str, given: str) -> bool:
+        return converts(declared, given)
 
 
 class C(Rules):
     MODULES: ClassVar[type[Modules]] = CModules
-    LIBRARY: ClassVar[type[Library]] = Containers
+    LIBRARY: ClassVar[type[Library]] = CLibrary
 
     def spilled(self, scope: Definition, name: str) -> list[Definition]:
         """The constants of an enum; in C, also the types that a struct's body defines."""

@@ -6,97 +6,47 @@ from msgspec.structs import replace
 
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
-from ctxd.resolve.core.values import Declared, Foreign, Object, Value, Values, instances, union
+from ctxd.resolve.core.values import Declared, Foreign, Object, Value, Values
 from ctxd.resolve.modules.namespaces import DotNetModules, outward, package_of
 from ctxd.resolve.rules.extensible import Extensible, PropertyLibrary, Written
 from ctxd.resolve.rules.extensions import is_extension
-from ctxd.resolve.rules.library import is_map, names
+from ctxd.resolve.rules.stubs import names
 
 _KEYWORDS = {"String": "string", "Int32": "int", "Int64": "long", "Boolean": "bool"}
+_BY_TYPE = "ByTypeArgument"  # in the stub
 
 
 class DotNetLibrary(PropertyLibrary):
-    TRANSPARENT = names("Expression Nullable")
-    WRAPPERS = names("Task ValueTask")
-    THE_ELEMENT = names(
-        "Value CurrentValue Result Current Object CreateDbContext "
-        "GetValueOrDefault GetResult GetOrAdd"
-    )
-    A_LOOKUP = names(
-        "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Find Pop Peek "
-        "Dequeue MinBy MaxBy"
-    )
-    THE_SAME = names(
-        "Where OrderBy OrderByDescending ThenBy ThenByDescending Skip Take Distinct DistinctBy "
-        "Concat Union Except Append Reverse ToList ToArray ToHashSet AsEnumerable AsQueryable "
-        "AsNoTracking Include AsSpan GetEnumerator GetAwaiter ConfigureAwait"
-    )
-    MAPPED = names("Select ConvertAll")
-    FLAT_MAPPED = names("SelectMany")
-    VALUES = names("Values")
-    KEYS = names("Keys")
+    STUB = "c_sharp.cs"
+    ANYTHING = names("object Object dynamic")
+    ITERABLE = "IEnumerable"
+    MAPPING = "IReadOnlyDictionary"
+    WRAPPER = "Task"
+    FUNCTION = "Func"
     EVERYDAY = names("Add Remove Contains Equals ToString Count Any All Dispose Write Read")
-    # Given a type, these return a value of it.
-    MAKERS = ("Get", "Create", "Resolve", "Deserialize", "Read", "Parse", "For", "Of", "IsType")
 
-    def element(self, container: Foreign) -> Values:
-        if is_map(container):
-            return [Foreign("KeyValuePair", container.arguments)]
-        return (
-            container.arguments[-1] if container.name == "IGrouping" else super().element(container)
-        )
-
-    def given(self, container: Foreign, method: str) -> list[Values]:
-        return [self.element(container)]
-
-    def callback(self, method: Foreign) -> Values:
-        if method.name.startswith("Try") and isinstance(method.of, Foreign):  # for `out var`
-            return self.subscript(method.of)
-        return super().callback(method)
+    def declaration(self, callee: Foreign, table: Table, call: facts.Call) -> Value:
+        # `await` leaves what is not a task as it is, so `FirstAsync` can pass for `First`.
+        name = callee.name.removesuffix("Async")
+        if call.types and callee.of is not None and (made := self.by_holder(_BY_TYPE, name)):
+            return made
+        found = super().declaration(replace(callee, name=name), table, call)
+        return found if isinstance(found, Declared) else callee
 
     def takes_function(self, declared: str, parameters: int) -> bool:
         return declared in ("Func", "Action", "Predicate")
 
-    def fits(self, declared: str, given: str) -> bool:
-        is_sequence = declared.endswith(("Enumerable", "Collection", "List", "Span"))
-        holds_many = given.endswith(
-            ("list", "List", "Set", "Collection", "Dictionary", "Queryable")
-        )
-        return (
-            (is_sequence and holds_many) or declared == f"I{given}" or super().fits(declared, given)
-        )
-
     def is_everyday(self, method: str) -> bool:
-        return method in self.EVERYDAY or super().is_everyday(method)
+        return super().is_everyday(method) and not self.by_holder(_BY_TYPE, method)
 
     def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
-        name = callee.name.removesuffix("Async")
-        if call.types and callee.of is not None:
-            given = instances(self.evaluator.values(table, call.types[0]))
-            if name in ("OfType", "Cast", "Set", "GetServices", "Empty", "GetCustomAttributes"):
-                return [Foreign("list", [given])]
-            if name.startswith(self.MAKERS):
-                return given
-        if name == "GroupBy" and isinstance(callee.of, Foreign):
-            return [Foreign("list", [[Foreign("IGrouping", [[], self.element(callee.of)])]])]
-        if name == "Run" and isinstance(callee.of, Foreign) and callee.of.name == "Task":
-            return self.evaluator.calls.results(self.argument(table, call), table)
-        if name == "Invoke" and callee.of is not None:
+        if callee.name == "Invoke" and callee.of is not None:
             return self.evaluator.calls.results([callee.of], table)
-        # `await` leaves what is not a task as it is, so `FirstAsync` can pass for `First`.
-        return super().result(replace(callee, name=name) if callee.of else callee, table, call)
-
-    def function(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
-        """Methods are capitalized too, so only `new` gives a value of the type that it names."""
+        if callee.arguments or isinstance(callee.of, Object):
+            return super().result(callee, table, call)
+        # Methods are capitalized too, so only `new` gives a value of the type that it names.
         is_new = getattr(table.expressions[call.callee], "arity", None) is not None
         return [Foreign(callee.name, of=callee.of, is_opaque=not is_new)]
-
-    def property(self, container: Foreign, name: str) -> Values:
-        if container.name in self.TUPLES and name in ("Key", "Value", "Item1", "Item2"):
-            return self.part(container, name in ("Value", "Item2"))
-        if is_map(container) and name in ("Keys", "Values"):
-            return [Foreign("list", [container.arguments[name == "Values"]])]
-        return union(container.arguments[:1]) if name in self.THE_ELEMENT else []
 
 
 class CSharp(Extensible):

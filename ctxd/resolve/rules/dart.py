@@ -3,13 +3,12 @@
 from ctxd.resolve.core.files import Definition
 from ctxd.resolve.modules.imports import DartModules
 from ctxd.resolve.rules.extending import ExtendedLibrary, Extending
-from ctxd.resolve.rules.library import names
 
 
 class DartLibrary(ExtendedLibrary):
     FAMILY = "dart"
-    WRAPPERS = names("Future FutureOr")
-    THE_SAME = names("where toList toSet take skip")
+    STUB = "dart.dart"
+    WRAPPER = "Future"
 
 
 class Dart(Extending):

@@ -9,10 +9,11 @@ from ctxd.languages import facts
 from ctxd.resolve.core.calls import takes
 from ctxd.resolve.core.files import Definition, Table
 from ctxd.resolve.core.values import Declared, Foreign, Value, Values, any_of
-from ctxd.resolve.rules.class_based import ClassBased, CollectionLibrary
+from ctxd.resolve.rules.class_based import ClassBased
+from ctxd.resolve.rules.shared_methods import SharedMethodsLibrary
 
 
-class ExtendedLibrary(CollectionLibrary):
+class ExtendedLibrary(SharedMethodsLibrary):
     FAMILY: ClassVar[str]
     SPELLED: ClassVar[dict[str, str]] = {}  # the names of the types that have a syntax of their own
 

@@ -25,11 +25,13 @@ from ctxd.resolve.core.values import (
     Value,
     Values,
     any_of,
+    substitute,
+    union,
 )
 from ctxd.resolve.modules.namespaces import NamespaceModules, outward, package_of
 from ctxd.resolve.rules.class_based import ClassBased
 from ctxd.resolve.rules.extensions import Extensions
-from ctxd.resolve.rules.library import Containers
+from ctxd.resolve.rules.shared_methods import SharedMethodsLibrary
 
 if TYPE_CHECKING:
     from ctxd.resolve.core.evaluator import Evaluator
@@ -37,19 +39,16 @@ if TYPE_CHECKING:
 Written = facts.Name | facts.Member
 
 
-class PropertyLibrary(Containers):
-    def on_container(
-        self, container: Foreign, method: str, table: Table, call: facts.Call
-    ) -> Values | None:
-        if method in ("ToDictionary", "associateBy") and len(call.arguments) == 1:
-            return [Foreign("Map", [[], self.element(container)])]
-        if method == "groupBy":
-            return [Foreign("Map", [[], [container]])]
-        return super().on_container(container, method, table, call)
-
-    def property(self, container: Foreign, name: str) -> Values:
-        """A member that is read without a call."""
-        return []
+class PropertyLibrary(SharedMethodsLibrary):
+    def property(self, of: Value, name: str) -> Values:
+        """What a member of the stub gives when it is read without a call."""
+        read, result_of = self.evaluator.read, self.evaluator.calls.result_of
+        return union(
+            substitute(result_of(value.definitions[0]), value.bindings)
+            if isinstance(value, Declared)
+            else [value]
+            for value in read(self.stubbed(of, name))
+        )
 
 
 class Extensible(ClassBased):
@@ -65,6 +64,8 @@ class Extensible(ClassBased):
     # Bare names
 
     def name(self, table: Table, name: facts.Name, ref: facts.Ref) -> Values:
+        if table.file.is_stub:
+            return super().name(table, name, ref)
         scope, call = table.file.definition(name.scope), table.call_of(ref)
         is_defined = self.modules.may_define(name.name, table.file)
         receivers = self.evaluator.values(table, name.receivers) if is_defined else []
@@ -196,6 +197,8 @@ class Extensible(ClassBased):
         if isinstance(receiver, Package):
             return [Foreign(name, is_type=True)]
         if isinstance(receiver, Object):
+            if call is None and receiver.is_type and (own := self.library.property(receiver, name)):
+                return own
             bases = self.evaluator.hierarchy.foreign_ancestors(receiver)
             receiver = next((base for base in bases if base.arguments), receiver)
         if isinstance(receiver, Foreign) and receiver.name != "super":

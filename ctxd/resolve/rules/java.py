@@ -8,8 +8,7 @@ from ctxd.resolve.modules.namespaces import property_name
 from ctxd.resolve.modules.packages import JavaModules
 from ctxd.resolve.rules.class_based import ClassBased
 from ctxd.resolve.rules.extensible import is_function
-from ctxd.resolve.rules.library import converts
-from ctxd.resolve.rules.stubs import StubLibrary
+from ctxd.resolve.rules.stubs import StubLibrary, converts
 
 _UNBOXED = {"Integer": "int", "Character": "char"}  # the others differ only in case
 

@@ -5,52 +5,48 @@ from collections.abc import Iterable
 from ctxd.languages import facts
 from ctxd.resolve.core import mentions
 from ctxd.resolve.core.files import Definition, Table
-from ctxd.resolve.core.values import OTHERS, Declared, Foreign, Object, Value, Values, union
+from ctxd.resolve.core.values import (
+    OTHERS,
+    Declared,
+    Foreign,
+    Object,
+    Value,
+    Values,
+    instances,
+    union,
+)
 from ctxd.resolve.rules.extensible import Extensible, PropertyLibrary, Written, is_function
 from ctxd.resolve.rules.extensions import is_extension
-from ctxd.resolve.rules.library import Containers, is_map, names
+from ctxd.resolve.rules.stubs import names
 
 _NUMBERS = names("Byte Short Char Int Long Float Double")
-_TUPLE_PARTS = {"first": 0, "key": 0, "_1": 0, "second": 1, "value": 1, "_2": 1, "_3": 2}
 
 
 class JvmLibrary(PropertyLibrary):
     ANYTHING = names("Any AnyRef Object")
+    MAPPING = "Map"
 
-    def element(self, container: Foreign) -> Values:
-        if is_map(container):
-            return [Foreign("tuple", container.arguments)]
-        return super().element(container)
-
-    def given(self, container: Foreign, method: str) -> list[Values]:
-        element = self.element(container)
-        if method.startswith("fold") or "Indexed" in method:
-            return [[], element]
-        return [element, element]
+    def stubbed(self, of: Value, name: str) -> Values:
+        found = super().stubbed(of, name)
+        if not found and isinstance(of, Foreign) and of.arguments:
+            return self.evaluator.rules_of("java").library.member(of, name, of)
+        return found
 
     def fits(self, declared: str, given: str) -> bool:
         given = "Boolean" if given == "bool" else given
         if given in _NUMBERS or given == "Boolean":  # as Java spells it
             return declared in self.ANYTHING or declared.lower() == given.lower()
-        is_sequence = declared in ("Seq", "Iterable", "Collection", "IterableOnce")
-        holds_many = given.endswith(("list", "List", "Seq", "Set", "Buffer", "Vector"))
-        is_text = (is_sequence or declared == "CharSequence") and given == "String"
-        return (is_sequence and holds_many) or is_text or super().fits(declared, given)
+        return super().fits(declared, given)
+
+    def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        if call.types and callee.name[:1].isupper():
+            given = [instances(self.evaluator.values(table, ref)) for ref in call.types]
+            return [Foreign(callee.name, given)]
+        return super().result(callee, table, call)
 
     def is_inherited(self, name: str) -> bool:
-        """Whether a bare name is likely to be a container's method."""
-        return name in ("forEach", "foreach", "any", "all", "exists") or Containers.is_everyday(
-            self, name
-        )
-
-    def property(self, container: Foreign, name: str) -> Values:
-        if container.name in self.TUPLES and name in _TUPLE_PARTS:
-            return self.part(container, _TUPLE_PARTS[name])
-        if is_map(container) and name in ("keys", "values"):
-            return [Foreign("list", [container.arguments[name == "values"]])]
-        if name in self.THE_SAME:
-            return [container]
-        return self.subscript(container) if name in self.THE_ELEMENT | self.A_LOOKUP else []
+        """Whether a bare name may be a method of one of the stub's types."""
+        return name in self._member_names
 
 
 class JvmLanguage(Extensible):

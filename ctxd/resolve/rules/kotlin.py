@@ -20,42 +20,13 @@ from ctxd.resolve.modules.namespaces import KotlinModules, accessor_names, compa
 from ctxd.resolve.rules.extensible import Written
 from ctxd.resolve.rules.extensions import is_extension
 from ctxd.resolve.rules.jvm import JvmLanguage, JvmLibrary
-from ctxd.resolve.rules.library import names
+from ctxd.resolve.rules.stubs import names
 
 
 class KotlinLibrary(JvmLibrary):
-    WRAPPERS = names("Lazy State MutableState")
-    THE_ELEMENT = names("value await getOrThrow getOrNull getOrElse getOrPut getValue")
-    A_LOOKUP = names(
-        "get first firstOrNull last lastOrNull single singleOrNull find remove removeFirst "
-        "removeAt next poll peek maxByOrNull minByOrNull"
-    )
-    THE_SAME = names(
-        "filter filterNot filterNotNull sortedBy sortedWith sortedByDescending reversed distinct "
-        "take drop toList toMutableList toSet toTypedArray asSequence iterator orEmpty onEach java"
-    )
-    MAPPED = names("map mapNotNull mapIndexed")
-    FLAT_MAPPED = names("flatMap")
-    COLLECTIONS = names("listOf mutableListOf arrayListOf setOf mutableSetOf arrayOf emptyList")
-    THE_ARGUMENT = names("requireNotNull checkNotNull")
-    # Any value has these. Their lambda gets it as `it`, or as `this`.
-    WITH_IT = names("let also use takeIf takeUnless")
-    WITH_THIS = names("apply run")
-    LAMBDA_RESULT = names("let use run with withContext synchronized withLock remember runBlocking")
-    EVERYDAY = names("add put set contains close toString equals write read isEmpty size")
-
-    def callback(self, method: Foreign) -> Values:
-        if method.of is not None and method.name in self.WITH_IT | self.WITH_THIS:
-            return [Foreign("this" if method.name in self.WITH_THIS else "callback", [[method.of]])]
-        return super().callback(method)
-
-    def callback_parameter(self, function: Foreign, position: int) -> Values:
-        if function.name == "this":
-            return function.arguments[0] if position == facts.RECEIVER else []
-        return super().callback_parameter(function, position)
-
-    def is_everyday(self, method: str) -> bool:
-        return method in self.EVERYDAY or super().is_everyday(method)
+    STUB = "kotlin.kt"
+    WRAPPER = "Lazy"
+    EVERYDAY = names("add put set contains close toString equals write read isEmpty size poll peek")
 
     def unwrap(self, values: Values) -> Values:
         """What a property's delegate gives."""
@@ -63,31 +34,14 @@ class KotlinLibrary(JvmLibrary):
         return union(result_of(value, "getValue") or [value] for value in super().unwrap(values))
 
     def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
-        name, values = callee.name, self.evaluator.values
-        if name in self.LAMBDA_RESULT or name == "lazy":
-            last = values(table, call.arguments[-1]) if call.arguments else []
-            return self.evaluator.calls.results(last, table)
-        if callee.of is not None and name in self.WITH_IT | self.WITH_THIS:
-            return [callee.of]
-        given = [instances(values(table, ref)) for ref in call.types or ()]
-        if name in self.COLLECTIONS or name == "filterIsInstance":
-            return [Foreign("list", given or [self.argument(table, call)])]
-        if name in ("mapOf", "mutableMapOf") and not given:
-            entry = next(iter(self.argument(table, call)), None)
-            return [Foreign("Map", entry.arguments if isinstance(entry, Foreign) else [])]
-        if name.startswith(("mutableStateOf", "MutableStateFlow")):
-            return [Foreign("MutableState", given or [self.argument(table, call)])]
-        if len(given) > 1 or (given and name[:1].isupper()):
-            return [Foreign("Map" if name.lower().endswith("mapof") else name, given)]
-        if given and not call.arguments:  # as with `mock<T>()` and `inject<T>()`
-            return given[0]
+        """Given only a type, a function such as `mock<T>()` or `inject<T>()` returns one."""
+        match call.types:
+            case [only] if not call.arguments and not callee.name[:1].isupper():
+                return instances(self.evaluator.values(table, only))
         return super().result(callee, table, call)
 
-    def on_project_value(self, receiver: Object, method: str) -> Values:
-        made = instances([receiver])
-        if method in ("values", "entries") and receiver.is_type:
-            return [Foreign("list", [made])]
-        return made if method in ("copy", "valueOf") else []
+    def is_of_any_value(self, name: str) -> bool:
+        return self.by_holder("AnyValue", name) is not None
 
 
 class Kotlin(JvmLanguage):
@@ -106,9 +60,8 @@ class Kotlin(JvmLanguage):
             nearest = self.implicit_receivers(table, name)[:1]
             is_known = self.evaluator.values(table, name.receivers)[:1] == nearest
             return nearest if is_known else partly(nearest)
-        found, library = super().name(table, name, ref), self.library
-        is_of_any = name.name in library.WITH_IT | library.WITH_THIS or name.name == "copy"
-        if is_of_any and found == [Foreign(name.name, is_type=True)]:
+        found = super().name(table, name, ref)
+        if found == [Foreign(name.name, is_type=True)] and self.library.is_of_any_value(name.name):
             receivers = self.implicit_receivers(table, name)[:1]
             return [
                 Foreign(name.name, is_type=True, of=r, is_opaque=True) for r in receivers
@@ -180,10 +133,8 @@ class Kotlin(JvmLanguage):
         return found
 
     def outside(self, receiver: Value, name: str, call: facts.Call | None) -> Values:
-        if call and name in self.library.WITH_IT | self.library.WITH_THIS:
+        if call and self.library.is_of_any_value(name):
             return [Foreign(name, is_type=True, of=receiver, is_opaque=True)]
-        if call is None and isinstance(receiver, Object) and name == "entries":
-            return self.library.on_project_value(receiver, name)
         return super().outside(receiver, name, call)
 
     def other_names(self, definition: Definition) -> list[str]:

@@ -4,20 +4,21 @@ from typing import ClassVar
 
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
-from ctxd.resolve.core.values import Declared, Object, Values, instances
+from ctxd.resolve.core.values import Declared, Foreign, Object, Values, instances
 from ctxd.resolve.rules.c import C
 from ctxd.resolve.rules.extending import ExtendedLibrary, Labelled
-from ctxd.resolve.rules.library import names
 
 
 class Foundation(ExtendedLibrary):
     FAMILY = "c"
     SPELLED: ClassVar[dict[str, str]] = {"list": "NSArray", "dict": "NSDictionary"}
-    A_LOOKUP = names("objectAtIndex objectForKey firstObject lastObject")
+    STUB = "objc.d.ts"
 
-    def on_project_value(self, receiver: Object, method: str) -> Values:
-        is_same = method in ("new", "class", "copy") or method.startswith(("alloc", "init"))
-        return instances([receiver]) if is_same else []
+    def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
+        """By a rule of the language, the `alloc` and `init` families return their receiver."""
+        if isinstance(callee.of, Object) and callee.name.startswith(("alloc", "init")):
+            return instances([callee.of])
+        return super().result(callee, table, call)
 
 
 class ObjectiveC(C, Labelled):

@@ -16,71 +16,33 @@ from ctxd.resolve.core.values import (
 )
 from ctxd.resolve.modules.php import PhpModules
 from ctxd.resolve.rules.duck_typing import DuckTyped
-from ctxd.resolve.rules.library import Containers, names
-
-# Given `A::class`, these make or find an `A`, in containers and test frameworks alike.
-_BY_CLASS = names("get make makeWith app resolve create createMock createStub getService")
+from ctxd.resolve.rules.shared_methods import SharedMethodsLibrary
 
 
-class PhpLibrary(Containers):
-    A_LOOKUP = names(
-        "get first last current pop shift top dequeue offsetGet find firstWhere sole random"
-    )
-    THE_SAME = names(
-        "all toArray getIterator getValues getArrayCopy filter reject where whereIn whereNotIn "
-        "sort sortBy sortByDesc reverse unique slice take keyBy merge concat each"
-    )
-    MAPPED = names("map")
-    FLAT_MAPPED = names("flatMap")
-    AN_ELEMENT_OF = names(
-        "array_pop array_shift current end reset next array_first array_last array_find"
-    )
-    A_COPY = names(
-        "array_values array_filter array_slice array_reverse array_unique array_merge array_diff "
-        "iterator_to_array collect ArrayIterator ArrayObject"
-    )
+class PhpLibrary(SharedMethodsLibrary):
+    STUB = "php.d.ts"
+    ANYTHING = frozenset({"mixed", "object"})
+    ITERABLE = "Traversable"
 
     def element(self, container: Foreign) -> Values:
         """A loop yields values, whose type comes after that of the keys."""
         return union(container.arguments[-1:])
 
-    def subscript(self, container: Foreign) -> Values:
-        return self.element(container)
+    def arguments_as(self, wanted: Foreign, given: Values, table: Table) -> list[Values] | None:
+        if wanted.name == "ClassName":
+            return [instances(given)]
+        return super().arguments_as(wanted, given, table)
 
-    def given(self, container: Foreign, method: str) -> list[Values]:
-        return [[], self.element(container)] if method == "reduce" else [self.element(container)]
+    def declaration(self, callee: Foreign, table: Table, call: facts.Call) -> Value:
+        first = table.expressions[call.arguments[0]] if call.arguments else None
+        is_given_class = type(first) is facts.Member and first.name == "class"
+        made = self.by_holder("ByClassName", callee.name) if is_given_class else None
+        return made or super().declaration(callee, table, call)
 
     def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
         if callee.name == "type":
             return union(callee.arguments)
-        first = table.expressions[call.arguments[0]] if call.arguments else None
-        if callee.name in _BY_CLASS and type(first) is facts.Member and first.name == "class":
-            return instances(self.argument(table, call))
         return super().result(callee, table, call)
-
-    def on_container(
-        self, container: Foreign, method: str, table: Table, call: facts.Call
-    ) -> Values | None:
-        if method in self.MAPPED:
-            return [
-                Foreign("list", [self.evaluator.calls.results(self.argument(table, call), table)])
-            ]
-        return super().on_container(container, method, table, call)
-
-    def function(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
-        if callee.name in self.AN_ELEMENT_OF:
-            return self.elements(table, call)
-        if callee.name == "array_map":
-            return [
-                Foreign("list", [self.evaluator.calls.results(self.argument(table, call), table)])
-            ]
-        return super().function(callee, table, call)
-
-    def on_project_value(self, receiver: Object, method: str) -> Values:
-        if receiver.definition.symbol.kind != "enum" or method not in ("from", "tryFrom", "cases"):
-            return []
-        made = instances([receiver])
-        return [Foreign("list", [made])] if method == "cases" else made
 
 
 class Php(DuckTyped):

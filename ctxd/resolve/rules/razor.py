@@ -8,7 +8,7 @@ from ctxd.resolve.core.paths import folders_above, join, nearest_first
 from ctxd.resolve.core.values import Declared, Foreign, Object, Values
 from ctxd.resolve.rules.c_sharp import CSharp
 from ctxd.resolve.rules.extensible import Written
-from ctxd.resolve.rules.library import names
+from ctxd.resolve.rules.stubs import names
 
 # What a view inherits. They are values, though they look like a library's types.
 _INHERITED = names("Model ViewBag ViewData TempData ViewContext Context Html Url User Component")

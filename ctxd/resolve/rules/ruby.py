@@ -15,16 +15,16 @@ from ctxd.resolve.core.values import (
     Value,
     Values,
     any_of,
-    instances,
     union,
 )
 from ctxd.resolve.modules.ruby import FEW_FILES, Address, RubyModules, addresses, nesting
 from ctxd.resolve.rules.duck_typing import DuckTyped
-from ctxd.resolve.rules.library import Containers, is_map, names
+from ctxd.resolve.rules.shared_methods import SharedMethodsLibrary
+from ctxd.resolve.rules.stubs import names
 
 _COLLECTIONS = names("Hash Array Set Queue Map")
-_THE_RECEIVER = names("dup clone freeze tap itself presence")
-_OF_OBJECT = _THE_RECEIVER | names(
+_OF_OBJECT = names(
+    "dup clone freeze tap itself presence "
     "! != == === =~ <=> nil? is_a? kind_of? instance_of? respond_to? frozen? eql? equal? hash "
     "to_s inspect object_id send public_send __send__ method methods then extend singleton_class "
     "instance_variable_get instance_variable_set instance_eval instance_exec to_enum enum_for "
@@ -49,56 +49,22 @@ _OF_CORE_TYPES = names(
 )
 
 
-class RubyLibrary(Containers):
-    A_LOOKUP = names(
-        "[] fetch first last find detect shift pop sample min max min_by max_by delete at"
-    )
-    THE_SAME = _THE_RECEIVER | names(
-        "select filter reject sort sort_by reverse uniq compact flatten take drop to_a to_set "
-        "each each_with_index reverse_each shuffle merge + - | & << concat lazy with_index"
-    )
-    MAPPED = names("map collect filter_map")
-    FLAT_MAPPED = names("flat_map")
-    A_COPY = names("Array")
+class RubyLibrary(SharedMethodsLibrary):
+    STUB = "ruby.d.ts"
+    ANYTHING = names("Object Concern Forwardable Comparable Enumerable")
+    EVERYDAY = _OF_OBJECT | _OF_CORE_TYPES
+
+    def declaration(self, callee: Foreign, table: Table, call: facts.Call) -> Value:
+        if call.arguments and callee.name in ("first", "last", "sample"):  # several of them
+            return super().declaration(replace(callee, name="take"), table, call)
+        return super().declaration(callee, table, call)
 
     def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
-        holder = callee.of
-        if isinstance(holder, Foreign) and holder.name in _COLLECTIONS and not holder.is_type:
-            return []  # it may hold anything of the project's
+        match callee.of:
+            case Foreign(name, held, is_type=False) if name in _COLLECTIONS or held:
+                if not any(held):  # it is filled where that was not seen, with anything
+                    return []
         return super().result(callee, table, call)
-
-    def on_project_value(self, receiver: Object, method: str) -> Values:
-        if receiver.is_type and method in ("new", "instance", "allocate"):
-            return instances([receiver])
-        return [receiver] if method in _THE_RECEIVER else []
-
-    def on_container(
-        self, container: Foreign, method: str, table: Table, call: facts.Call
-    ) -> Values | None:
-        if not any(container.arguments):
-            return []  # it is filled where that was not seen
-        is_sliced = bool(call.arguments) and method in ("first", "last", "sample")
-        return [container] if is_sliced else super().on_container(container, method, table, call)
-
-    def callback(self, method: Foreign) -> Values:
-        if method.name in ("tap", "then", "yield_self") and method.of:
-            return [Foreign("callback", [[method.of], []])]
-        if isinstance(method.of, Object):  # one that is `Enumerable`
-            return []
-        return super().callback(method)
-
-    def given(self, container: Foreign, method: str) -> list[Values]:
-        if method in ("each_value", "transform_values") and is_map(container):
-            return container.arguments[1:]
-        if method in ("inject", "reduce"):
-            return [[], self.element(container)]
-        return container.arguments if is_map(container) else [self.element(container)]
-
-    def is_anything(self, declared: Foreign) -> bool:
-        return declared.name in ("Object", "Concern", "Forwardable", "Comparable", "Enumerable")
-
-    def is_everyday(self, method: str) -> bool:
-        return method in _OF_OBJECT or method in _OF_CORE_TYPES or super().is_everyday(method)
 
 
 class Ruby(DuckTyped):

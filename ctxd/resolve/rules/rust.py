@@ -23,8 +23,8 @@ from ctxd.resolve.core.values import (
 )
 from ctxd.resolve.modules.rust import RustModules
 from ctxd.resolve.rules import rust_cfg
-from ctxd.resolve.rules.library import names
 from ctxd.resolve.rules.rust_library import GUARD, RustLibrary
+from ctxd.resolve.rules.stubs import names
 
 # Other names under which a library type's methods are found
 _SEEN_AS = {"String": "str", "PathBuf": "Path", "list": "Vec"}

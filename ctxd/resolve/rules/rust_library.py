@@ -3,8 +3,7 @@
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Table
 from ctxd.resolve.core.values import Foreign, Object, Value, Values, instances, union
-from ctxd.resolve.rules.library import names
-from ctxd.resolve.rules.stubs import QualifiedStubLibrary
+from ctxd.resolve.rules.stubs import QualifiedStubLibrary, names
 
 GUARD = "LockResult"  # what `lock()` gives: in some libraries a result, in others the value itself
 

@@ -4,49 +4,19 @@ from collections.abc import Iterable, Iterator
 
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
-from ctxd.resolve.core.values import Foreign, Object, Value, Values, instances
+from ctxd.resolve.core.values import Foreign, Object, Value, Values
 from ctxd.resolve.rules.extensible import Written, is_function
 from ctxd.resolve.rules.jvm import JvmLanguage, JvmLibrary
-from ctxd.resolve.rules.library import is_map, names
 
 
 class ScalaLibrary(JvmLibrary):
-    WRAPPERS = names("Option Some")
-    THE_ELEMENT = names("get getOrElse getOrElseUpdate orNull")
-    A_LOOKUP = names("head last next apply maxBy minBy")
-    THE_SAME = names(
-        "filter filterNot withFilter find headOption lastOption tail init take drop takeWhile "
-        "dropWhile reverse distinct sortBy sorted toList toSeq toVector toSet toArray iterator "
-        "orElse asScala :: ++ :+ +:"
-    )
-    MAPPED = names("map collect collectFirst")
-    FLAT_MAPPED = names("flatMap")
-    COLLECTIONS = names("List Seq Vector Set Array Option Some Future Try ListBuffer ArrayBuffer")
-
-    def element(self, container: Foreign) -> Values:
-        is_either = container.name == "Either" and container.arguments
-        return container.arguments[-1] if is_either else super().element(container)
-
-    def given(self, container: Foreign, method: str) -> list[Values]:
-        return [self.element(container)] if method == "fold" else super().given(container, method)
-
-    def property(self, container: Foreign, name: str) -> Values:
-        if name == "zipWithIndex":
-            return [Foreign("list", [[Foreign("tuple", [self.element(container), []])]])]
-        return super().property(container, name)
+    STUB = "scala.scala"
+    WRAPPER = "Option"
 
     def result(self, callee: Foreign, table: Table, call: facts.Call) -> Values:
         if callee.arguments and not callee.is_type:  # its `apply`
             return self.subscript(callee)
-        if isinstance(callee.of, Foreign) and is_map(callee.of) and callee.name == "get":
-            return [Foreign("Option", [self.subscript(callee.of)])]
-        given = [instances(self.evaluator.values(table, ref)) for ref in call.types or ()]
-        if callee.name in self.COLLECTIONS or (given and callee.name[:1].isupper()):
-            return [Foreign(callee.name, given or [self.argument(table, call)])]
         return super().result(callee, table, call)
-
-    def on_project_value(self, receiver: Object, method: str) -> Values:
-        return [receiver] if method == "copy" else []
 
 
 class Scala(JvmLanguage):

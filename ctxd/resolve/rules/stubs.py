@@ -26,10 +26,15 @@ from ctxd.resolve.core.values import (
 )
 
 _BASES: dict[str, dict[str, list[str]]] = {}
+_NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")
+
+
+def names(text: str = "") -> frozenset[str]:
+    return frozenset(text.split())
 
 
 class StubLibrary(Library):
-    STUB: ClassVar[str]  # the file's name
+    STUB: ClassVar[str] = ""  # the file's name
     ANYTHING: ClassVar[frozenset[str]] = frozenset()  # the types that say nothing
     # The stub's types whose last argument a loop, a subscript and unwrapping give.
     ITERABLE: ClassVar[str] = "Iterable"
@@ -147,7 +152,7 @@ class StubLibrary(Library):
 
     @cached_property
     def _file(self) -> File | None:
-        return self.evaluator.files.get(STUBS + self.STUB)
+        return self.evaluator.files.get(STUBS + self.STUB) if self.STUB else None
 
     @cached_property
     def _bases(self) -> dict[str, list[str]]:
@@ -173,6 +178,14 @@ class QualifiedStubLibrary(StubLibrary):
         if is_function and (stubbed := super().builtin(callee.name)):
             return instances(self.evaluator.calls.result_of_call(stubbed[0], table, call))
         return super().result(callee, table, call)
+
+
+def converts(declared: str, given: str) -> bool:
+    """A number widens, and by custom a subtype's name ends in that of its base."""
+    if declared in _NUMBERS and given in _NUMBERS:
+        return _NUMBERS.index(given) <= _NUMBERS.index(declared)
+    endings = ("exception", "error") if declared == "Throwable" else ()
+    return given.lower().endswith((declared.lower(), *endings))
 
 
 def _base_names(kind: Definition) -> list[str]:

@@ -4,16 +4,15 @@ from typing import ClassVar
 
 from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, Table
-from ctxd.resolve.core.values import Object, Values, instances
+from ctxd.resolve.core.values import Values
 from ctxd.resolve.rules.extending import ExtendedLibrary, Labelled
 
 
 class SwiftLibrary(ExtendedLibrary):
     FAMILY = "swift"
     SPELLED: ClassVar[dict[str, str]] = {"list": "Array", "dict": "Dictionary"}
-
-    def on_project_value(self, receiver: Object, method: str) -> Values:
-        return instances([receiver]) if method == "init" else []
+    STUB = "swift.swift"
+    ANYTHING = frozenset({"Any", "AnyObject"})
 
 
 class Swift(Labelled):

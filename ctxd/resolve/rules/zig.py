@@ -5,12 +5,12 @@ from ctxd.resolve.core.files import Definition
 from ctxd.resolve.core.rules import Rules
 from ctxd.resolve.core.values import Declared, Values
 from ctxd.resolve.modules.imports import ZigModules
-from ctxd.resolve.rules.library import Containers
+from ctxd.resolve.rules.stubs import StubLibrary
 
 
 class Zig(Rules):
     MODULES = ZigModules
-    LIBRARY = Containers
+    LIBRARY = StubLibrary
     has_checked_members = True
 
     def in_type(
