@@ -159,7 +159,9 @@ def birth_time(path: os.PathLike[str], status: os.stat_result) -> int:
     if sys.platform == "linux":
         return _linux_birth(path)
     if sys.platform == "win32":
-        return int(getattr(status, "st_birthtime", status.st_ctime) * 1000)
+        born = getattr(status, "st_birthtime", status.st_ctime)
+        # A drive that keeps none may give the time of the last change in its place, as Wine's do.
+        return 0 if born == status.st_mtime else int(born * 1000)
     return int(getattr(status, "st_birthtime", 0) * 1e6)
 
 

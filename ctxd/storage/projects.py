@@ -106,8 +106,9 @@ def _matched(now: _Record, records: list[_Record]) -> _Record:
     """`now` with its folder, and with the id of the record that it replaces."""
     witnesses = set(now.witnesses.split())
     for old in records:  # the very same folder, renamed or not
-        is_proven = old.born or old.root == now.root or old.shares(witnesses)
-        if (old.inode, old.born) == (now.inode, now.born) and is_proven:
+        is_familiar = old.root == now.root or old.shares(witnesses)
+        is_proven = old.born == now.born if old.born and now.born else is_familiar
+        if old.inode == now.inode and is_proven:
             return now._replace(id=old.id, folder=old.folder)
     for old in records:  # restored or cloned again in its place; the original may yet turn up
         if old.root == now.root and (old.shares(witnesses) or "" != old.origin == now.origin):

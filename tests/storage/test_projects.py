@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from ctxd import paths
+from ctxd import paths, platform
 from ctxd.errors import NotFound
-from ctxd.storage import identity
+from ctxd.storage import identity, projects
 from ctxd.storage.projects import adopt, data_dir, left_behind
 from tests.support.git import Git
 
@@ -56,6 +56,16 @@ def test_an_empty_folder_is_followed_too(tmp_path):
     if not identity.folder_id(tmp_path / "a").born:
         pytest.skip("this file system keeps no time of creation")
     assert data_dir((tmp_path / "a").rename(tmp_path / "b")) == folder
+
+
+def test_a_folder_keeps_its_data_when_its_time_of_creation_comes_or_goes(tmp_path, monkeypatch):
+    folders = set()
+    for born in (0, 1234, 0):
+        monkeypatch.setattr(platform, "birth_time", lambda *_, born=born: born)
+        monkeypatch.setattr(identity, "witnesses", lambda _, born=born: {f"edited-{born}"})
+        projects._folder_of.cache_clear()
+        folders.add(data_dir(tmp_path))
+    assert len(folders) == 1
 
 
 def test_a_copy_starts_afresh_but_a_move_to_another_disk_does_not(root):
