@@ -26,8 +26,11 @@ _AFTER_USER = re.compile(
     rb"([!#-&*+\--_a-~]{8,80}+)(?!\()"
 )
 
-# A user name that a flag gives, or one that is about to be encoded for Basic authentication.
-_PAIR = Rare(r"""-u [\w.@-]{1,40} -p ["']?|(?:btoa|b64encode|base64_encode)\(b?["'][\w.@-]+:""")
+# A user name that a flag or a variable gives, or one that is encoded for Basic authentication.
+_PAIR = Rare(
+    r"""-u [\w.@-]{1,40} -p ["']?|(?:btoa|b64encode|base64_encode)\(b?["'][\w.@-]+:"""
+    r"""|_AUTH(?:=|: )["']?[\w.@-]+[/:]"""
+)
 _WORD = re.compile(rb"""[^\s"'`]{8,80}+""")
 
 # A word, digits and a symbol, as password rules demand and nothing else looks.

@@ -30,7 +30,10 @@ Link = re.Match[bytes]  # the syntax between a name and its value
 
 _CUE = scanner(cue_pattern())
 _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-"
-_NAME_REST = re.compile(rb"[\w-]{0,60}+(?:\.[a-z][\w.-]{0,60}+(?= ?=[^=]))?")
+# A setting's name may go on past a dot, as in `account.key.corp`; elsewhere a dot ends a name.
+_NAME_REST = re.compile(
+    rb"""[\w-]{0,60}+(?:\.[a-z][\w.-]{0,60}+(?= ?=[^=]|["'][,:] ?["']|</name>))?"""
+)
 _NAME_CLOSES = rb"(?:\\{0,3}[\"'`]|&quot;)?+"
 
 # Each of these ends where the value starts.

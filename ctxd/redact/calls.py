@@ -7,7 +7,8 @@ from functools import partial
 from ctxd.redact.literals import arguments_at, judge
 from ctxd.redact.names import Meaning
 from ctxd.redact.page import Finding, Page
-from ctxd.redact.scanning import scanner
+from ctxd.redact.randomness import is_random
+from ctxd.redact.scanning import Rare, scanner
 
 _SIGNS_IN = "log_?[io]n|sign_?in|auth|cred|simple_bind|anmeld|entrar|connexion|войти|登录"
 _TAKES_PASSWORD = "connection|pdo|mysqli|sequelize|unlock|hmac|keystore|certificate|jwt|ftp|wifi"
@@ -23,9 +24,18 @@ _CALL = scanner(
 _CALLEE = re.compile(rb"[^(\[]{0,60}+[(\[]\s{0,80}+")
 _SURELY_TAKES = re.compile(rf"{_SIGNS_IN}|{_TAKES_PASSWORD}".encode())
 _SIGN_IN = re.compile(rf"(?:{_SIGNS_IN})(?:entica\w+|entials?|s|en|_s|_?as)?\W*$".encode())
+# A service's client is made from an account's id and then its key.
+_CLIENT = Rare(
+    r"(?:client(?:\.create)?|algoliasearch|twilio|mailjet|pusher)"
+    r"""\(\s*[\w."'-]+,\s*["']([a-z\d]{20,})["']"""
+)
 
 
 def find(page: Page) -> Iterator[Finding]:
+    for client in page.scan(_CLIENT, lower=True):
+        start, end = client.span(1)
+        if is_random(page.text(start, end)[:128]):
+            yield Finding(start, end, "token")
     for call in _CALL.finditer(page.lower):
         if not (callee := _CALLEE.match(page.lower, call.start())):
             continue

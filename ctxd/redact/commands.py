@@ -26,6 +26,8 @@ _LEADS = {
     r"lftp|smbclient": rf"""-[uU]{_GAP}?["']?[^\s,%]{{1,80}}[,%]""",
     r"htpasswd": r"-\w*b\w*(?: -\w+)*(?: \S{1,80}){1,2} ",
     r"rabbitmqctl": r"(?:add_user|change_password) \S{1,80} ",
+    r"nmcli|mysqladmin": r"(?:password|[\w.-]+\.(?:psk|password)) ",
+    r"wpa_passphrase": r"""(?:"[^"\n]{1,40}"|'[^'\n]{1,40}'|[^\s"']{1,40}) """,
     r"net use": r"/(?i:user):\S{1,80} ",
     r"net user": r"[\w.-]{1,80} ",
     r"sqlplus|impdp|expdp": r"\w{1,40}/",

@@ -1,4 +1,4 @@
-"""Private keys in PEM, OpenSSH, PGP or PuTTY armour.
+"""Private keys in PEM, OpenSSH, PGP or PuTTY armour, and as JSON Web Keys.
 
 Only the rows of the body go, one by one. That keeps whatever carries them: quotes and `+` in code,
 comment marks, escaped line ends, the prefixes of a log or a diff.
@@ -16,12 +16,17 @@ _WORD = re.compile(
     rb"\\[nrt]|(?P<footer>-END |-BEGIN |Private-[ML])|(?P<row>(?:[A-Za-z0-9+/]|\\/)++=*)"
 )
 _ROW_ENDS = re.compile(rb"""[\n\r\\"'`]|$| ?--""")
+_KEY_TYPE = Rare(r"""\bkty\\?["']? ?(?::|=>?) ?\\?["']?(?:oct|RSA|EC|OKP)""")
+_PRIVATE_MEMBER = Rare(r"""\b(?:[kdpq]|d[pq]|qi)\\?["']? ?(?::|=>?) ?\\?["']?([\w-]{16,}=*)""")
 
 
 def find(page: Page) -> Iterator[Finding]:
     for header in page.scan(_HEADER):
         for start, end in _rows(page.data, header.end()):
             yield Finding(start, end, "private key", unmistakable=True)
+    for member in page.scan(_PRIVATE_MEMBER) if any(page.scan(_KEY_TYPE)) else ():
+        if is_random(member[1][:64].decode()):
+            yield Finding(member.start(1), member.end(1), "private key")
 
 
 def _rows(data: bytes, offset: int) -> Iterator[tuple[int, int]]:

@@ -1,7 +1,7 @@
 """Secrets whose name is a column's: in CSV, Markdown tables and SQL's INSERT."""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 
 from ctxd.redact.literals import Literal, judge
 from ctxd.redact.names import Meaning, meaning_of
@@ -17,6 +17,8 @@ _RULE = Rare(r"\n *\|? *:?---*:? *[|+][-|+: ]*\n")
 _HEADER = Rare(
     r"(?m)(?:[\w\"][,;\t]\"?\w*(?:password|passwd|secret|token|api_?key)\"?(?:[,;\t]\"?\w+\"?)*|password(?:,\w+)+)$"
 )
+_LOGIN = re.compile(r"\b(?:log-?[io]ns?|accounts?|credentials?|creds|access)\b", re.IGNORECASE)
+_USER_FIRST = re.compile(rb"[\w.@\\-]{1,60}+`?(?: / |[/:])`?")
 _INSERT = Rare(r"""insert into [\w.`"]+\s*\([\w\s,`"]*\)\s*values\s*\(""")
 _SQL_VALUE = re.compile(
     rb"\s*+(?:\w*\(?'((?:[^'\n]|'')*+)'[^,()]*+(?:\)(?=\s*,\s*[^\s(]))?|[^,()']*+(?:\(\))?)"
@@ -32,9 +34,12 @@ def find(page: Page) -> Iterator[Finding]:
     for rule in page.scan(_RULE):
         header = page.line_start(rule.start(), 400), rule.start()
         yield from _in_rows(page, _columns(page, *header, b"|"), rule.end(), b"|")
+        names = (cell.text for cell in _cells(page, *header, b"|"))
+        logins = [Meaning.NEARBY if _LOGIN.search(name) else Meaning.NOTHING for name in names]
+        yield from _in_rows(page, logins, rule.end(), b"|", judge=_after_user_name)
     for insert in page.scan(_INSERT, lower=True):
-        names = insert[0].split(b"(")[1].split(b")")[0].decode().split(",")
-        yield from _in_tuples(page, [meaning_of(name[:80]) for name in names], insert.end())
+        columns = insert[0].split(b"(")[1].split(b")")[0].decode().split(",")
+        yield from _in_tuples(page, [meaning_of(name[:80]) for name in columns], insert.end())
 
 
 def _in_delimited(page: Page) -> Iterator[Finding]:
@@ -71,7 +76,12 @@ def _meaning(name: str, header: bytes) -> Meaning:
 
 
 def _in_rows(
-    page: Page, columns: list[Meaning], start: int, delimiter: bytes, to_the_end: bool = False
+    page: Page,
+    columns: list[Meaning],
+    start: int,
+    delimiter: bytes,
+    to_the_end: bool = False,
+    judge: Callable[[Page, Literal, Meaning], Finding | None] = judge,
 ) -> Generator[Finding, None, int]:
     """Returns where the table ends."""
     while any(columns) and start < len(page.data):
@@ -84,6 +94,13 @@ def _in_rows(
         yield from filter(None, found)
         start = end + 1
     return start
+
+
+def _after_user_name(page: Page, cell: Literal, meaning: Meaning) -> Finding | None:
+    """In a cell that reads `user / password`."""
+    user = _USER_FIRST.match(page.data, cell.start, cell.end)
+    rest = user and cell._replace(start=user.end(), text=page.text(user.end(), cell.end))
+    return judge(page, rest, meaning)
 
 
 def _cells(page: Page, start: int, end: int, delimiter: bytes) -> Iterator[Literal]:
