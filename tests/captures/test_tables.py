@@ -43,6 +43,21 @@ def test_a_table_reads_the_same_however_it_was_saved(keep, form):
     assert kept.rows("SELECT id, customer, postcode, amount FROM records") == EXPECTED
 
 
+@pytest.mark.parametrize(
+    ("row", "value", "is_trimmed"),
+    [
+        ("2,Ana ,x", "Ana", True),
+        ('2,\tAna,"x, y"', "Ana", True),
+        ('2, " Ana " ,x', " Ana ", False),
+        ("2,Ana María,x", "Ana María", False),
+    ],
+)
+def test_trimming_a_cell_is_noted(keep, row, value, is_trimmed):
+    kept = keep("id,name,note\n" + "1,Zoë,plain\n" * 900 + f"{row}\n", "a.csv")
+    assert kept.rows("SELECT name FROM records WHERE id = 2") == [(value,)]
+    assert ("were trimmed in 1 row." in kept.text) == is_trimmed
+
+
 def test_a_table_is_known_without_a_file_name(keep):
     assert keep("Orders\n" + CLEAN.replace(",", ";")).rows("SELECT * FROM records") == EXPECTED
 

@@ -47,8 +47,8 @@ def rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
                     break
                 text, bare = "\n".join(taken), [cell.strip() for cell in cells]
                 # Only the text shows whether a space is inside quotes, and so part of the value.
-                is_padded = bare != cells and '"' in text
-                yield Row(number, text, _split(text, delimiter) if is_padded else bare)
+                needs_care = bare != cells and '"' in text
+                yield Row(number, text, _split(text, delimiter) if needs_care else bare)
                 number += len(taken)
                 taken.clear()
             else:
@@ -59,6 +59,13 @@ def rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         number += 1
         again.extendleft(reversed(taken[1:]))
         taken.clear()
+
+
+def is_padded(row: Row, delimiter: str) -> bool:
+    """Whether a cell has lost spaces at its ends. Inside quotes they stay."""
+    if '"' not in row.text:
+        return len(row.text) >= sum(map(len, row.cells)) + len(row.cells)
+    return any(bare != bare.strip() for _, bare in _cell(delimiter).findall(row.text + delimiter))
 
 
 def _are_rows(lines: list[str], width: int) -> bool:

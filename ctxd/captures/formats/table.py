@@ -142,9 +142,10 @@ def add_unique_name(taken: dict[str, str], name: str, position: int) -> str:
 
 
 def read_table(lines: Iterable[str], layout: Layout, notes: list[str]) -> Iterator[Record]:
-    width, short, empty = len(layout.names), 0, 0
+    width, short, empty, padded = len(layout.names), 0, 0, 0
     totals = _Totals()
-    for line, text, cells in delimited.rows(lines, layout.delimiter):
+    for row in delimited.rows(lines, layout.delimiter):
+        line, text, cells = row
         if not any(cells):
             empty += bool(text.strip(" ")) and line > layout.first_line
             continue
@@ -154,6 +155,7 @@ def read_table(lines: Iterable[str], layout: Layout, notes: list[str]) -> Iterat
         if is_heading or not _fits(cells, width) or totals.is_total(line, cells[:width]):
             yield unparsed(line, text)
             continue
+        padded += delimited.is_padded(row, layout.delimiter)
         if len(cells) < width:
             short += 1
             cells += [""] * (width - len(cells))
@@ -161,6 +163,8 @@ def read_table(lines: Iterable[str], layout: Layout, notes: list[str]) -> Iterat
         yield Record(line, delimited.as_text(cells[:width]), fields)
     if short:
         notes.append(f"Too few cells in {counted(short, 'row')}: the last columns are NULL there.")
+    if padded:
+        notes.append(f"Spaces around unquoted cells were trimmed in {counted(padded, 'row')}.")
     if empty:
         notes.append(f"Left out: {counted(empty, 'row')} with only empty cells.")
     if totals.doubtful_line:
