@@ -14,6 +14,7 @@ from ctxd.context.patches import Patch, patches
 from ctxd.context.quotes import LONGEST_LINE
 from ctxd.context.request import LARGEST_PACK, Branch, PackRequest
 from ctxd.errors import TooLarge
+from ctxd.index.gaps import gap_notes
 from ctxd.index.snapshot import Snapshot
 from ctxd.languages.catalog import CODE, language_of
 from ctxd.languages.paths import is_test
@@ -52,6 +53,7 @@ def review_pack(snapshot: Snapshot, branch: Branch, request: PackRequest, limit:
     notes += [*gaps(snapshot, resolver), *snapshot.encoding_notes(file.path for file in files)]
     risk_of = {risk.change: risk for risk in risks}
     ranked = _ranked(files, risk_of)
+    notes += gap_notes(snapshot, _lines_read(ranked, risks))
     head = _head(since, files, ranked, risks) if everything else f"Nothing has changed {since}.\n"
     footer = markdown.footer(notes, [], limit // 4)
     if (room := limit - len(head + footer) - COUNT_ROOM) < 0:
@@ -95,6 +97,13 @@ def _ranked(files: list[ChangedFile], risk_of: dict[Change, Risk]) -> list[Patch
 
     unfollowed = {file.path for file in files if file.unfollowed}
     return sorted((patch for file in files for patch in patches(file)), key=score, reverse=True)
+
+
+def _lines_read(ranked: list[Patch], risks: list[Risk]) -> Iterator[tuple[str, int, int]]:
+    yield from ((patch.path, *patch.span) for patch in ranked)
+    for risk in risks:
+        for site in (*risk.callers, *risk.stale, *risk.dangling):
+            yield site.holder.path, site.line, site.line
 
 
 def _head(since: str, files: list[ChangedFile], ranked: list[Patch], risks: list[Risk]) -> str:

@@ -1,6 +1,6 @@
 """What a change to some definitions may affect: callers, entry points, and the tests to run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from msgspec import Struct
@@ -10,9 +10,11 @@ from ctxd.frameworks.testing import is_test_code
 from ctxd.graph import tests as likely
 from ctxd.graph.reach import MOST_COST, Reach, Step
 from ctxd.index.snapshot import Snapshot
+from ctxd.languages.paths import is_test
 from ctxd.resolve import Certainty, Definition, Resolver
 from ctxd.survey.changes import Changes
 from ctxd.survey.places import EntryPlace, Place, entry_place, gaps, name_of, place_of
+from ctxd.survey.references import in_unparsed_files
 
 LIKELY_COST = 4.0  # callers and entry points past this are only counted
 ROWS = 12  # of each list in the text
@@ -103,6 +105,8 @@ def _impact(
     tests = [test.step for test in (ranked if everything else likely.likeliest(ranked))]
     callers = list(filter(_is_caller, near))
     warnings = gaps(snapshot, resolver, (step.definition for step in near))
+    standing = list(filter(set(targets).__contains__, changed))
+    unfollowed = [*unfollowed, *_unparsed_uses(snapshot, standing)]
     found = Impact(
         "",
         [place_of(definition) for definition in changed],
@@ -116,8 +120,29 @@ def _impact(
         complete=not (warnings or unfollowed),
         warnings=warnings,
     )
-    found.text = "\n".join([title, *(_rows(found) if changed or unfollowed else ())]) + "\n"
+    rows = _rows(found, _mentions(resolver, standing)) if changed or unfollowed else ()
+    found.text = "\n".join([title, *rows]) + "\n"
     return found
+
+
+def _unparsed_uses(snapshot: Snapshot, changed: list[Definition]) -> Iterator[Unfollowed]:
+    for definition in changed:
+        for path, uses in groupby(in_unparsed_files(snapshot, definition), lambda use: use.path):
+            use = next(uses)
+            yield Unfollowed(
+                path, f"it could not be parsed, and line {use.line} names `{use.name}`"
+            )
+
+
+def _mentions(resolver: Resolver, changed: list[Definition]) -> Iterator[str]:
+    """The references that make no caller. An import may offer it to code outside the project."""
+    for definition in changed:
+        first, last = definition.symbol.start_line, definition.symbol.end_line
+        for use in resolver.references(definition):
+            if use.how == "import" and not is_test(use.path):
+                yield f"{use.path}:{use.line} imports {name_of(definition)}"
+            elif use.path == definition.path and first <= use.line <= last:
+                yield f"{use.path}:{use.line} {name_of(definition)} uses itself"
 
 
 def _is_caller(step: Step) -> bool:
@@ -135,7 +160,7 @@ def _test(step: Step) -> Test:
     return Test(test.path, test.symbol.line, test.symbol.qualified_name, through, step.weakest)
 
 
-def _rows(impact: Impact) -> Iterator[str]:
+def _rows(impact: Impact, mentions: Iterable[str]) -> Iterator[str]:
     yield from _section("Changed", [f"{p.path}:{p.line} {p.name}" for p in impact.changed])
     unfollowed = [f"{file.path}: {file.why}" for file in impact.unfollowed]
     yield from _section("Not followed, so other tests may be affected", unfollowed)
@@ -143,7 +168,11 @@ def _rows(impact: Impact) -> Iterator[str]:
         rows = [f"{c.path}:{c.line} {c.name}{_DOUBTS.get(c.link, '')}" for c in callers]
         yield from _section(f"Callers at depth {depth}{' or more' * (depth == 3)}", rows)
     if impact.changed and not (impact.callers or impact.distant_callers):
-        yield "\nNo caller was found outside tests."
+        if rows := list(dict.fromkeys(mentions)):
+            yield from _section("Outside tests, only these references were found", rows)
+        else:
+            followed = " in what was followed" * bool(impact.unfollowed)
+            yield f"\nNo caller was found outside tests{followed}."
     yield from _section("Entry points", list(_entry_rows(impact.entries)))
     if impact.distant_callers:
         yield (

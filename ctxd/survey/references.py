@@ -49,10 +49,10 @@ def find_references(snapshot: Snapshot, resolver: Resolver, target: Definition) 
 
 
 def every_reference(snapshot: Snapshot, resolver: Resolver, target: Definition) -> list[Reference]:
-    return [*resolver.references(target), *_in_unparsed_files(snapshot, target)]
+    return [*resolver.references(target), *in_unparsed_files(snapshot, target)]
 
 
-def _in_unparsed_files(snapshot: Snapshot, target: Definition) -> Iterator[Reference]:
+def in_unparsed_files(snapshot: Snapshot, target: Definition) -> Iterator[Reference]:
     """Where the parser failed, whatever is spelled alike may be a reference."""
     symbol, family = target.symbol, target.file.family
     if not family or target.is_local:
@@ -62,7 +62,7 @@ def _in_unparsed_files(snapshot: Snapshot, target: Definition) -> Iterator[Refer
     for path in snapshot.unparsed():
         if may_be_in_family(path, family) and not _is_parsed(snapshot, path):
             for number, line in enumerate(snapshot.lines(path), 1):
-                for match in word.finditer(line.encode()):
+                for match in word.finditer(line.encode()) if name in line else ():
                     yield Reference(path, number, match.start(), name, -1, "name", "value")
 
 

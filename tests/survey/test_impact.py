@@ -191,3 +191,21 @@ def test_taking_the_type_of_a_value_does_not_run_it(tree, cli):
 def test_a_test_that_only_shares_a_name_is_marked(git, cli, tree):
     tree.write("tests/test_other.py", "def test_other(unknown): unknown.charge(1)\n")
     assert "test_other (a guess by name)" in impact(cli, "Card.charge", "--all")["text"]
+
+
+def test_references_that_are_no_callers_are_named(tree, cli):
+    tree.write("api.py", "from walk import walk\n")
+    tree.write("walk.py", "def walk(node):\n    walk(node.next)\ndef unused(): ...\n")
+    text = impact(cli, "walk.py:walk")["text"]
+    assert "api.py:1 imports walk" in text and "walk.py:2 walk uses itself" in text
+    assert "No caller" not in text
+    assert "No caller was found outside tests." in impact(cli, "unused")["text"]
+
+
+def test_an_unparsed_file_that_names_the_target_is_not_passed_over(tree, cli):
+    nest = "".join(f"{' ' * depth}if x:\n" for depth in range(600))  # the parser crashes on it
+    tree.write("deep.py", f"{nest}{' ' * 600}y = fee('text')\n")
+    tree.write("pay.py", "def fee(due): ...\n")
+    found = impact(cli, "fee")
+    assert "deep.py: it could not be parsed, and line 601 names `fee`" in found["text"]
+    assert not found["complete"]

@@ -229,3 +229,8 @@ def test_tests_that_reach_the_old_name_count_for_a_renamed_function(git, tree, r
     edit(tree, "tax.py", "def round_up", "def ceiling")
     text = review().text
     assert "nearest test `test_total`" in text and "no test found" not in text
+
+
+def test_changed_lines_that_could_not_be_parsed_are_named(tree, review):
+    edit(tree, "tax.py", "return 0.2", "return fee(region ?? ] 1")
+    assert "could not parse line 2 of tax.py" in review().text
