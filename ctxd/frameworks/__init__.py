@@ -6,7 +6,7 @@ such as a URL with its route or an event with its handlers, is written once, in 
 """
 
 from ctxd.frameworks.application import Application, EntryPoint
-from ctxd.frameworks.catalog import Plan, plan, plugins, read, used
+from ctxd.frameworks.catalog import Plan, plan, plugins, read
 from ctxd.frameworks.statements import AnyStatement, Edge, Request
 
 __all__ = [
@@ -19,5 +19,4 @@ __all__ = [
     "plan",
     "plugins",
     "read",
-    "used",
 ]

@@ -6,7 +6,6 @@ A family's frameworks are the named subclasses of `Framework` in the package of 
 import functools
 import importlib.util
 import pkgutil
-import re
 from collections.abc import Iterable, Iterator
 from typing import cast
 
@@ -15,13 +14,10 @@ from ctxd.frameworks.framework import Framework
 from ctxd.frameworks.statements import AnyStatement
 from ctxd.frameworks.testing import SetUps
 from ctxd.languages.catalog import CODE, may_be_in_family
-from ctxd.model import Sources
 from ctxd.resolve.core.evaluator import Evaluator
 
 Plan = dict[str, tuple[str, ...]]
 """For each file that a framework reads, the names of those that do."""
-
-_FAMILIES = tuple(dict.fromkeys(language.family for language in CODE.values()))
 
 
 def plugins(evaluator: Evaluator, family: str) -> list[Framework]:
@@ -33,7 +29,7 @@ def plan(evaluator: Evaluator, languages: Iterable[str], *, clients: bool) -> Pl
     families = {CODE[language].family for language in languages if language in CODE}
     readers: dict[str, dict[str, None]] = {}
     mentioning = functools.cache(evaluator.files.sources.mentioning)
-    for family, framework in _in_use(evaluator, sorted(families), clients=clients):
+    for family, framework in in_use(evaluator, sorted(families), clients=clients):
         mentioned = {path for word in framework.WORDS for path in mentioning(word)}
         paths = [path for path in mentioned if may_be_in_family(path, family)]
         for path in (*paths, *framework.paths()):
@@ -45,42 +41,18 @@ def read(evaluator: Evaluator, path: str, readers: tuple[str, ...]) -> list[AnyS
     file = evaluator.files.get(path)
     found: list[AnyStatement] = []
     for family, _, name in (reader.partition(" ") for reader in readers if file):
-        (framework,) = (f for f in _plugged(evaluator, family) if name == f.NAME)
+        (framework,) = (f for f in plugged(evaluator, family) if name == f.NAME)
         if file and file.family in (family, ""):
             found += framework.read(file)
     return found
 
 
-def used(evaluator: Evaluator) -> list[str]:
-    """The names of the frameworks that a project uses."""
-    marks: dict[tuple[str, str], set[str]] = {}
-    for family, framework in _in_use(evaluator, _FAMILIES, clients=False):
-        if framework.MARKS and not framework.IS_SHARED:
-            name = framework.NAME.partition(": ")[0]
-            marks.setdefault((family, name), set()).update(framework.MARKS)
-    sources = evaluator.files.sources
-    return sorted(
-        {
-            name
-            for (family, name), own in marks.items()
-            if family != "python" or _is_imported(sources, name.lower(), own)
-        }
-    )
-
-
-def _is_imported(sources: Sources, package: str, marks: set[str]) -> bool:
-    """Itself, or as in `flask_sqlalchemy`. A mark such as `click` may be any method's name."""
-    statement = re.compile(rf"\s*(?:from |import (?:[\w.]+, )*)(?:\w+_)?{package}(?![a-z])")
-    paths = (path for word in (package, *sorted(marks)) for path in sources.mentioning(word))
-    return any(statement.match(line) for path in paths for line in sources.lines(path))
-
-
-def _in_use(
+def in_use(
     evaluator: Evaluator, families: Iterable[str], *, clients: bool
 ) -> Iterator[tuple[str, Framework]]:
     sources = evaluator.files.sources
     for family in families:
-        for framework in _plugged(evaluator, family):
+        for framework in plugged(evaluator, family):
             if (type(framework) is HttpClients) != clients:
                 continue
             marked = (path for mark in sorted(framework.MARKS) for path in sources.mentioning(mark))
@@ -89,7 +61,7 @@ def _in_use(
                 yield family, framework
 
 
-def _plugged(evaluator: Evaluator, family: str) -> list[Framework]:
+def plugged(evaluator: Evaluator, family: str) -> list[Framework]:
     return cast("list[Framework]", evaluator.plugins(family))
 
 

@@ -66,10 +66,10 @@ class HttpClients(Framework):
         is_visit = call.name in _VISITS
         method = method or ("GET" if is_visit else "")
         for url in candidates:
-            yield from self._asked(call, method, url, is_visit)
+            yield from asked(call, method, url, is_visit=is_visit)
             # A helper that is given the URL asks for it on behalf of each of its callers.
             for passed in self._passed(url.source):
-                yield from self._asked(passed, method, passed, is_visit)
+                yield from asked(passed, method, passed, is_visit=is_visit)
 
     def _passed(self, parameter: Code) -> list[Code]:
         """Once the nearest callers show that it takes a URL, all of them are worth reading."""
@@ -80,14 +80,15 @@ class HttpClients(Framework):
         given = self.evaluator.inference.all_arguments(helper, parameter.ref)
         return [*nearest, *(Code(self.evaluator, table, ref) for table, ref in given)]
 
-    def _asked(self, site: Code, method: str, url: Code, is_visit: bool) -> Iterator[Request]:
-        place = site.path, site.line, site.holder, method
-        for source in url.sources:
-            if source.call and source.name in _ROUTE_BY_NAME and (name := source.argument(0).text):
-                yield Request(*place, name=name)
-        for text in url.texts:
-            if urls.parse(text):
-                yield Request(*place, url=_PLACEHOLDER.sub(HOLE, text), is_visit=is_visit)
+
+def asked(site: Code, method: str, url: Code, *, is_visit: bool = False) -> Iterator[Request]:
+    place = site.path, site.line, site.holder, method
+    for source in url.sources:
+        if source.call and source.name in _ROUTE_BY_NAME and (name := source.argument(0).text):
+            yield Request(*place, name=name)
+    for text in url.texts:
+        if urls.parse(text):
+            yield Request(*place, url=_PLACEHOLDER.sub(HOLE, text), is_visit=is_visit)
 
 
 def _may_be_url(code: Code) -> bool:

@@ -33,7 +33,9 @@ class Framework(Plugin):
     NAME: ClassVar[str] = ""  # such as "Flask", or "Django: signals" for a part; none for a base
     WORDS: ClassVar[frozenset[str]] = frozenset()  # it reads the files that mention one of these
     MARKS: ClassVar[frozenset[str]] = frozenset()  # a project that mentions one of these uses it
-    IS_SHARED: ClassVar[bool] = False  # by several libraries, so that its use names none of them
+    PACKAGES: ClassVar[frozenset[str]] = frozenset()  # if any, a map names it only for an import
+    SERVES: ClassVar[bool] = False  # so a project that uses it is expected to have routes
+    IS_SHARED: ClassVar[bool] = False  # its marks are other libraries' too, so a map leaves it out
     FILES: ClassVar[frozenset[str]] = frozenset()  # so does one with a file of one of these names
 
     def paths(self) -> Iterable[str]:

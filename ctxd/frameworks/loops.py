@@ -37,6 +37,17 @@ def for_each_caller(call: Code, argument: Code) -> list[Code]:
     return [Code(evaluator, call.table, call.ref, each) for each in known]
 
 
+def texts_by_caller(text: Code) -> Iterator[tuple[Code, list[str]]]:
+    """For a string that is made from a parameter, each caller's argument and what it comes to."""
+    parameter = next((part for part in _parts(text.source, DEEPEST) if part.taker), None)
+    if parameter is None or parameter.taker is None:
+        return
+    evaluator = text.evaluator
+    for table, ref in evaluator.inference.all_arguments(parameter.taker, parameter.ref):
+        given = Code(evaluator, table, ref)
+        yield given, Code(evaluator, text.table, text.ref, {parameter.ref: given}).texts
+
+
 def _parts(code: Code, depth: int) -> Iterator[Code]:
     """An expression and its operands, innermost first."""
     inner: list[Ref] = []

@@ -14,6 +14,8 @@ from ctxd.languages.paths import is_test
 
 MOST_WAYS = 32  # through which one router is mounted
 
+_UNKNOWN_BASE = "/{…}"
+
 
 class Endpoint(NamedTuple):
     route: Route
@@ -78,7 +80,7 @@ class Routing:
             # That tests mount it does not say where the program does.
             way = tuple(takewhile(lambda mount: not is_test(mount.path), found[0].mounts))
             found.append(_endpoint(route, way))
-        return found
+        return _without_optional_bases(found)
 
     def hooks(self, endpoint: Endpoint) -> list[Hook]:
         """Those of the nearest router first, as they say most about it."""
@@ -158,6 +160,17 @@ def _endpoint(route: Route, way: tuple[Mount, ...]) -> Endpoint:
     for mount in way:
         pattern, name = urls.joined(mount.prefix, pattern), name and mount.namespace + name
     return Endpoint(route, way, "/" + pattern.lstrip("/"), name)
+
+
+def _without_optional_bases(endpoints: list[Endpoint]) -> list[Endpoint]:
+    """A program that may also be put behind a base from its settings has each route once."""
+    patterns = {endpoint.pattern for endpoint in endpoints if not endpoint.is_for_tests}
+    return [
+        endpoint
+        for endpoint in endpoints
+        if not endpoint.pattern.startswith(_UNKNOWN_BASE)
+        or (endpoint.pattern.removeprefix(_UNKNOWN_BASE) or "/") not in patterns
+    ]
 
 
 def _covers(hook: Hook, pattern: str) -> bool:

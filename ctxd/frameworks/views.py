@@ -30,6 +30,7 @@ class Render(NamedTuple):
     variables: Variables = MappingProxyType({})
     by_convention: bool = False
     shares: bool = False  # a template that includes another, and lets it see its own variables
+    path: str = ""  # of `line`, where a caller in another file chooses the template
 
 
 class Views(Framework):
@@ -66,12 +67,16 @@ class Views(Framework):
         return ""
 
     def read(self, file: File) -> Iterator[AnyStatement]:
-        for render in self.renders(file):
-            for path in self._templates(render, file) if not render.shares else ():
+        for render in self._includes(file):
+            for path in self._templates(render, file):
+                why = "a template that it includes"
+                yield Edge(file.path, render.line, "template", render.source, f"{path}\n", why)
+        for render in (render for render in self.renders(file) if not render.shares):
+            place = render.path or file.path, render.line
+            for target in (f"{path}\n" for path in self._templates(render, file)):
                 for source, passes in _passers(render, file).items():
                     own = source == render.source
                     why = "the template that it " + ("renders" if own else "gives values to")
-                    place, target = (file.path, render.line), f"{path}\n"
                     yield Edge(
                         *place, "template", source, target, why, render.by_convention, (*passes,)
                     )
@@ -100,7 +105,8 @@ class Views(Framework):
         return self.code(function, function.function.returns).sources if function.function else []
 
     def _templates(self, render: Render, file: File) -> list[str]:
-        return list(filter(None, (self.template(name, file) for name in render.names)))
+        near = self.evaluator.files.get(render.path) if render.path else None
+        return list(filter(None, (self.template(name, near or file) for name in render.names)))
 
     def _given(self, template: File, name: str, seen: set[str]) -> Iterator[Values]:
         for file, render in self._renderers(template):
@@ -134,8 +140,9 @@ class Views(Framework):
         return found
 
     def _includes(self, file: File) -> Iterator[Render]:
-        for call in self.calls(file, {INCLUDES}):
-            yield Render(file.top.key, 0, call.argument(0).texts, call.fields, shares=True)
+        for call in self.calls(file, {INCLUDES}) if file.facts.language in self.LANGUAGES else ():
+            name = call.argument(0)
+            yield Render(file.top.key, name.line, name.texts, call.fields, shares=True)
 
     def _helpers(self, like: File) -> dict[str, dict[str, Definition]]:
         """By name, and then by path."""

@@ -231,3 +231,15 @@ def test_a_closed_generic_is_wired_only_for_its_type_arguments(check_edges):
         "injection",
         "Shop.Buy>Orders.Put",
     )
+
+
+def test_a_convention_may_make_slugs_of_a_routes_tokens(check_entries):
+    files = """
+        #- src/Program.cs
+        builder.Services.AddControllers(o => o.Conventions.Add(
+            new RouteTokenTransformerConvention(new SlugifyTransformer())));
+        #- src/OrderController.cs
+        [Route("[controller]/[action]")]
+        public class OrderController : Controller { [HttpGet] public void MyOrders() {} }
+    """
+    check_entries(files, "GET /order/my-orders -> OrderController.MyOrders")

@@ -212,3 +212,61 @@ def test_an_instance_may_be_a_view(check_entries):
         /ping -> Ping.__call__
         """,
     )
+
+
+def test_a_list_that_may_include_itself_behind_a_setting_has_each_route_once(check_entries):
+    files = """
+        #- site/settings.py
+        ROOT_URLCONF = "site.urls"
+        #- site/urls.py
+        from django.conf import settings
+        from django.urls import include, path
+        def home(request): ...
+        urlpatterns = [path("home/", home)]
+        if settings.BASE:
+            urlpatterns = [path(settings.BASE, include(urlpatterns))]
+    """
+    check_entries(files, "/home/ -> home")
+
+
+def test_asserting_a_redirect_fetches_its_page(check_edges):
+    tests = """
+    #- shop/tests.py
+    class Pages:
+        def test_follows(self): self.assertRedirects(self.r, "/blog/1/")
+        def test_does_not(self):
+            self.assertRedirects(self.r, "/blog/1/", fetch_redirect_response=False)
+    """
+    check_edges(SITE + tests, "request", "Pages.test_follows>post")
+
+
+def test_a_form_is_validated_in_a_project_of_plain_views(check_edges):
+    files = """
+        #- shop/views.py
+        from django import forms
+        class Address(forms.Form):
+            def clean_city(self): ...
+        class Card(forms.Form):
+            def clean_city(self): ...
+        def move(request): return Address(request.POST).is_valid()
+    """
+    check_edges(files, "hook", "move>Address.clean_city")
+
+
+def test_templates_are_found_through_helpers_and_includes(check_edges):
+    files = """
+        #- shop/mail.py
+        from django.template.loader import render_to_string
+        def body(name, **given): return render_to_string(f"mail/{name}.html", given)
+        #- shop/orders.py
+        from shop.mail import body
+        def ship(order): return body("shipped", order=order)
+        #- shop/templates/mail/shipped.html
+        {% include "mail/footer.html" %}
+        #- shop/templates/mail/footer.html
+        {{ order }}
+        #- shop/templates/mail/paid.html
+        {{ order }}
+    """
+    shipped, footer = "shop/templates/mail/shipped.html:1", "shop/templates/mail/footer.html:1"
+    check_edges(files, "template", f"ship>{shipped} {shipped}>{footer}")

@@ -230,3 +230,25 @@ def test_pydantic_runs_validators(check_edges):
         "hook",
         "Item>Item.not_blank",
     )
+
+
+FLASK_SETTINGS = """
+    #- shop/config.py
+    class Defaults:
+        ADMIN_PREFIX = "/staff"
+        PAGE_SIZE = 20
+    #- shop/paper.py
+    PAGE_SIZE = "A4"
+    #- shop/app.py
+    from flask import Blueprint, Flask, current_app
+    app = Flask("shop")
+    admin = Blueprint("admin", "admin")
+    @admin.get("/users")
+    def users(): return current_app.config.get("PAGE_SIZE")
+    def mount(): app.register_blueprint(admin, url_prefix=app.config["ADMIN_PREFIX"])
+"""
+
+
+def test_flask_reads_its_settings_and_takes_a_prefix_from_them(check_edges, check_entries):
+    check_edges(FLASK_SETTINGS, "setting", "users>Defaults.PAGE_SIZE mount>Defaults.ADMIN_PREFIX")
+    check_entries(FLASK_SETTINGS, "GET /staff/users -> users")

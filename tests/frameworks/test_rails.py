@@ -238,3 +238,30 @@ def test_jobs_mails_tasks_and_settings(check_entries, check_edges, check_calls):
     check_edges(JOBS, "event", "notify>PingJob.perform")
     check_edges(JOBS, "setting", "notify>config/application.rb:2")
     check_calls(JOBS, "NewsMailer.digest")
+
+
+def test_names_of_routes_on_a_singular_resource_and_in_a_collection(check_edges):
+    files = """
+        #- config/routes.rb
+        Rails.application.routes.draw do
+          resource(:search, only: []) { get :advanced }
+          resources :gems, only: [] do
+            collection { namespace(:transfer) { get "users", to: "/gems#users" } }
+          end
+        end
+        #- app/controllers/searches_controller.rb
+        class SearchesController < ApplicationController
+          def advanced; end
+        end
+        #- app/controllers/gems_controller.rb
+        class GemsController < ApplicationController
+          def users; end
+        end
+        #- test/pages_test.rb
+        class PagesTest < ActionDispatch::IntegrationTest
+          def test_search = get(advanced_search_path)
+          def test_users = get(users_transfer_gems_path)
+        end
+    """
+    expect = "PagesTest.test_search>SearchesController.advanced"
+    check_edges(files, "request", f"{expect} PagesTest.test_users>GemsController.users")

@@ -264,7 +264,8 @@ def test_django_views_render_templates(check_edges):
         DJANGO,
         "template",
         "orders>shop/templates/shop/list.html:1 One>shop/templates/shop/one.html:1"
-        " home>templates/home.html:1 extras>templates/home.html:1",
+        " home>templates/home.html:1 extras>templates/home.html:1 "
+        "shop/templates/shop/list.html:1>shop/templates/shop/row.html:1",
     )
 
 

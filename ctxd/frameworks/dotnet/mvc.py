@@ -25,6 +25,8 @@ _FILTERING = frozenset(
     for stage in ("Action", "Resource", "Result")
     for moment in ("Executing", "Executed", "ExecutionAsync")
 ) | names("OnAuthorization OnAuthorizationAsync OnException OnExceptionAsync")
+_TRANSFORMING = names("RouteTokenTransformerConvention")
+_MAKES_SLUGS = re.compile(r"(?i)slug|kebab|hyphen|dash")
 _A_FILTER = "a filter that runs for it"
 _PARAMETER = re.compile(r"\{(\w+)(?::[^{}=?]*)?(?:=([^{}]*))?(\?)?\}")
 
@@ -75,10 +77,11 @@ class Controllers(PipelineFramework, ControllerFramework):
             return
         if not routes or (bare and all(mark.name != "Route" for mark in written)):
             routes.append((site, verbs, ""))
+        spelled = self._transformed(tokens, kind.file)
         for mark, methods, template in routes:
             for prefix in [""] if template.startswith(("/", "~/")) else prefixes or [""]:
                 path = urls.joined(prefix, template).lstrip("~")
-                path = re.sub(r"\[(\w+)\]", lambda token: tokens.get(token[1].lower(), HOLE), path)
+                path = re.sub(r"\[(\w+)\]", lambda token: spelled.get(token[1].lower(), HOLE), path)
                 yield mark, methods, path
 
     def _tokens(self, kind: Definition, method: Definition) -> dict[str, str]:
@@ -88,6 +91,14 @@ class Controllers(PipelineFramework, ControllerFramework):
             "action": renamed or method.symbol.name.removesuffix("Async"),
             "area": "".join(area.argument(0).text for area in self.inherited(kind, {"Area"})),
         }
+
+    def _transformed(self, tokens: dict[str, str], near: File) -> dict[str, str]:
+        """A program may rewrite them. By custom that is to make slugs; anything else is unknown."""
+        for file in self.in_program(near, _TRANSFORMING):
+            for call in self.calls(file, _TRANSFORMING):
+                is_slug = _MAKES_SLUGS.search(call.argument(0).name)
+                return {name: _slug(text) for name, text in tokens.items()} if is_slug else {}
+        return tokens
 
     def _conventional(
         self, method: Definition, tokens: dict[str, str], kind: Definition
@@ -154,3 +165,7 @@ def _filled(template: str, tokens: dict[str, str], parameters: set[str]) -> Iter
     yield "/".join(text for text, _ in segments)
     while segments and segments.pop()[1]:
         yield "/".join(text for text, _ in segments)
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", text).lower()

@@ -22,6 +22,7 @@ _SETTINGS_FILE = re.compile(r"appsettings(\.\w+)?\.json", re.IGNORECASE)
 
 class Options(DotNetFramework):
     NAME = "ASP.NET Core: options"
+    IS_SHARED = True
     MARKS = WORDS = _SECTIONS | names("IConfiguration Configuration BindConfiguration")
 
     def member(self, of: Value, name: str) -> Values:

@@ -20,6 +20,7 @@ _KEYED = frozenset(f"AddKeyed{life}" for life in _LIFETIMES)
 
 class Container(DotNetFramework, InjectionFramework):
     NAME = "ASP.NET Core: services"
+    IS_SHARED = True
     MARKS = WORDS = _ADDS | _KEYED | names("AddHttpClient AddDbContext RegisterType")
 
     def read(self, file: File) -> Iterator[Edge]:
@@ -65,6 +66,7 @@ class Container(DotNetFramework, InjectionFramework):
 
 class HostedServices(DotNetFramework):
     NAME = "ASP.NET Core: hosted services"
+    IS_SHARED = True
     MARKS = WORDS = names("BackgroundService IHostedService MapGrpcService MapHub")
 
     def read(self, file: File) -> Iterator[Entry]:

@@ -15,6 +15,8 @@ class Chi(GoRouters):
     """`Handle` and `HandleFunc` are as in net/http."""
 
     NAME = "chi"
+    PACKAGES = names("github.com/go-chi")
+    SERVES = True
     MARKS = names("chi")
     WORDS = frozenset(_VERBS) | names("Method MethodFunc Use With Group Route Mount")
 

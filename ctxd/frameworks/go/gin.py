@@ -12,6 +12,8 @@ from ctxd.resolve.core.files import File
 
 class Gin(GoRouters):
     NAME = "Gin"
+    PACKAGES = names("github.com/gin-gonic")
+    SERVES = True
     MARKS = names("gin")
     WORDS = frozenset(METHODS) | names("Any Handle Match Use Group")
 

@@ -23,6 +23,7 @@ _HOOKS = {
 
 class Gorm(Framework):
     NAME = "GORM"
+    PACKAGES = names("gorm.io github.com/jinzhu/gorm")
     MARKS = names("gorm")
     WORDS = frozenset(_HOOKS)
 

@@ -20,6 +20,7 @@ _SERVING = {"http.ListenAndServe": 1, "http.ListenAndServeTLS": 3, "http.Serve":
 
 class NetHttp(GoRouters):
     NAME = "net/http"
+    PACKAGES = names("net/http")
     MARKS = names("HandleFunc NewServeMux ListenAndServe ListenAndServeTLS chi")
     WORDS = names("Handle HandleFunc ListenAndServe ListenAndServeTLS Serve")
 

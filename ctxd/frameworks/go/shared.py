@@ -12,6 +12,7 @@ from ctxd.frameworks.statements import AnyStatement, Hook, Router
 from ctxd.languages import facts
 from ctxd.resolve.core import mentions
 from ctxd.resolve.core.files import File
+from ctxd.workspace.files import parent_of
 
 _VERSION = re.compile(r"/v\d+(?=\.)")
 _SERVE = "ServeHTTP"
@@ -76,7 +77,7 @@ class GoRouters(HandlerFramework):
     def _written_to(self, declared: Code) -> list[Code]:
         field, files = declared.table.host, self.evaluator.files
         paths = files.sources.mentioning(field.symbol.name, field.symbol.owner)
-        package = (path for path in paths if path.rpartition("/")[0] == field.file.folder)
+        package = (path for path in paths if parent_of(path) == field.file.folder)
         return [
             Code(self.evaluator, mention.table, mention.written.assigned)
             for file in files.each(package, field.file)

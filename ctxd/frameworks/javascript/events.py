@@ -16,6 +16,7 @@ _LISTENING = names("on once addListener prependListener hook hookOnce")
 
 class Emitters(HandlerFramework):
     NAME = "event emitters"
+    IS_SHARED = True
     MARKS = _EMITTERS | {"callHook"}
     WORDS = _SENDING | _LISTENING
 
@@ -47,6 +48,7 @@ class Emitters(HandlerFramework):
 
 class Queues(HandlerFramework):
     NAME = "Bull"
+    PACKAGES = names("bull bullmq @nestjs/bull")
     MARKS = names("bull bullmq")
     WORDS = names("add addBulk process Worker")
 

@@ -20,6 +20,8 @@ _ROUTER_TYPES = names("express.Router express.Express express.Application expres
 
 class Express(HandlerFramework):
     NAME = "Express"
+    PACKAGES = names("express")
+    SERVES = True
     MARKS = names("express")
     WORDS = frozenset(_VERBS) | {"use"}
     ROUTERS = names("express.Router")

@@ -8,9 +8,9 @@ from ctxd.frameworks import urls
 from ctxd.frameworks.annotated import strings
 from ctxd.frameworks.clients import METHODS
 from ctxd.frameworks.code import Code
-from ctxd.frameworks.controllers import ControllerFramework
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.javascript.nest_settings import NestFramework
+from ctxd.frameworks.javascript.validation import ValidatingControllers
 from ctxd.frameworks.wiring import Action, Attached, Scope
 from ctxd.resolve import Definition
 from ctxd.resolve.core.evaluator import Evaluator
@@ -35,8 +35,6 @@ _DECORATORS = {f"Use{name}s": sort for name, sort in _SORTS.items()}
 _GLOBALS = {f"useGlobal{name}s": sort for name, sort in _SORTS.items()}
 _TOKENS = {f"APP_{name.upper()}": sort for name, sort in _SORTS.items()}
 _MIDDLEWARE = Sort("use", "middleware that runs before it")
-_INPUTS = names("Body Query Param")
-_MAPPED_TYPES = names("PartialType IntersectionType")
 
 
 class _Layout(NamedTuple):
@@ -48,8 +46,9 @@ class _Layout(NamedTuple):
     modules: dict[Definition, str]  # by controller
 
 
-class NestControllers(NestFramework, ControllerFramework):
+class NestControllers(NestFramework, ValidatingControllers):
     NAME = "NestJS: controllers"
+    PACKAGES = names("@nestjs")
     WORDS = names("Controller")
     SHARED = frozenset(_GLOBALS | _TOKENS) | names("forRoutes NestFactory")
 
@@ -191,19 +190,6 @@ class NestControllers(NestFramework, ControllerFramework):
                 is_open = with_subpaths and not item.fields and not pattern.endswith("*}")
                 found.append(Scope(urls.joined(pattern, "{*}") if is_open else pattern, method))
         return tuple(found)
-
-    def constrained(self, action: Action) -> list[Definition]:
-        return [
-            field
-            for _, declared, marks in self.annotated_parameters(action.handler)
-            if any(mark.name in _INPUTS for mark in marks) and (kind := self.held_type(declared))
-            for field in self._input_fields(kind)
-            if any(mark.origin.startswith("class-validator") for mark in self.decorators(field))
-        ]
-
-    def _input_fields(self, kind: Definition) -> list[Definition]:
-        mapped = (a.kind for b in self.bases(kind) if b.name in _MAPPED_TYPES for a in b.arguments)
-        return [field for holder in (kind, *mapped) if holder for field in self.fields(holder)]
 
 
 def _pattern(written: str) -> str:

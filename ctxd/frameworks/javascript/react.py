@@ -21,6 +21,7 @@ _REFRESHING = names("invalidateQueries refetchQueries resetQueries")
 
 class React(Framework):
     NAME = "React"
+    PACKAGES = names("react")
     MARKS = names("createContext")
     WORDS = names("useContext")
     CALLS = WORDS | names("use useMemo useCallback")
@@ -62,6 +63,7 @@ class React(Framework):
 
 class Query(Framework):
     NAME = "TanStack Query"
+    PACKAGES = names("@tanstack react-query")
     MARKS = WORDS = _REFRESHING
     CALLS = _QUERIES | {"useMutation"}
 

@@ -51,6 +51,7 @@ class Pinia(Framework):
 
 class Redux(Framework):
     NAME = "Redux Toolkit"
+    PACKAGES = names("@reduxjs")
     MARKS = names("createSlice createAsyncThunk createReducer")
     WORDS = names("dispatch useDispatch useAppDispatch addCase createSlice createAsyncThunk")
     CALLS = names("createSlice")

@@ -21,6 +21,7 @@ _FROM_QUERY = names("getOne getOneOrFail getMany")
 
 class TypeOrm(RepositoryFramework):
     NAME = "TypeORM"
+    PACKAGES = names("typeorm")
     MARKS = frozenset(name for decorators in _CALLBACKS.values() for name in decorators) | {
         "EventSubscriber"
     }

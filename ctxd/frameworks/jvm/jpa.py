@@ -18,6 +18,7 @@ _CALLBACKS = by_method(
 
 class Jpa(RepositoryFramework):
     NAME = "JPA"
+    PACKAGES = names("jakarta.persistence javax.persistence")
     MARKS = frozenset(name for annotations in _CALLBACKS.values() for name in annotations)
     WORDS = frozenset(_CALLBACKS)
     REPOSITORIES = names(

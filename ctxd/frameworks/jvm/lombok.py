@@ -20,6 +20,7 @@ class _GeneratedNames:
 
 class Lombok(AnnotatedFramework):
     NAME = "Lombok"
+    PACKAGES = names("lombok")
     MARKS = names("Getter Setter RequiredArgsConstructor AllArgsConstructor Slf4j")
     CALLS = _GeneratedNames()
 

@@ -31,6 +31,7 @@ class SpringFramework(ProgramFramework):
         "SpringBootApplication SpringBootTest Autowired RestController ControllerAdvice "
         "RequestMapping GetMapping PostMapping ConfigurationProperties ApplicationEventPublisher"
     )
+    PACKAGES = names("org.springframework")
     STARTS = names("SpringBootApplication")
     SCANS_LIBRARIES = True
 

@@ -103,6 +103,7 @@ class SpringAspects(InjectionFramework):
     """Advice on the methods that have some annotation. Other pointcuts are left out."""
 
     NAME = "AspectJ"
+    PACKAGES = names("org.aspectj")
     MARKS = WORDS = names("Aspect")
 
     def read(self, file: File) -> Iterator[Edge]:

@@ -48,6 +48,8 @@ class Group(NamedTuple):
 
 class LaravelRoutes(UsesMiddleware):
     NAME = "Laravel: routes"
+    PACKAGES = names("Illuminate")
+    SERVES = True
     MARKS = LARAVEL | {"Route"}
     WORDS = names("Route Router withRouting loadRoutesFrom")
 

@@ -4,21 +4,23 @@ from collections.abc import Iterator
 
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.views import Render, Views
+from ctxd.languages.facts import INCLUDES
 from ctxd.resolve import Definition
 from ctxd.resolve.core.files import File
 
+_RENDERS = names("render renderView")
 _MADE = names("TwigFilter TwigFunction TwigTest")
 _MARKED = names("AsTwigFilter AsTwigFunction AsTwigTest")
 
 
 class Twig(Views):
     NAME = "Twig"
-    WORDS = names("render renderView")
+    WORDS = _RENDERS | {INCLUDES}
     LANGUAGES = names("twig")
     HELPER_WORDS = _MADE | _MARKED
 
     def renders(self, file: File) -> Iterator[Render]:
-        for call in self.calls(file, self.WORDS):
+        for call in self.calls(file, _RENDERS):
             if texts := [text for text in call.argument(0).texts if text.endswith(".twig")]:
                 yield Render(call.holder, call.line, texts, call.argument(1).fields)
 

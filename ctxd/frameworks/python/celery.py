@@ -13,6 +13,7 @@ _QUEUING = names("delay apply_async apply s si signature delay_on_commit")
 
 class Celery(Framework):
     NAME = "Celery"
+    PACKAGES = names("celery")
     MARKS = names("Celery celery shared_task")
     WORDS = _TASKS | _QUEUING | {"send_task"}
 

@@ -16,6 +16,7 @@ DEEPEST = 4  # groups within groups
 
 class Click(Framework):
     NAME = "click"
+    PACKAGES = names("click typer")
     MARKS = names("click Typer typer")
     WORDS = _COMMANDS | names("invoke add_command")
 

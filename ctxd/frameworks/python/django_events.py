@@ -31,6 +31,7 @@ _POLICIES = {
     "throttle_classes": ("allow_request",),
     "filter_backends": ("filter_queryset",),
 }
+_CHECKS = names("is_valid full_clean")
 _VALIDATORS = ("clean", "validate")
 _HANDLERS = names("get post put patch delete list create retrieve update partial_update destroy")
 
@@ -117,8 +118,8 @@ class DjangoViews(PythonFramework):
     """A class-based view runs the methods, policies, form and serializer that it is given."""
 
     NAME = "Django: views"
-    MARKS = names("as_view viewsets rest_framework")
-    WORDS = _CALLED_BACK | frozenset(_POLICIES) | names("serializer_class form_class is_valid")
+    MARKS = names("django rest_framework")
+    WORDS = _CALLED_BACK | frozenset(_POLICIES) | _CHECKS | names("serializer_class form_class")
 
     def read(self, file: File) -> Iterator[Edge]:
         for view in (d for d in file.inside(file.top) if d.is_type and d.detail.bases):
@@ -126,7 +127,7 @@ class DjangoViews(PythonFramework):
                 handlers = [d for d in self.evaluator.members.all_own(view) if self._handles(d)]
                 for source in (view, *handlers):
                     yield from self._hooks(view, source)
-        for call in self.calls(file, {"is_valid"}):
+        for call in self.calls(file, _CHECKS):
             if kind := call.receiver.kind:
                 for validator in self._validators(kind):
                     why = "validates its input"

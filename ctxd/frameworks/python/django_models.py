@@ -122,7 +122,7 @@ class DjangoModels(PythonFramework):
         """The models that some querysets and managers are of."""
         found = []
         for value in values:
-            if isinstance(value, Foreign) and value.name == QUERYSET:
+            if isinstance(value, Foreign | Object) and _is_queryset(value):
                 found += [v.definition for v in union(value.arguments[:1]) if isinstance(v, Object)]
             elif isinstance(value, Object) and value.definition.is_type:
                 if self.inherits(value.definition, _MANAGER_BASES):
@@ -170,6 +170,13 @@ class DjangoModels(PythonFramework):
                             (owner, relation)
                         )
         return self._reverses
+
+
+def _is_queryset(value: Foreign | Object) -> bool:
+    """As ctxd states it, or as an annotation names the installed class."""
+    if isinstance(value, Foreign):
+        return value.name == QUERYSET
+    return value.definition.symbol.name == QUERYSET and bool(value.arguments)
 
 
 def _reverse_name(relation: Code, owner: Definition) -> str:

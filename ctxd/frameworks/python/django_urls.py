@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ctxd.frameworks import urls
-from ctxd.frameworks.clients import METHODS
+from ctxd.frameworks.clients import METHODS, asked
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.python.django_admin import ADMIN_SITE
 from ctxd.frameworks.python.shared import PythonFramework
-from ctxd.frameworks.statements import ROOT, AnyStatement, Hook, Mount, Route, Router
+from ctxd.frameworks.statements import ROOT, AnyStatement, Hook, Mount, Request, Route, Router
 from ctxd.languages.facts import HOLE, Builtin
 from ctxd.resolve import Definition, Key
 from ctxd.resolve.core.files import File
@@ -29,6 +29,8 @@ _ACTIONS = {
 
 class DjangoUrls(PythonFramework):
     NAME = "Django: URLs"
+    PACKAGES = names("django")
+    SERVES = True
     MARKS = names("urlpatterns ROOT_URLCONF")
     WORDS = names("urlpatterns re_path DefaultRouter SimpleRouter ROOT_URLCONF MIDDLEWARE")
 
@@ -79,7 +81,9 @@ class DjangoUrls(PythonFramework):
         written = call.argument(0, "route").texts[:1] or [HOLE]
         pattern = (urls.pattern if call.name == "path" else urls.pattern_of_regex)(written[0])
         if included := self._included(call):
-            yield from self._mount(call, router, included, pattern)
+            # A list that includes itself behind a setting only gives the site an optional base.
+            is_base = included.origin == "urlpatterns" and HOLE in written[0]
+            yield from self._mount(call, router, included, "" if is_base else pattern)
             return
         name = call.argument(3, "name").text
         for methods, handler in self._handlers(call.argument(1, "view")):
@@ -173,6 +177,18 @@ class DjangoUrls(PythonFramework):
         while code and code.receiver:
             code = code.receiver
         return code.name.lower() if code else ""
+
+
+class DjangoTestClient(PythonFramework):
+    """`assertRedirects` fetches the page that a response leads to."""
+
+    NAME = "Django: tests"
+    MARKS = WORDS = names("assertRedirects")
+
+    def read(self, file: File) -> Iterator[Request]:
+        for call in self.calls(file, self.WORDS):
+            if call.argument(5, "fetch_redirect_response").text != "false":
+                yield from asked(call, "GET", call.argument(1, "expected_url"))
 
 
 def _patterns_and_name(include: Code) -> tuple[Code, str]:

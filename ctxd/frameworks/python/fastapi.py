@@ -21,6 +21,8 @@ _A_DEPENDENCY = "a dependency that runs before it"
 
 class FastApi(RouterFramework):
     NAME = "FastAPI"
+    PACKAGES = names("fastapi")
+    SERVES = True
     MARKS = names("FastAPI APIRouter")
     WORDS = _ROUTES | _DEPENDS | names("include_router add_api_route add_task FastAPI")
     CALLS = _DEPENDS

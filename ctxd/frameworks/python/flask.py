@@ -1,17 +1,25 @@
-"""Flask's routes, blueprints and hooks."""
+"""Flask's routes, blueprints, hooks and settings."""
 
+import re
 from collections.abc import Iterator
 
 from ctxd.frameworks import loops, urls
 from ctxd.frameworks.clients import METHODS
 from ctxd.frameworks.code import Code
-from ctxd.frameworks.framework import names
+from ctxd.frameworks.framework import Framework, names
 from ctxd.frameworks.routers import RouterFramework
-from ctxd.frameworks.statements import ROOT, AnyStatement, Hook, Mount, Route
-from ctxd.languages.facts import HOLE
+from ctxd.frameworks.statements import ROOT, AnyStatement, Edge, Hook, Mount, Route
+from ctxd.languages.facts import HOLE, Index
+from ctxd.languages.paths import is_test
 from ctxd.resolve import Definition
+from ctxd.resolve.core import mentions
 from ctxd.resolve.core.files import File
+from ctxd.resolve.core.paths import nearest_first
 
+LONGEST_READ = 6  # expressions, from `config` to the subscript or the call that reads it
+MOST_SETTERS = 2
+
+_SETTINGS_FILE = re.compile(r"conf|settings")
 _VERBS = {method.lower(): (method,) for method in METHODS}
 _ROUTES = frozenset(_VERBS) | {"route"}
 _HOOKS = names("before_request after_request teardown_request before_app_request after_app_request")
@@ -19,6 +27,8 @@ _HOOKS = names("before_request after_request teardown_request before_app_request
 
 class Flask(RouterFramework):
     NAME = "Flask"
+    PACKAGES = names("flask quart")
+    SERVES = True
     MARKS = names("Flask Blueprint Quart")
     WORDS = _ROUTES | _HOOKS | names("register_blueprint add_url_rule")
     APPLICATIONS = names("Flask Quart")
@@ -49,6 +59,8 @@ class Flask(RouterFramework):
         if child := self.router(blueprint, stated):
             outer = self.router(call.receiver, stated)  # a factory's parameter is the application
             name = f"{made.argument(0, 'name').text}."
+            for setting in _settings(self, prefix.source)[:1]:
+                prefix = self.code(setting)
             pattern = urls.pattern(prefix.text if prefix.texts or not prefix else HOLE)
             yield from stated
             yield Mount(call.path, call.line, outer, self.whole(child), pattern, name)
@@ -73,6 +85,37 @@ class Flask(RouterFramework):
             yield Route(
                 call.path, call.line, router, methods, urls.pattern(written[0]), handler.key, name
             )
+
+
+class FlaskSettings(Framework):
+    NAME = "Flask: settings"
+    MARKS = Flask.MARKS
+    WORDS = names("config")
+
+    def read(self, file: File) -> Iterator[Edge]:
+        for table, ref, written in mentions.of_name(file, "config"):
+            for after in range(ref + 1, min(ref + LONGEST_READ, len(table.expressions))):
+                read = Code(self.evaluator, table, after)
+                holder = read.at(ref).holder
+                for setting in _settings(self, read)[:MOST_SETTERS]:
+                    why = f"sets `{setting.symbol.name}`"
+                    yield Edge(file.path, written.line, "setting", holder, setting.key, why, True)
+
+
+def _settings(framework: Framework, read: Code) -> list[Definition]:
+    """What defines the key of `app.config["KEY"]` or `app.config.get("KEY")`, defaults first."""
+    if isinstance(index := read.expression, Index) and index.keys:
+        config, key = read.at(index.of), read.at(index.keys[0])
+    elif read.call and read.name == "get":
+        config, key = read.receiver, read.argument(0)
+    else:
+        return []
+    if config.name != "config" or not key.text.isupper():
+        return []
+    files = framework.evaluator.files
+    paths = (p for p in files.defining(key.text) if _SETTINGS_FILE.search(p) and not is_test(p))
+    ordered = sorted(nearest_first(paths, read.path), key=lambda path: "default" not in path)
+    return [d for file in files.each(ordered, read.table.file) for d in file.named(key.text)]
 
 
 def _methods(call: Code) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ _VALIDATORS = names("validator root_validator field_validator model_validator")
 
 class Pydantic(Framework):
     NAME = "Pydantic"
+    PACKAGES = names("pydantic sqlmodel")
     MARKS = names("pydantic pydantic_settings sqlmodel")
     WORDS = _VALIDATORS
     CALLS = names("model_validate model_validate_json model_copy model_construct parse_obj")

@@ -9,15 +9,17 @@ from ctxd.resolve import Definition
 from ctxd.resolve.core.files import File
 from ctxd.resolve.core.paths import folders_above, join
 from ctxd.resolve.core.values import Foreign, Values, union
+from ctxd.workspace.files import parent_of
 
 
 class Pytest(Framework):
     NAME = "pytest"
+    PACKAGES = names("pytest")
     MARKS = names("pytest")
 
     def paths(self) -> list[str]:
         sources = self.evaluator.files.sources
-        folders = {path.rpartition("/")[0] for path in sources.mentioning("pytest")}
+        folders = {parent_of(path) for path in sources.mentioning("pytest")}
         return [
             p
             for f in sorted(folders)

@@ -21,6 +21,7 @@ _ONE = names("first one one_or_none scalar scalar_one scalar_one_or_none first_o
 
 class SqlAlchemy(PythonFramework):
     NAME = "SQLAlchemy"
+    PACKAGES = names("sqlalchemy sqlmodel")
     MARKS = names("sqlalchemy sqlmodel SQLAlchemy mapped_column")
     CALLS = _STARTS | _RUNS | _LOADS | _MANY | _ONE | {"relationship"}
 

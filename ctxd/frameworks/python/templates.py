@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ctxd.frameworks import loops
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
 from ctxd.frameworks.statements import AnyStatement, Request
@@ -14,6 +15,7 @@ from ctxd.resolve.core.values import Foreign, Object, Values
 _RENDERING = names(
     "render render_to_string render_to_response render_template stream_template TemplateResponse"
 )
+_NAME_FIRST = names("render_template stream_template render_to_string render_to_response")
 _LINKING = names("url url_for")
 _REGISTERING = names(
     "filter tag simple_tag simple_block_tag inclusion_tag template_filter template_global "
@@ -38,14 +40,13 @@ class PythonTemplates(Views):
     HELPER_WORDS = _REGISTERING - names("filter tag") | {"Library"}
 
     def paths(self) -> Iterator[str]:
+        yield from self.evaluator.files.sources.mentioning(facts.INCLUDES)
         for word in sorted(_LINKING):
             yield from (p for p in self.evaluator.files.sources.mentioning(word) if ".htm" in p)
 
     def read(self, file: File) -> Iterator[AnyStatement]:
-        if file.facts.language != "jinja":
-            yield from super().read(file)
-            return
-        for link in self.calls(file, _LINKING):
+        yield from super().read(file)
+        for link in self.calls(file, _LINKING) if file.facts.language == "jinja" else ():
             if name := link.argument(0).text:
                 yield Request(file.path, link.line, file.top.key, name=name)
 
@@ -55,7 +56,7 @@ class PythonTemplates(Views):
 
     def renders(self, file: File) -> Iterator[Render]:
         for call in self.calls(file, _RENDERING):
-            yield self._rendered(call)
+            yield from self._rendered(call)
         for tag, call in self.decorated(file, {"inclusion_tag"}):
             yield Render(tag.key, call.line, call.argument(0).texts, _context(*self.returned(tag)))
         for field in file.named("template_name"):
@@ -71,19 +72,30 @@ class PythonTemplates(Views):
             if given and given.is_callable and call.receiver.source.name == "Library":
                 yield call.argument(0, "name").text or given.symbol.name, given
 
-    def _rendered(self, call: Code) -> Render:
+    def _rendered(self, call: Code) -> Iterator[Render]:
         """The name comes first, or after the request; or the template was loaded before."""
         name = call.argument(None, "template_name", "template", "name")
         rest = call.arguments
         if (loaded := call.receiver.source).name in ("get_template", "select_template"):
             name = loaded.argument(0)
         elif not name:
-            position = int(call.name != "render_template" and not call.argument(0).texts)
+            is_first = call.name in _NAME_FIRST or call.origin.endswith("render_to_string")
+            position = int(not (is_first or call.argument(0).texts))
             name, rest = call.argument(position), rest[position + 1 :]
         context = call.argument(None, "context") or next(iter(rest), call.at(0))
         keywords = {} if context and call.name != "render_template" else call.fields
         variables = {**keywords, **_context(context)}
-        return Render(call.holder, call.line, [t for i in name.items for t in i.texts], variables)
+        yield Render(call.holder, call.line, [t for i in name.items for t in i.texts], variables)
+        for site, texts in loops.texts_by_caller(name):
+            keywords = self._call_with(site).fields
+            yield Render(site.holder, site.line, texts, {**keywords, **variables}, path=site.path)
+
+    def _call_with(self, argument: Code) -> Code:
+        """The call that an argument is given to."""
+        for ref, call in enumerate(argument.table.expressions):
+            if type(call) is facts.Call and argument.ref in call.arguments:
+                return argument.at(ref)
+        return argument.at(facts.UNKNOWN)
 
     def _class_based(self, view: Definition, field: Definition) -> Iterator[Render]:
         variables: dict[str, Code | Values] = {"view": [Object(view)]}

@@ -58,6 +58,7 @@ class RailsJobs(RubyFramework):
 
 class Rake(RubyFramework):
     NAME = "Rake"
+    IS_SHARED = True
     MARKS = names("task")
     WORDS = names("task invoke execute")
 

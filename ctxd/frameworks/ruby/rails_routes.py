@@ -34,7 +34,12 @@ _OPTIONAL = re.compile(r"\([^()]*\)")
 
 class Place(NamedTuple):
     path: str
-    name: str  # what the names of its routes are made from
+    prefix: str  # the names of its routes are made from this
+    word: str = ""  # and then from the resource's own name
+
+    @property
+    def name(self) -> str:
+        return _name(self.prefix, self.word)
 
 
 class Scope(NamedTuple):
@@ -45,6 +50,7 @@ class Scope(NamedTuple):
     controller: str = ""
     places: dict[str, Place] | None = None  # of the resource around: "member" and "collection"
     on: str = ""  # which of them it is in
+    is_singular: bool = False  # so a route that says neither is on its member
     is_shallow: bool = False
     depth: int = 0
 
@@ -152,7 +158,7 @@ class _Mapper:
 
         def at(place: Place, last: str, word: str) -> Place:
             path = urls.joined(urls.joined(place.path, segment), last * is_many)
-            return Place(path, _name(place.name, word))
+            return Place(path, place.name, word)
 
         home = scope.outside if is_shallow and is_many else scope.place
         many = f"{called}_index" if is_many and one == called else called
@@ -165,6 +171,7 @@ class _Mapper:
                 "collection": at(scope.place, "", many),
             },
             on="",
+            is_singular=not is_many,
             is_shallow=is_shallow,
         )
         # Those of its block come first, as `/posts/drafts` must not be taken for a post.
@@ -186,7 +193,9 @@ class _Mapper:
                 )
 
     def _verb(self, call: Code, scope: Scope) -> Iterator[Route]:
-        scope = _on(scope, _given(call, "on", ""))
+        scope = _on(
+            scope, _given(call, "on", "member" if scope.is_singular and not scope.on else "")
+        )
         path, to = call.argument(0).text, call.argument(None, "to")
         if call.name == "root":
             path, to = "", to or call.argument(0)
@@ -205,9 +214,8 @@ class _Mapper:
             target = "#".join(plain.rsplit("/", 1))
         is_action = scope.on and path in _ACTIONS and not _ACTIONS[path][2]
         word = _given(call, "as", "root" if call.name == "root" else word)
-        name = word and (
-            _name(word, scope.place.name) if scope.on else _name(scope.place.name, word)
-        )
+        name = _name(word, scope.place.name) if scope.on else _name(scope.place.name, word)
+        name = name if word or "as" in call.fields else ""
         path = urls.joined(scope.place.path, _given(call, "path", "" if is_action else path))
         via = option(call, "via") if call.name == "match" else [call.name.replace("root", "get")]
         methods = tuple(method.upper() for method in via if method != "all")
@@ -252,16 +260,20 @@ def _on(scope: Scope, level: str) -> Scope:
 
 def _nested(call: Code, scope: Scope, path: str, name: str) -> Scope:
     def further(place: Place) -> Place:
-        return Place(
+        whole, called = (
             urls.joined(place.path, _given(call, "path", path)),
-            _name(place.name, _given(call, "as", name)),
+            _given(call, "as", name),
         )
+        if scope.on:
+            return Place(whole, _name(place.prefix, called), place.word)
+        return Place(whole, _name(place.name, called))
 
     return scope._replace(
         place=further(scope.place),
         outside=further(scope.outside),
         module=join(scope.module, _given(call, "module", name)),
         controller=_given(call, "controller", scope.controller),
+        is_singular=False,
         is_shallow=scope.is_shallow or call.argument(None, "shallow").is_true,
     )
 

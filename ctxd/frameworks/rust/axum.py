@@ -27,6 +27,7 @@ _FROM_FUNCTION = names("from_fn from_fn_with_state map_request map_request_with_
 
 class Axum(Framework):
     NAME = "axum"
+    SERVES = True
     MARKS = names("axum")
     WORDS = _ADDING | {"serve"}
 

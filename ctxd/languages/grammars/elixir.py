@@ -6,13 +6,13 @@ import tree_sitter_elixir
 from tree_sitter import Node
 
 from ctxd.languages.builder import first_line, last_line
+from ctxd.languages.declaring_calls import ELIXIR_TESTS
 from ctxd.languages.facts import FILE, UNKNOWN, Call, Function, Ref
 from ctxd.languages.lowering import Lowering
 from ctxd.languages.walk import on, parts
 
 _MODULES = {"defmodule", "defprotocol", "defimpl"}
 _FUNCTIONS = {"def", "defp", "defmacro", "defmacrop", "defguard", "defguardp", "defdelegate"}
-_TESTS = {"test", "property"}
 # The attributes that are no constants
 _OF_FUNCTIONS = {"doc", "spec", "impl", "deprecated", "tag"}
 _OF_MODULES = {"moduledoc", "typedoc", "type", "typep", "opaque", "callback"}
@@ -148,7 +148,7 @@ class Elixir(Lowering):
             self._alias(arguments)
         elif arguments and word in ("import", "use"):
             self._import(arguments[0])
-        elif word in _TESTS and arguments and arguments[0].type == "string":
+        elif word in ELIXIR_TESTS and arguments and arguments[0].type == "string":
             title = next(iter(parts(arguments[0])), arguments[0])
             with self.define("function", title, node), self.sharing_table():
                 self.visit(node.children[-1])

@@ -5,6 +5,7 @@ import re
 import tree_sitter_javascript
 from tree_sitter import Node
 
+from ctxd.languages.declaring_calls import JAVASCRIPT_MAKERS, JAVASCRIPT_MODIFIERS, JAVASCRIPT_TESTS
 from ctxd.languages.facts import (
     FILE,
     HOLE,
@@ -21,10 +22,12 @@ from ctxd.languages.grammars.javascript_assignments import JavaScriptAssignments
 from ctxd.languages.grammars.javascript_definitions import FUNCTIONS
 from ctxd.languages.walk import on, parts
 
-# Node's own way to write a test, which all runners share.
 _TEST = re.compile(
-    rb"(?:it|test|specify)(?:\.(?:only|skip|concurrent|serial|sequential|fails|failing))*"
-    rb"(?:\.(?:each|for|skipIf|runIf)\b|\()"
+    rb"(?:%b)(?:\.(?:%b))*(?:\.(?:%b)\b|\()"
+    % tuple(
+        "|".join(words).encode()
+        for words in (JAVASCRIPT_TESTS, JAVASCRIPT_MODIFIERS, JAVASCRIPT_MAKERS)
+    )
 )
 
 

@@ -6,6 +6,7 @@ import tree_sitter_php
 from tree_sitter import Node
 
 from ctxd.languages.builder import first_line
+from ctxd.languages.declaring_calls import PHP_TESTS
 from ctxd.languages.facts import (
     FILE,
     HOLE,
@@ -33,7 +34,6 @@ _PROPERTIES = (
     "scoped_property_access_expression",
 )
 _TEXT_PIECES = ("string_content", "escape_sequence", "nowdoc_string")
-_TESTS = ("it", "test")  # a closure that is given to one of these is a function of that title
 _DOTTED = re.compile(r"[\w.-]+")
 _FUNCTION_NAME = re.compile(r"[a-z]+_\w+")
 
@@ -134,7 +134,9 @@ class Php(PhpDefinitions):
             held = (self.locals.get(f"${self.text(name)[1:-1]}") for name in given)
             values = [local.value if local else UNKNOWN for local in held]
             return self.mapping(list(zip(map(self.visit, given), values, strict=True)))
-        is_test = self.text(named) in _TESTS and len(given) == 2 and given[1].type in self.CALLBACKS
+        is_test = (
+            self.text(named) in PHP_TESTS and len(given) == 2 and given[1].type in self.CALLBACKS
+        )
         if not is_test or self.scope != FILE:
             return self._apply(self.visit(named), arguments)
         with self.define("function", named, node, given[1].child_by_field_name("body")) as symbol:

@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from ctxd.languages.builder import first_line
+from ctxd.languages.declaring_calls import RUBY_OUTER_GROUPS
 from ctxd.languages.facts import (
     OPERATOR,
     READ,
@@ -58,9 +59,7 @@ class RubyCalls(RubyMacros):
         method, of = node.child_by_field_name("method"), node.child_by_field_name("receiver")
         name = self.text(method) if method else ""
         if name in self.macros and not self.in_method:
-            is_macro = of is None or (
-                of.type == "constant" and name.startswith(("describe", "shared_"))
-            )
+            is_macro = of is None or (of.type == "constant" and name in RUBY_OUTER_GROUPS.split())
             if is_macro and (value := self.macros[name](self, name, node)) is not None:
                 self.name(name, method)  # the project may have a method of that name
                 return value

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from tree_sitter import Node
 
+from ctxd.languages import declaring_calls as declaring
 from ctxd.languages.facts import UNKNOWN, Call, Defined, Function, Member, Ref
 from ctxd.languages.grammars.ruby_definitions import RESULT, RubyDefinitions
 from ctxd.languages.walk import on, parts
@@ -14,7 +15,9 @@ from ctxd.model import Kind
 LONGEST_TITLE = 100  # characters of a named block's description
 
 _TYPE_MAKERS = ("Struct.new", "Data.define", "Class.new", "Module.new")
-_AIDS = ("before", "after", "around", "setup", "teardown", "factory")
+_AIDS = declaring.RUBY_AIDS.split()
+_SUBJECTS = declaring.RUBY_SUBJECTS.split()
+_STATIC = ("define_singleton_method", declaring.RUBY_QUERY)
 _SYMBOLS = ("simple_symbol", "bare_symbol")
 
 
@@ -23,18 +26,14 @@ class RubyMacros(RubyDefinitions):
     MACROS: ClassVar[dict[str, str]] = {
         "_mixin": "include prepend extend module_function",
         "_accessors": "attr attr_reader attr_writer attr_accessor",
-        "_shared_accessors": "cattr_reader cattr_accessor mattr_reader mattr_accessor "
-        "class_attribute",
-        "_described_member": "belongs_to has_one has_many has_and_belongs_to_many composed_of "
-        "has_one_attached has_many_attached has_rich_text",
-        "_alias_method": "alias_method alias_attribute",
-        "_delegators": "delegate def_delegators def_delegator",
-        "_block_method": "define_method define_singleton_method let let! subject subject! scope",
-        "_class_body": "included prepended class_methods",
-        "_group": "describe context feature shared_examples shared_examples_for "
-        "shared_context factory",
-        "_named_block": "it its specify example scenario test should before after around setup "
-        "teardown task get post put patch delete",
+        "_shared_accessors": declaring.RUBY_SHARED_ACCESSORS,
+        "_described_member": declaring.RUBY_DESCRIBED_MEMBERS,
+        "_alias_method": f"alias_method {declaring.RUBY_ALIASES}",
+        "_delegators": f"def_delegators def_delegator {declaring.RUBY_DELEGATOR}",
+        "_block_method": f"define_method define_singleton_method {declaring.RUBY_BLOCK_METHODS}",
+        "_class_body": declaring.RUBY_CLASS_BODIES,
+        "_group": declaring.RUBY_GROUPS,
+        "_named_block": declaring.RUBY_NAMED_BLOCKS,
         "_signature": "sig",
     }
 
@@ -116,7 +115,7 @@ class RubyMacros(RubyDefinitions):
 
     def _delegators(self, macro: str, node: Node) -> Ref | None:
         names, options = self._names(node), self._options(node)
-        target = options.get("to") if macro == "delegate" else next(iter(names), None)
+        target = options.get("to") if macro == declaring.RUBY_DELEGATOR else next(iter(names), None)
         if target is None or not self.in_type or "prefix" in options:
             return None
 
@@ -156,17 +155,17 @@ class RubyMacros(RubyDefinitions):
     def _block_method(self, macro: str, node: Node) -> Ref | None:
         given, names = parts(node.child_by_field_name("arguments")), self._names(node)
         block = node.child_by_field_name("block") or _lambda(given[-1] if given else node)
-        is_subject = macro.startswith("subject") and self.scope in self._groups
+        is_subject = macro in _SUBJECTS and self.scope in self._groups
         if block is None or not (names or is_subject):
             return None
         name = names[0] if names else node.children[0]
         with self._member_named("method", name, node) as text:
-            self.symbols[self.scope].name = text = text if names else "subject"
+            self.symbols[self.scope].name = text = text if names else _SUBJECTS[0]
             self.detail.decorators = [self.emit(Call(self.name(macro, node), []))]
-            is_static = self.defines_static or macro in ("scope", "define_singleton_method")
+            is_static = self.defines_static or macro in _STATIC
             self.method_body(block, text, is_static=is_static)
             function = self.table[self.detail.value]
-            if macro == "scope" and type(function) is Function:
+            if macro == declaring.RUBY_QUERY and type(function) is Function:
                 function.returns = self.detail.decorators[0]
         return UNKNOWN
 
@@ -175,7 +174,7 @@ class RubyMacros(RubyDefinitions):
         block = node.child_by_field_name("block")
         if block is None or not self.in_type or block.child_by_field_name("parameters"):
             return None
-        with self.self_being(static=True, defines_static=macro == "class_methods"):
+        with self.self_being(static=True, defines_static=macro == declaring.RUBY_STATIC_BODY):
             return self.inside(block)
 
     def _group(self, macro: str, node: Node) -> Ref | None:

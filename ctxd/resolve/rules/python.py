@@ -116,7 +116,10 @@ class Python(Rules):
     def elements(self, value: Object) -> Values:
         members = self.evaluator.members
         iterator = members.result_of(value, "__iter__") or [value]
-        return members.contents(iterator, self.library.element, "__next__")
+        found = members.contents(iterator, self.library.element, "__next__")
+        # A library's untyped container, such as `QuerySet[Order]`, is generic only in its stubs.
+        is_untyped = value.definition.file.is_library and len(value.arguments) == 1
+        return found or (value.arguments[0] if is_untyped else [])
 
     def variables(self, definition: Definition) -> Iterable[Value]:
         written = (definition.table.expressions[base] for base in definition.detail.bases)

@@ -2,6 +2,8 @@
 
 import sys
 
+from ctxd import graph
+from ctxd.frameworks.usage import missed_routes
 from ctxd.index.gaps import gap_notes
 from ctxd.index.snapshot import Snapshot, nothing_in_scope
 from ctxd.survey.maps.data import Map
@@ -21,5 +23,7 @@ def survey(snapshot: Snapshot, path: str) -> Map:
     found = map_file(region) if region.is_file else map_folder(region)
     found.warnings = [*gaps(snapshot, region.walk.resolver), *region.gaps]
     found.warnings += gap_notes(snapshot, [(path, 1, sys.maxsize)] * region.is_file)
+    if not path:
+        found.warnings += missed_routes(region.walk.resolver.evaluator, graph.application(snapshot))
     found.complete = not found.warnings
     return found

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from ctxd import frameworks
+from ctxd.frameworks.usage import used
 from ctxd.languages.catalog import CODE
 from ctxd.languages.paths import is_test
 from ctxd.resolve import Definition, Key
@@ -41,7 +41,7 @@ def map_folder(region: Region) -> Map:
         path=path or ".",
         purpose=purposes.of_folder(region.snapshot, path, purposes.LONG),
         languages=dict(Counter(held[file] for file in own).most_common()),
-        frameworks=[] if path else frameworks.used(region.walk.resolver.evaluator),
+        frameworks=[] if path else used(region.walk.resolver.evaluator),
         entries=region.entries,
         parts=parts,
         tests=_folders(sorted(tests), path),
