@@ -4,6 +4,7 @@ import itertools
 import random
 import re
 import string
+import subprocess
 from collections import Counter
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -20,6 +21,7 @@ COMMON = 8
 NEW_FUNCTION = {
     ".py": "def {}():\n    return 1",
     ".ts": "export function {}() {{ return 1; }}",
+    ".js": "function {}() {{ return 1; }}",
     ".go": "func {}() int {{ return 1 }}",
     ".rs": "fn {}() -> i32 {{ 1 }}",
     ".java": "class Added {{ int {}() {{ return 1; }} }}",
@@ -45,7 +47,7 @@ class Workload:
     def __init__(self, root, suffix):
         self._random = random.Random(SEED)
         self._suffix = suffix
-        files = (file for file in root.rglob("*" + suffix) if file.is_file())
+        files = (root / path for path in _own_files(root) if path.endswith(suffix))
         self.sizes = {file.relative_to(root).as_posix(): file.stat().st_size for file in files}
         paths = sorted(path for path, size in self.sizes.items() if size < LARGEST_FILE)
         functions, mentions = _read(root, self._random.sample(paths, min(FILES_READ, len(paths))))
@@ -66,6 +68,12 @@ class Workload:
         """A name that no project has, and source that defines it."""
         name = "".join(self._random.choices(string.ascii_lowercase, k=12))
         return name, f"\n{NEW_FUNCTION[self._suffix].format(name)}\n".encode()
+
+
+def _own_files(root):
+    if (root / ".git").exists():
+        return subprocess.check_output(["git", "ls-files", "-z"], cwd=root, text=True).split("\0")
+    return [file.relative_to(root).as_posix() for file in root.rglob("*") if file.is_file()]
 
 
 def _read(root, paths):
