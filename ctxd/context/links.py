@@ -12,6 +12,7 @@ from ctxd.languages.paths import is_test
 from ctxd.resolve import Certainty, Definition, How, Reference, Resolver, Use
 
 CALLERS_OWED = 5
+TESTS_OWED = 3  # with fewer that call it, the likeliest of those further away are shown
 MOST_MEANINGS = 3
 MOST_NAMED = 48  # of each sort of caller; to name one takes its file, so the rest are only counted
 

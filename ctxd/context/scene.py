@@ -8,7 +8,7 @@ from ctxd import graph
 from ctxd.context.body import Body
 from ctxd.context.entries import Entry, Section
 from ctxd.context.focus import find_focus
-from ctxd.context.links import Links
+from ctxd.context.links import TESTS_OWED, Links
 from ctxd.context.request import Depth, PackRequest, Part, Recipe, Target
 from ctxd.frameworks import Application
 from ctxd.graph.reach import MOST_COST, Reach, Step
@@ -61,7 +61,9 @@ class Scene:
         if self.everything:
             steps = list(Reach(self.snapshot, self.resolver).walk([subject], MOST_COST))
         else:
-            steps = Reach(self.snapshot, self.resolver).nearest(subject)
+            direct = sum(test.link == "direct" for test in self.links.references.tests)
+            reach = Reach(self.snapshot, self.resolver)
+            steps = reach.nearest(subject, wants_tests=direct < TESTS_OWED)
         return [step for step in steps if self.allows(step.definition.path)]
 
     def allows(self, path: str) -> bool:

@@ -17,6 +17,7 @@ from ctxd.daemon.channel import Channel, Message
 from ctxd.daemon.methods import Params, find_method, parse_params
 from ctxd.daemon.session import Request, Session
 from ctxd.errors import CtxdError, TooLarge
+from ctxd.index.snapshot import Outdated
 from ctxd.project import Project
 from ctxd.wire import OVERLAY, STOP, RequestId
 from ctxd.wire.endpoint import LOG_NAME
@@ -117,7 +118,13 @@ class Connection:
             return None
         self._session.warn_of_broken_settings()
         if found := find_method(method):
-            return found.handler(request, parse_params(method, params, found.params_type))
+            parsed = parse_params(method, params, found.params_type)
+            try:
+                return found.handler(request, parsed)
+            except Outdated:  # what was relied on is dropped, so this happens once
+                if request.has_sent:
+                    raise
+            return found.handler(request, parsed)
         raise UnknownMethod(
             f"ctxd has no method {method[:100]!r}.",
             "See docs/json-rpc.md; `ctxd stop` replaces a daemon from before an upgrade.",

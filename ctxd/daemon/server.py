@@ -26,7 +26,7 @@ from ctxd.storage.identity import FolderId, folder_id
 _TICK_SECONDS = 1.0
 _CLOSE_SECONDS = 10.0
 _SWITCH_SECONDS = 0.0005  # how long indexing may keep a request waiting for the interpreter
-_OBJECTS_PER_COLLECTION = 5000  # a pack makes thousands, and few of them in cycles
+_OBJECTS_PER_COLLECTION = 20_000  # a pack makes thousands, and few of them in cycles
 
 _log = logging.getLogger(__name__)
 

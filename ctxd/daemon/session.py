@@ -107,6 +107,7 @@ class Request:
         self.session = session
         self.project = session.project
         self.cancelled = threading.Event()  # by $/cancelRequest, or because the client left
+        self.has_sent = False  # a part of its answer
 
     def snapshot(self) -> AbstractContextManager[Snapshot]:
         return self.project.snapshot(self.session.overlays, self.cancelled)
@@ -123,6 +124,7 @@ class Request:
     def send_partial(self, token: int | str, value: object) -> None:
         """Blocks while the client is behind, and raises Cancelled once nobody wants the rest."""
         self.check_cancelled()
+        self.has_sent = True
         self.session.notify("$/progress", {"token": token, "value": value})
 
     def wait_for_index(self, *, current: bool = False) -> None:

@@ -86,14 +86,17 @@ class Application:
 
     def leading_to(self, target: Definition) -> list[Edge]:
         """For some lines, also the edges into the handlers without a name that they hold."""
+        if target.symbol.kind != "block":
+            return self.incoming(target.key)
         first, last = target.symbol.start_line, target.symbol.end_line
-        spans = self._spans.get(target.path, ()) if target.symbol.kind == "block" else ()
+        spans = self._spans.get(target.path, ())
         held = (key for start, end, key in spans if first <= start and end <= last)
         return [edge for key in dict.fromkeys([target.key, *held]) for edge in self.incoming(key)]
 
     def lambdas(self, path: str, first: int, last: int) -> list[Key]:
         """The handlers without a name that have some of these lines, innermost first."""
-        spans = self._spans.get(path, ())
+        if not (spans := self._spans.get(path)):
+            return []
         around = [(end - start, key) for start, end, key in spans if start <= last and first <= end]
         return [key for _, key in sorted(around)]
 

@@ -21,10 +21,12 @@ MOST_CHANGES = 32  # with more changed files than these, comparing them is not w
 
 
 class Checked:
-    """What has been held against the disk for a request."""
+    """What has been held against the disk, for one request or for those that share a resolver."""
 
     def __init__(self) -> None:
         self.paths: set[str] = set()
+        self.batches: set[int] = set()  # that hold
+        self.files: dict[str, FileLinks] = {}
         self.libraries: set[bytes] = set()  # see `Libraries.evidence`
 
 
@@ -34,21 +36,22 @@ class StoredLinks:
     def __init__(self, snapshot: Snapshot, checked: Checked | None = None) -> None:
         self._snapshot = snapshot
         self._checked = checked or Checked()
-        self._files: dict[str, FileLinks | None] = {}
+        self._asked: set[str] = set()
 
     def links(self, name: str, paths: Sequence[str]) -> Mapping[str, list[Link]]:
         return {path: found.of(name) for path, found in self.of_files(paths).items()}
 
     def of_files(self, paths: Sequence[str]) -> dict[str, FileLinks]:
-        if new := [path for path in paths if path not in self._files]:
-            self._files |= dict.fromkeys(new)
+        files = self._checked.files
+        if new := [path for path in paths if path not in files and path not in self._asked]:
+            self._asked.update(new)
             try:
-                self._files |= self._batches.read(new) if self._batches else {}
+                files |= self._batches.read(new) if self._batches else {}
             except (apsw.Error, *documents.DAMAGE) as error:
                 if isinstance(error, (*DAMAGE, *documents.DAMAGE)):
                     self._snapshot.report_graph_damage()
                 self._batches = None
-        return {path: found for path in paths if (found := self._files[path])}
+        return {path: files[path] for path in paths if path in files}
 
     @cached_property
     def _batches(self) -> "_Batches | None":
@@ -78,7 +81,7 @@ class _Batches:
         checked.paths.update(changed)
         self._changed: set[str] = set()
         self._affected: set[lookups.Lookup] = set()
-        self._holds: dict[int, bool] = {}
+        self._failed: set[int] = set()
         self._take_in(changed)
 
     def read(self, paths: list[str]) -> dict[str, FileLinks]:
@@ -89,12 +92,15 @@ class _Batches:
             (msgspec.json.encode(paths).decode(),),
         )
         rows: list[tuple[str, int, bytes]] = list(found)
-        for batch in {row[1] for row in rows} - self._holds.keys():
-            self._holds[batch] = self._check(batch)
+        holding = self._checked.batches
+        if not self._look_at(paths):
+            return {}
+        for batch in {row[1] for row in rows} - holding - self._failed:
+            (holding if self._check(batch) else self._failed).add(batch)
         return {
             path: FileLinks(packed)
             for path, batch, packed in rows
-            if self._holds[batch] and path not in self._changed
+            if batch in holding and path not in self._changed
         }
 
     def _check(self, batch: int) -> bool:
@@ -107,13 +113,22 @@ class _Batches:
             self._snapshot.report_new_libraries()
             return False
         self._checked.libraries.add(evidence)
-        unchecked = set(unpack_paths(packed)) - self._checked.paths
-        changed = self._snapshot.changed_on_disk(unchecked)
+        # The files that links only rest on are many, and are left to the watcher if it can tell.
+        if self._snapshot.quiet is None and not self._look_at(unpack_paths(packed)):
+            return False
+        return not self._is_affected(batch)
+
+    def _look_at(self, paths: Iterable[str]) -> bool:
+        """Take in the changes that nobody has reported. False if they are too many."""
+        unchecked = set(paths) - self._checked.paths
+        changed = self._snapshot.changed_on_disk(unchecked) if unchecked else []
         if len(changed) > MOST_CHANGES:
             return False
         self._checked.paths |= unchecked
-        self._take_in(changed)
-        return not (changed and self._is_affected(batch))
+        if changed:
+            self._checked.batches.clear()
+            self._take_in(changed)
+        return True
 
     def _is_affected(self, batch: int) -> bool:
         query = "SELECT lookups FROM batches WHERE id = ?"

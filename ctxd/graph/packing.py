@@ -16,9 +16,12 @@ class FileLinks:
 
     def __init__(self, packed: bytes) -> None:
         self._by_name = _decode_names(zstandard.decompress(packed))
+        self._decoded: dict[str, list[Link]] = {}
 
     def of(self, name: str) -> list[Link]:
-        return _decode_links(self._by_name[name]) if name in self._by_name else []
+        if name not in self._decoded and name in self._by_name:
+            self._decoded[name] = _decode_links(self._by_name[name])
+        return self._decoded.get(name, [])
 
     def every(self) -> list[Link]:
         return [link for links in self._by_name.values() for link in _decode_links(links)]

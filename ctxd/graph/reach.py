@@ -7,8 +7,9 @@ cost is that of its cheapest way.
 import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import count
+
+from msgspec import Struct
 
 from ctxd import graph
 from ctxd.frameworks import EntryPoint
@@ -35,8 +36,7 @@ OF_OWNER = "has it as a member"  # the `why` of a hop from a type to its member
 BY_OWNER = 1.5  # nothing names a method, so the language or a library may call it
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True, eq=False):
     """A definition that reaches a target, with its first hop on the way."""
 
     definition: Definition
@@ -96,13 +96,13 @@ class Reach:
                     best[key] = caller.cost
                     heapq.heappush(waiting, (caller.cost, next(order), caller))
 
-    def nearest(self, target: Definition) -> list[Step]:
+    def nearest(self, target: Definition, *, wants_tests: bool = True) -> list[Step]:
         """The start of the walk: until it has an entry point and some tests, or has gone far."""
         steps: list[Step] = []
         followed = tests = files = 0
         names = {target.symbol.name}
         is_entered = not self.application.entries
-        wanted = ENOUGH_TESTS if self.application.has_tests else 0
+        wanted = ENOUGH_TESTS if wants_tests and self.application.has_tests else 0
 
         def callers(step: Step) -> Iterable[Step]:
             nonlocal followed, files
@@ -143,9 +143,11 @@ class Reach:
         if _only_takes_its_type(step):
             return
         is_handler = bool(self.entries(step))
+        # A dotted name in a string is mostly a mock's, and takes the text of many files to find.
+        named = self._resolver.in_code if is_quick else self._resolver.references
         references = [
             reference
-            for reference in self._resolver.references(target)
+            for reference in named(target)
             if reference.how != "import" and reference.link != "framework"
             if not (is_handler and reference.how != "call")  # as its route names it
         ]
@@ -153,11 +155,14 @@ class Reach:
         followed = references
         if is_quick:
             followed = [r for r in references if r.link != "name" or doubts["name"] <= 2 * BY_NAME]
+        cheapest: dict[Definition, float] = {}
         for reference in followed[: MOST_HOPS if is_quick else None]:
             if source := self._source(reference):
                 is_run = reference.how in ("call", "decorator") or target.detail.is_property
                 cost = (CALL if is_run and source.is_callable else MENTION) + doubts[reference.link]
-                yield _hop(step, source, cost, reference.link, reference.line)
+                if cost < cheapest.get(source, math.inf) or not is_quick:
+                    cheapest[source] = cost
+                    yield _hop(step, source, cost, reference.link, reference.line)
         edges = self.application.leading_to(target)
         for edge in edges[: MOST_HOPS if is_quick else None]:
             if source := self._resolver.definition(edge.source):
@@ -202,7 +207,7 @@ def _only_takes_its_type(step: Step) -> bool:
 def _hop(
     to: Step, source: Definition, cost: float, link: Certainty, line: int, why: str = ""
 ) -> Step:
-    weakest = max(to.weakest, link, key=CERTAINTIES.index)
+    weakest = to.weakest if link == "direct" else max(to.weakest, link, key=CERTAINTIES.index)
     return Step(
         source, to.cost + cost, to.depth + 1, link, weakest, line, why, to, is_test_case(source)
     )

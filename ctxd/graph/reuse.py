@@ -1,7 +1,8 @@
 """One resolver for request after request, for as long as nothing that it has read changes.
 
 Its answers do not depend on what it was asked before, so this changes only how long they take.
-Every file that it has read is checked against the disk each time that it is lent.
+Every file that it has read is checked against the disk before it is lent, unless the watcher can
+tell that nothing was saved. Even then, a request that quotes a changed file raises `Outdated`.
 """
 
 import threading
@@ -18,7 +19,8 @@ from ctxd.resolve import Resolver
 
 MOST_OPEN = 500  # files that it holds decoded, each about a tenth of a megabyte
 MOST_CHECKED = 3000  # files; checking more would take longer than starting afresh
-IDLE_SECONDS = 20.0
+MOST_LINKED = 1000  # files whose stored links it holds unpacked
+IDLE_SECONDS = 300.0
 
 
 class _Kept:
@@ -27,24 +29,38 @@ class _Kept:
         self.libraries = snapshot.libraries
         self.checked = Checked()
         self.resolver = graph.resolver_over(snapshot)
-        self._opened: set[str] = set()
-        self._evidence = b""
+        self._opened = 0
+        self._evidence = self._brief_evidence = b""
+        self._stamps: dict[str, int] = {}
+        self._quiet: object = None
 
     def holds(self, snapshot: Snapshot) -> bool:
-        return (
-            self.version == version_of(snapshot.db)
-            and not snapshot.changed_on_disk(self.checked.paths)
-            and all(map(snapshot.libraries.holds, [self._evidence, *self.checked.libraries]))
+        if self.version != version_of(snapshot.db):
+            return False
+        is_quiet = snapshot.quiet is not None and snapshot.quiet == self._quiet
+        if is_quiet and snapshot.libraries.holds(self._brief_evidence):
+            seen = snapshot.stamps.items()
+            if all(self._stamps.get(path, stamp) == stamp for path, stamp in seen):
+                snapshot.assumed = self._stamps
+                return True
+        evidence = [self._evidence, *self.checked.libraries]
+        return not snapshot.changed_on_disk(self.checked.paths) and all(
+            map(snapshot.libraries.holds, evidence)
         )
 
     def take_stock(self, snapshot: Snapshot) -> bool:
         """Note what a request has read. False if that is not fit to keep."""
-        opened = {file.path for file in self.resolver.evaluator.files.opened()}
-        new, self._opened = opened - self._opened, opened
+        opened = self.resolver.evaluator.files.opened()
+        new, self._opened = [file.path for file in opened[self._opened :]], len(opened)
         own = {path for path in snapshot.loaded() if not is_library(path)} - self.checked.paths
         self.checked.paths |= own
         if not self._evidence or any(map(is_library, new)):
             self._evidence = self.libraries.evidence()
+            self._brief_evidence = self.libraries.brief_evidence()
+        self._stamps |= snapshot.stamps
+        self._quiet = snapshot.quiet
+        if len(self.checked.files) > MOST_LINKED:
+            self.checked.files.clear()
         return (
             len(opened) <= MOST_OPEN
             and len(self.checked.paths) <= MOST_CHECKED

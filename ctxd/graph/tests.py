@@ -49,7 +49,7 @@ def ranked(sources: Sources, tests: Iterable[Step]) -> list[LikelyTest]:
     found = []
     for step, own in told.values():
         wanted = _of_way(sources, step.next or step, ways)
-        likeness = sum(
+        likeness = math.fsum(  # exact, so that the order of a set decides no tie
             wanted[word]
             * (1 if word in own.title else IN_THE_BODY)
             * math.log((len(told) + 1) / counts[word])

@@ -126,11 +126,14 @@ class Index:
         self, overlays: Overlays | None = None, cancelled: Event | None = None
     ) -> Iterator[Snapshot]:
         frozen = overlays.frozen() if overlays else {}
+        watching = self._indexer.work
+        is_watched = watching is not None and watching.hear_all()
         with self._indexer.changed:
             self._settle()
             shared, scope, work = self._shared, self._indexer.scope, self._work()
             was_complete = self.complete and not self._indexer.failure
             is_settled = self.is_settled
+            quiet = (watching, watching.round) if watching and is_watched and is_settled else None
         with ExitStack() as stack:
             db = self._read(work, stack) if work else None
             complete = was_complete and db is not None
@@ -145,6 +148,7 @@ class Index:
                     db,
                     complete=complete,
                     is_settled=complete and is_settled,
+                    quiet=quiet,
                     cancelled=cancelled,
                 )
             except (*store.DAMAGE, *documents.DAMAGE):

@@ -66,6 +66,10 @@ class Reconciler:
     def pending(self) -> int:
         return len(self._pending)
 
+    def hear_all(self) -> bool:
+        """Whether every save so far has now given its hint. Any thread may call this."""
+        return self.watcher.flush() and self.schedule.trusts_events
+
     def owes(self, number: int) -> bool:
         """Whether work from that round, or an earlier one, is left."""
         return any(owed <= number for owed in self._unscanned.values()) or any(

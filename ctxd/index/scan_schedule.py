@@ -35,6 +35,10 @@ class ScanSchedule:
         interval = min(self._interval(*WATCHED), trust * self._interval(*POLLING))
         return self._scanned_at + interval - time.monotonic()
 
+    @property
+    def trusts_events(self) -> bool:
+        return self._current_trust() * POLLING[0] >= WATCHED[0]
+
     def _current_trust(self) -> float:
         return 1 if self._is_periodic and self.surprises else self._trust
 

@@ -1,11 +1,12 @@
 """The project as one request sees it.
 
 Invariant: a file is checked against the scope and the disk before anything of it is handed out. If
-the index is behind, a worker reads the file there and then. So no answer depends on the watcher,
-and none has to wait for the first build. Within one snapshot a file never changes.
+the index is behind, a worker reads the file there and then. So nothing quoted depends on the
+watcher, and no answer has to wait for the first build. Within one snapshot a file never changes.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Event
@@ -39,9 +40,19 @@ if TYPE_CHECKING:
     from ctxd.redact import Redactor
 
 _MISSING = "it does not exist"
+_NO_FILE = -1  # no hash is
 _MAX_ENCODING_NOTES = 3
 
 _Result = TypeVar("_Result")
+
+
+class Outdated(CtxdError):
+    """A file is no longer as an earlier request saw it, which this one has relied on."""
+
+    code = "outdated"
+
+    def __init__(self) -> None:
+        super().__init__("A file changed while the answer was made.", "Send the request again.")
 
 
 class Shared(NamedTuple):
@@ -67,12 +78,17 @@ class Snapshot:
         *,
         complete: bool,
         is_settled: bool,
+        quiet: object = None,
         cancelled: Event | None = None,
     ) -> None:
         self.scope = scope
         self.db = db
         self.complete = complete
         self.is_settled = is_settled  # the database holds every change that ctxd has heard of
+        # Equal for two snapshots if nothing was saved between them. None if that cannot be known.
+        self.quiet = quiet
+        self.stamps: dict[str, int] = {}  # of the files that it has held against the disk
+        self.assumed: Mapping[str, int] = {}  # another's `stamps`, which it has relied on
         # The graph, which is built on the index, lends itself to a snapshot through these.
         self.open_graph: Callable[[], apsw.Connection | None] = lambda: None
         self.report_graph_damage: Callable[[], None] = lambda: None
@@ -218,8 +234,16 @@ class Snapshot:
     def _has_changed(self, path: str, stamp: int | None) -> bool:
         if stamp is None:
             return self.document(path) is not None
+        self._status(path)
+        return self.stamps[path] != stamp and not self.is_indexed(path)
+
+    def _status(self, path: str) -> os.stat_result | None:
         status = files.status_of(self.scope.root, path)
-        return not ((status and files.stamp_of(status) == stamp) or self.is_indexed(path))
+        stamp = self.stamps[path] = files.stamp_of(status) if status else _NO_FILE
+        if self.assumed.get(path, stamp) != stamp:
+            self._shared.notice(path)
+            raise Outdated
+        return status
 
     def _matching(self, tokens: list[str]) -> list[str]:
         found = set(names.files_with(self.db, tokens)).difference(self.unsaved)
@@ -237,19 +261,21 @@ class Snapshot:
     def _load(self, path: str) -> Document | str:
         if path not in self._loaded:
             if is_library(path) and (source := self.libraries.source(path)):
+                if self.assumed and not source.is_current:
+                    raise Outdated
                 self._loaded[path] = self._shared.libraries.load(path, source)
             else:
                 self._loaded[path] = self.scope.why_skipped(path) or self._load_in_scope(path)
         return self._loaded[path]
 
     def _load_in_scope(self, path: str) -> Document | str:
-        status = files.status_of(self.scope.root, path)
+        status = self._status(path)
         if status and (reason := files.why_irregular(status)):
             return reason
         if path in self._overlays:
             return self._from_overlay(path, self._overlays[path])
         if status:
-            return self._from_disk(path, files.stamp_of(status))
+            return self._from_disk(path, self.stamps[path])
         if self._catalog.knows(path):
             self._shared.notice(path)
         return _MISSING
@@ -276,6 +302,7 @@ class Snapshot:
             cache.put(path, outcome.stamp, found)
         if self.complete and (outcome.content or outcome.stamp != self._catalog.stamp(path)):
             self._shared.notice(path)
+            self.quiet = None
         return found
 
     def _from_overlay(self, path: str, overlay: Overlay) -> Document | str:

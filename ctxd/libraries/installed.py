@@ -8,7 +8,7 @@ import importlib
 import os
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -49,6 +49,10 @@ class Source(NamedTuple):
     path: str  # in the store
     stamp: int
 
+    @property
+    def is_current(self) -> bool:
+        return self.stamp in (files.UNKNOWN, self.store.stamp(self.path))
+
 
 class _Evidence(msgspec.Struct, array_like=True):
     setup: Setup
@@ -64,7 +68,10 @@ class Libraries:
         self._setup = setup
         self._host = Host(setup)
         self._began = time.time_ns()
-        self._asked: set[str] = set()
+        self._asked: set[str] = set()  # since the last evidence
+        self._witnessed: set[str] = set()
+        self._witnesses: dict[str, int] = {}  # with the stamps that they first had
+        self._origins: dict[str, Origin] = {}
         self._stamps: dict[str, int] = {}
         self._ecosystems: dict[str, Ecosystem] = {}
         self._groups: dict[tuple[str, str], dict[str, Store]] = {}
@@ -131,10 +138,14 @@ class Libraries:
 
     def origin(self, path: str) -> Origin:
         """Of a file that has a `source`."""
-        store, inner = self._split(path)
-        assert store
-        package, version = (word if _PLAIN.fullmatch(word) else "" for word in store.release(inner))
-        return Origin(store.shown(inner), package, version, store.uri(inner), store.is_standard)
+        if path not in self._origins:
+            store, inner = self._split(path)
+            assert store
+            package, version = (w if _PLAIN.fullmatch(w) else "" for w in store.release(inner))
+            self._origins[path] = Origin(
+                store.shown(inner), package, version, store.uri(inner), store.is_standard
+            )
+        return self._origins[path]
 
     def locate(self, file: str, project: Sources) -> str | None:
         """The library's path for a file on this machine."""
@@ -170,13 +181,32 @@ class Libraries:
 
     def evidence(self) -> bytes:
         """The state of all that the answers so far have rested on."""
-        asked = map(self._split, list(self._asked))
+        new, self._asked = self._asked - self._witnessed, set()
+        self._witnessed |= new
+        asked = map(self._split, new)
         witnesses = {
             store.witness(inner) for store, inner in asked if store and store.name != BUNDLED
         }
-        witnesses |= self._host.consulted
-        stamps = {path: _stamp(path, unchanged_since=self._began) for path in sorted(witnesses)}
-        groups = [(*place, self._folders(*place)) for place in self._groups]
+        self._witnesses |= self._stamped(
+            (witnesses | self._host.consulted) - self._witnesses.keys()
+        )
+        return self._evidence(self._witnesses, self._groups)
+
+    def brief_evidence(self) -> bytes:
+        """What an install changes: which stores there are, and their folders.
+
+        It leaves out all that the watcher would report, and what `Source.is_current` checks.
+        """
+        stores = (store for store in self._mounted.values() if store.name != BUNDLED)
+        places = [place for place, group in self._groups.items() if group or not place[1]]
+        stamps = self._stamped({store.folder for store in stores})
+        return self._evidence(stamps, (place for place in places if place[0] != BUNDLED))
+
+    def _stamped(self, witnesses: set[str]) -> dict[str, int]:
+        return {path: _stamp(path, unchanged_since=self._began) for path in sorted(witnesses)}
+
+    def _evidence(self, stamps: dict[str, int], places: Iterable[tuple[str, str]]) -> bytes:
+        groups = [(*place, self._folders(*place)) for place in places]
         return msgspec.msgpack.encode(_Evidence(self._setup, groups, stamps))
 
     def holds(self, evidence: bytes) -> bool:

@@ -52,6 +52,7 @@ class ReferenceSearch:
         self._own_names = {named.symbol.name, target.symbol.name}
         self._waiting: deque[tuple[str, tuple[str, ...]]] = deque()
         self._searched: set[tuple[str, str]] = set()
+        self._overridden: dict[Key, bool] = {}
         stated = (n for p in evaluator.plugins(target.file.family) for n in p.other_names(target))
         for name in [named.symbol.name, *self._rules.other_names(target), *stated]:
             self._seek(name, named.path)
@@ -148,7 +149,6 @@ class ReferenceSearch:
 
     def dispatched_from(self, link: Link) -> Key | None:
         """The method that a link names, if the target may run in its place; "" if it has none."""
-        target = self._target
         if self._owner is None or self._is_constructor or not link.receivers:
             return None
         is_structural = self._rules.has_structural_types
@@ -157,14 +157,19 @@ class ReferenceSearch:
                 return None
         elif is_structural and not link.targets:
             return None
-        overrides = self._evaluator.overrides
-        for key in link.targets:
-            named = self._evaluator.files.definition(key)
-            if named is None or named.symbol.owner == target.symbol.owner:
-                continue
-            if (overrides.implements if is_structural else overrides.same_signature)(target, named):
-                return key
-        return None if link.targets else ""
+        return next(filter(self._stands_for, link.targets), None) if link.targets else ""
+
+    def _stands_for(self, key: Key) -> bool:
+        if key not in self._overridden:
+            target, named = self._target, self._evaluator.files.definition(key)
+            overrides, is_structural = self._evaluator.overrides, self._rules.has_structural_types
+            fits = overrides.implements if is_structural else overrides.same_signature
+            self._overridden[key] = (
+                named is not None
+                and named.symbol.owner != target.symbol.owner
+                and fits(target, named)
+            )
+        return self._overridden[key]
 
     @cached_property
     def _bases(self) -> set[str]:
@@ -203,6 +208,8 @@ class ReferenceSearch:
 
 def _one_at_each_place(references: list[Reference]) -> list[Reference]:
     """One word may be several mentions, as a property and its getter are. The surest stays."""
+    if len(references) == 1:
+        return references
     surest_last = sorted(references, key=lambda r: (r.link != "name", r.how == "call", r))
     return sorted({(r.line, r.column): r for r in surest_last}.values())
 

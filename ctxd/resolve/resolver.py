@@ -46,6 +46,8 @@ class Resolver:
         self._overrides = self.evaluator.overrides
         self._searches: dict[Definition, ReferenceSearch] = {}
         self._references: dict[Definition, list[Reference]] = {}
+        self._in_code: dict[Definition, list[Reference]] = {}
+        self._used: dict[tuple[Definition, int, int], list[Use]] = {}
 
     def attach(
         self,
@@ -136,6 +138,11 @@ class Resolver:
         return [use for use in self._uses(definition, 0, 0) if use.definition.file.is_library]
 
     def _uses(self, definition: Definition, first: int, last: int) -> list[Use]:
+        if (key := (definition, first, last)) not in self._used:
+            self._used[key] = self._find_uses(*key)
+        return self._used[key]
+
+    def _find_uses(self, definition: Definition, first: int, last: int) -> list[Use]:
         found: dict[Definition, Use] = {}
         for mention in self._mentions(definition, first, last):
             for target in self._overrides.in_brief(self._targets(mention)):
@@ -187,14 +194,20 @@ class Resolver:
 
     def references(self, target: Definition) -> list[Reference]:
         """Every mention that refers to a definition, or may. The nearest files come first."""
-        if target.index == facts.FILE or not target.symbol.detail:
+        if not _has_references(target):
             return self._with_frameworks(target, []) if target.symbol.kind == "block" else []
         if target not in self._references:
-            found = self._search(target).run()
+            found = list(self.in_code(target))
             listed = {(reference.path, reference.line) for reference in found}
             found += (r for r in self.in_strings(target) if (r.path, r.line) not in listed)
             self._references[target] = self._with_frameworks(target, found)
         return self._references[target]
+
+    def in_code(self, target: Definition) -> list[Reference]:
+        """The references that code makes, without those of strings and frameworks."""
+        if target not in self._in_code:
+            self._in_code[target] = self._search(target).run() if _has_references(target) else []
+        return self._in_code[target]
 
     def in_strings(self, target: Definition) -> Iterator[Reference]:
         """The strings that name a definition, which may be a removed one."""
@@ -310,6 +323,10 @@ class Resolver:
         while end + 1 < highest and lines[end].strip():
             end += 1
         return file.block(start, end)
+
+
+def _has_references(target: Definition) -> bool:
+    return target.index != facts.FILE and bool(target.symbol.detail)
 
 
 def _used_as(user: Definition, mention: Mention, target: Definition) -> UsedAs:

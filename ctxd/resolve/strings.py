@@ -25,7 +25,8 @@ def naming(files: Files, target: Definition) -> Iterator[Reference]:
     paths = [*sources.mentioning(f"{home}.{name}"), *sources.mentioning(home, f'"{name}')]
     for file in files.each(dict.fromkeys(paths), target.file):
         text = "\n".join(sources.lines(file.path)).encode()
-        for match in _pattern(home, name).finditer(text):
+        is_quoted = any(f"{name}{quote}".encode() in text for quote in "\"'")
+        for match in _pattern(home, name).finditer(text) if is_quoted else ():
             start = match.start("name")
             line, column = text.count(b"\n", 0, start) + 1, start - text.rfind(b"\n", 0, start) - 1
             if match["qualified"] or (owner and _lists_attributes(file, line)):

@@ -45,6 +45,10 @@ class Watcher:
         self._source.forget(folder)
         self._failures.pop(folder, None)
 
+    def flush(self) -> bool:
+        """Hand over the hint of every save so far, if the system can. Any thread may call this."""
+        return self._source.flush() and not self._failures
+
     def close(self) -> None:
         self._source.close()
 
@@ -69,6 +73,7 @@ class _Inotify:
         # A folder that has moved keeps its descriptor, and has two paths until one is forgotten.
         self._folders: dict[int, set[str]] = {}
         self._lock = threading.Lock()
+        self._reading = threading.Lock()  # held from taking events until they are handed over
         self._running = ExitStack()
 
     def __len__(self) -> int:
@@ -80,7 +85,7 @@ class _Inotify:
         # Not MODIFY: it comes in the middle of a save, and with each line of an open log.
         changes = flags.CLOSE_WRITE | flags.ATTRIB | flags.CREATE | flags.DELETE
         moves = flags.MOVED_FROM | flags.MOVED_TO | flags.MOVE_SELF | flags.DELETE_SELF
-        inotify = self._inotify = self._inotify or self._start()
+        inotify = self._inotify or self._start()
         with self._lock:  # or the folder's first event could come before its path is known
             path = os.path.join(self._root, folder)
             descriptor = inotify.add_watch(path, changes | moves | flags.DONT_FOLLOW)
@@ -98,6 +103,15 @@ class _Inotify:
                 del self._folders[descriptor]
                 self._inotify.rm_watch(descriptor)
 
+    def flush(self) -> bool:
+        """The kernel queues an event before the save that causes it returns."""
+        with self._reading:
+            if (inotify := self._inotify) is None or inotify.closed:
+                return False
+            for event in inotify.read(timeout=0):
+                self._on_event(event.wd, event.name)
+            return True
+
     def close(self) -> None:
         self._running.close()
         self._inotify = None
@@ -105,19 +119,20 @@ class _Inotify:
     def _start(self) -> "INotify":
         from inotify_simple import INotify
 
-        inotify = INotify()
+        inotify = self._inotify = INotify()
         stop, stopped = socket.socketpair()
         self._running.enter_context(stop)
         threading.Thread(target=self._read, args=(inotify, stopped), daemon=True).start()
         return inotify
 
     def _read(self, inotify: "INotify", stopped: socket.socket) -> None:
-        with inotify, stopped, selectors.DefaultSelector() as selector:
+        with stopped, selectors.DefaultSelector() as selector:
             selector.register(inotify, selectors.EVENT_READ)
             selector.register(stopped, selectors.EVENT_READ)
             while all(key.fileobj is inotify for key, _ in selector.select()):
-                for event in inotify.read(timeout=0):
-                    self._on_event(event.wd, event.name)
+                self.flush()
+        with self._reading:
+            inotify.close()
 
     def _on_event(self, descriptor: int, name: str) -> None:
         with self._lock:
@@ -153,6 +168,10 @@ class _WholeTree:
 
     def forget(self, folder: str) -> None:
         """The root's watch covers every folder, wanted or not."""
+
+    def flush(self) -> bool:
+        """These systems report a change a moment later, and cannot be hurried."""
+        return False
 
     def close(self) -> None:
         if self._observer:

@@ -162,3 +162,23 @@ def test_an_option_waits_for_the_graph(tree, cli):
         "problem": "",
     }
     assert "3 files linked" in cli("status").stdout
+
+
+def test_a_save_is_seen_by_the_very_next_request(tree, open_project):
+    project = settle(open_project(SHOP))
+    for made in ("Gift", "Cart") * 5:
+        tree.write("cart.py", CART.replace("return Cart()", f"return {made}()"))
+        with project.snapshot() as snapshot:
+            edges = Walk(snapshot).outgoing("api.py\n/checkout")
+        assert f"cart.py\n/{made}/total" in {edge.target for edge in edges}
+
+
+def test_an_edit_that_raises_no_event_is_seen_once_it_would_be_quoted(tree, cli, tmp_path_factory):
+    tree.add(SHOP)
+    other_name = tmp_path_factory.mktemp("elsewhere") / "cart.py"
+    other_name.hardlink_to(tree.root / "cart.py")
+    cli("index", "--graph")
+    assert "adding up" in cli("context", "checkout").stdout
+    other_name.write_text("\n\n" + CART.replace("adding up", "summing"))
+    pack = cli("context", "checkout").stdout
+    assert "summing" in pack and "cart.py:6-7" in pack

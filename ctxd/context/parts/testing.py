@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ctxd.context.entries import Entry, Section, at_most, essential
-from ctxd.context.links import CALLERS_OWED, Caller
+from ctxd.context.links import CALLERS_OWED, TESTS_OWED, Caller
 from ctxd.context.markdown import code_span
 from ctxd.context.parts.callers import caller_entry
 from ctxd.context.quoting import definition_entry, reference_entry
@@ -15,7 +15,6 @@ from ctxd.graph.reach import Step
 from ctxd.resolve import Definition
 
 TESTS_RANKED = 40
-INDIRECT_TESTS = 3  # only the likeliest are worth a place
 NEARLY_AS_LIKELY = 0.6
 TESTS_COMPARED = 12
 ALIKE = 0.6  # the share of their words that two tests have in common
@@ -24,7 +23,7 @@ ALIKE = 0.6  # the share of their words that two tests have in common
 def gather_tests(scene: Scene) -> Section:
     references = scene.links.references
     entries = [caller_entry(scene, test, "test") for test in references.tests if _names_it(test)]
-    if len(entries) < INDIRECT_TESTS or scene.everything:
+    if len(entries) < TESTS_OWED or scene.everything:
         entries += [_indirect_entry(scene, step) for step in _indirect(scene, len(entries))]
     guessed = [
         caller_entry(scene, t, "related")
@@ -63,7 +62,7 @@ def _indirect(scene: Scene, direct: int) -> list[Step]:
     # Beside a test that calls it, only one that arrives without doubt adds anything.
     steps = [step for step in steps if not direct or step.weakest in ("direct", "framework")]
     ranked = likely.ranked(scene.snapshot, likely.shortlist(steps, TESTS_RANKED))[
-        : INDIRECT_TESTS - direct
+        : TESTS_OWED - direct
     ]
     return [test.step for test in ranked if test.cost <= ranked[0].cost + NEARLY_AS_LIKELY]
 

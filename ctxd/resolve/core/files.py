@@ -190,7 +190,7 @@ class File:
         self.top.symbol.detail = known.detail
         self.searched: set[str] = set()  # the names whose mentions were looked for
         self._definitions = {facts.FILE: self.top}
-        self._names = [symbol.name for symbol in known.symbols]
+        self.names = [symbol.name for symbol in known.symbols]
 
     @property
     def folder(self) -> str:
@@ -238,7 +238,7 @@ class File:
 
     def named(self, name: str, parent: int | None = None) -> list[Definition]:
         """The symbols of a name: all of them, or those directly inside `parent`."""
-        symbols, found = self.facts.symbols, _positions(self._names, name)
+        symbols, found = self.facts.symbols, _positions(self.names, name)
         return [self.definition(i) for i in found if parent is None or symbols[i].parent == parent]
 
     def inside(self, outer: Definition) -> Iterator[Definition]:
@@ -292,6 +292,7 @@ class Files:
         self._rules_of = rules_of
         self._library_files = 0
         self._files: dict[str, File | None] = {}
+        self._by_key: dict[Key, Definition | None] = {}
         self._declaring: dict[tuple[str, str], list[str]] = {}
         self._defining: dict[str, Sequence[str]] = {}
 
@@ -316,6 +317,11 @@ class Files:
         self.stops[reason] = None
 
     def definition(self, key: Key) -> Definition | None:
+        if key not in self._by_key:
+            self._by_key[key] = self._find(key)
+        return self._by_key[key]
+
+    def _find(self, key: Key) -> Definition | None:
         file = self.get(key.partition("\n")[0])
         if file is None:
             return None
@@ -323,7 +329,8 @@ class Files:
             return file.top
         if span := span_of(key):
             return file.block(*span[1:])
-        likely = (file.definition(i) for i, s in enumerate(file.facts.symbols) if s.name in key)
+        steps = key[len(file.path) :]
+        likely = [file.definition(i) for i, name in enumerate(file.names) if name in steps]
         return next((definition for definition in likely if definition.key == key), None)
 
     def first(self, paths: Iterable[str]) -> File | None:

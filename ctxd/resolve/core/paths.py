@@ -22,7 +22,9 @@ def nearest_first(paths: Iterable[str], origin: str) -> list[str]:
     ordered = [origin] if origin in remaining else []
     remaining = [path for path in remaining if path != origin]
     for folder in folders_above(origin):
+        if len(remaining) <= 1:
+            break
         prefix = folder and f"{folder}/"
         ordered += [path for path in remaining if path.startswith(prefix)]
         remaining = [path for path in remaining if not path.startswith(prefix)]
-    return ordered
+    return ordered + remaining
