@@ -25,6 +25,7 @@ from ctxd.storage.projects import data_dir
 if TYPE_CHECKING:
     from ctxd.captures import Memory
     from ctxd.explain.explainer import Explainer
+    from ctxd.history.preparer import Preparer
 
 _Stamp = tuple[int, int, int, int] | None
 
@@ -66,6 +67,8 @@ class Project:
     def close(self) -> None:
         if "explainer" in vars(self):
             self.explainer.close()
+        if "_history" in vars(self):
+            self._history.close()
         if self._graph:
             self._graph.close()
         if self._index:
@@ -104,6 +107,21 @@ class Project:
         from ctxd.explain.explainer import Explainer
 
         return Explainer(self.root, self._valid_settings, lambda: self.memory)
+
+    @cached_property
+    def _history(self) -> "Preparer":
+        from ctxd.history.preparer import Preparer
+
+        return Preparer(self.root, self.cache_dir)
+
+    def prepare_history(self) -> None:
+        """Call it now and then. It does not wait, and lets the graph go first."""
+        if self._index and self._graph and self._graph.status().complete:
+            self._history.keep_up(self._index.policy)
+
+    @property
+    def has_read_history(self) -> bool:
+        return self._history.is_done(self.index.policy)
 
     def snapshot(
         self, overlays: Overlays | None = None, cancelled: threading.Event | None = None

@@ -58,6 +58,7 @@ class Server:
                     self._last_client = time.monotonic()
                     threading.Thread(target=self._serve, args=[link]).start()
                 self._project.refresh()
+                self._project.prepare_history()
                 for connection in list(self._connections):
                     connection.drop_if_stalled()
         finally:

@@ -93,6 +93,10 @@ class Index:
         return work.store.version if work else store.Version(b"", 0)
 
     @property
+    def policy(self) -> Policy:
+        return self._shared.policy
+
+    @property
     def library_settings(self) -> tuple[Setup, Policy]:
         """What another process needs to read the libraries as a snapshot does."""
         return Setup.of(self._indexer.scope), self._shared.policy

@@ -110,6 +110,10 @@ class Snapshot:
         return Libraries(Setup.of(self.scope))
 
     @property
+    def policy(self) -> Policy:
+        return self._shared.policy
+
+    @property
     def redactor(self) -> "Redactor":
         return self._shared.policy.redactor()
 

@@ -1,8 +1,9 @@
 """The last commits that touched the focus.
 
-Invariant: a pack never waits long for git. The log is read in the background and kept until HEAD
-or the focus changes. A pack waits a moment for it only while the repository has been that quick;
-a client that will not ask again may wait a little longer.
+Invariant: a pack never waits long for git. As a rule the log has been stored ahead, and git is not
+run. Otherwise it runs in the background, and its answer is kept until HEAD or the focus changes. A
+pack waits a moment for that only while the repository has been so quick; a client that will not
+ask again may wait a little longer.
 """
 
 import re
@@ -17,11 +18,14 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from ctxd import paths
 from ctxd.context.entries import Entry, Section, text_entry
 from ctxd.context.hunks import hunks, lines_before
 from ctxd.context.markdown import code_span
 from ctxd.context.scene import Scene
 from ctxd.errors import CtxdError
+from ctxd.history.lines import log
+from ctxd.history.store import FILE_NAME
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import Metadata
 from ctxd.workspace import text
@@ -29,7 +33,7 @@ from ctxd.workspace.git import Checkout, Commit, Lines, Repository
 
 HEADING = "Last commits to these lines"
 TIMEOUT = 10  # seconds, for each git command
-MOMENT = 0.2  # seconds
+MOMENT = 0.04  # seconds
 PATIENCE = 0.75  # seconds, for a client that waits
 REMEMBERED = 512
 LONGEST_QUEUE = 8
@@ -46,7 +50,7 @@ class History(NamedTuple):
     """Redacted."""
 
     commits: list[Commit]
-    telling: list[str]  # the ids of those that are worth showing
+    telling: list[Commit]  # those that are worth showing
     last_patch: list[str]  # of the newest of those
 
 
@@ -107,6 +111,8 @@ def gather(scene: Scene) -> Section:
     deep = scene.recipe.depth == "deep"
     count = 6 if deep else 3
     with_patch = deep or scene.recipe.shares["history"] >= SHARE_FOR_PATCHES
+    if not with_patch and (stored := _stored(snapshot, repository, lines, count, current)):
+        return _section(scene, _sorted_out(stored, count))
     code = hash(tuple(current[lines.first - 1 : lines.last]))
     key = repository, repository.stamp(), snapshot.redactor, lines, code, count, with_patch
     read = partial(_read, snapshot, repository, lines, current, count, with_patch)
@@ -137,15 +143,34 @@ def _read(
     # Lines as git counts them. They are only compared, never shown.
     old = committed.decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
     span = lines_before(old, current, (lines.first, lines.last))
-    commits = checkout.log(Lines(lines.path, *span), count + SPARE_COMMITS) if span else []
-    redact = snapshot.redactor.redact_text
-    commits = [c._replace(author=redact(c.author), message=redact(c.message)) for c in commits]
-    sizes = checkout.sizes([commit.id for commit in commits])
-    telling = [c for c in commits if not c.is_cosmetic and sizes[c.id] <= BULK][:count]
-    if len(telling) == count:
-        del commits[commits.index(telling[-1]) + 1 :]
-    patch = _patch(snapshot, checkout, telling[0]) if telling and with_patch else []
-    return History(commits, [commit.id for commit in telling], patch)
+    if span is None:
+        return History([], [], [])
+    lines, redact = Lines(lines.path, *span), snapshot.redactor.redact_text
+    commits = _stored(snapshot, repository, lines, count) or [
+        commit._replace(author=redact(commit.author), message=redact(commit.message))
+        for commit in checkout.log(lines, count + SPARE_COMMITS)
+    ]
+    history = _sorted_out(commits, count)
+    if history.telling and with_patch:
+        return history._replace(last_patch=_patch(snapshot, checkout, history.telling[0]))
+    return history
+
+
+def _stored(
+    snapshot: Snapshot,
+    repository: Repository,
+    lines: Lines,
+    count: int,
+    current: Sequence[str] | None = None,
+) -> list[Commit] | None:
+    file = paths.cache_dir(snapshot.root) / FILE_NAME
+    return log(file, repository, snapshot.policy, lines, count + SPARE_COMMITS, current)
+
+
+def _sorted_out(commits: list[Commit], count: int) -> History:
+    telling = [c for c in commits if not c.is_cosmetic and c.size <= BULK][:count]
+    last = commits.index(telling[-1]) + 1 if len(telling) == count else None
+    return History(commits[:last], telling, [])
 
 
 def _patch(snapshot: Snapshot, checkout: Checkout, commit: Commit) -> list[str]:
@@ -175,7 +200,7 @@ def _section(scene: Scene, history: History) -> Section:
     entries: list[Entry] = []
     skipped = []
     for commit in takewhile(lambda commit: in_scope(commit.after), history.commits):
-        if commit.id not in history.telling:
+        if commit not in history.telling:
             skipped.append(code_span(commit.id[:10]))
             continue
         message = text.unify_line_ends(commit.message).split("\n")

@@ -30,6 +30,7 @@ def status(request: Request, params: StatusParams) -> Json:
     if project.has_settings:
         found = msgspec.to_builtins(project.index.status())
         found["graph"] = msgspec.to_builtins(project.graph.status())
+        found["historyRead"] = project.has_read_history
     if problem := project.settings_problem:
         found["problems"] = [str(problem), *found["problems"]]
         found["state"] = "degraded" if found["state"] == "ready" else found["state"]

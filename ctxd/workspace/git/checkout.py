@@ -3,22 +3,26 @@
 import os
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxd import paths
 from ctxd.workspace.formatting import is_cosmetic
-from ctxd.workspace.git.process import UNREADABLE, GitFailed, run
+from ctxd.workspace.git import edits
+from ctxd.workspace.git.process import UNREADABLE, GitFailed, run, running
 
 if TYPE_CHECKING:
     from ctxd.workspace.git.repository import Repository
 
-_LOG_FORMAT = "%x00%H%x00%an%x00%as%x00%B%x00"
 _LOG_RECORD = re.compile(r"^\0(\w+)\0([^\0]*)\0([^\0]*)\0([^\0]*)\0", re.MULTILINE)
 _PATCH_PATHS = re.compile(r"^--- (?:a/(.*?)|/dev/null)\t?\n\+\+\+ b/(.*?)\t?$", re.MULTILINE)
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+
+# A long log would otherwise take hundreds of megabytes.
+_THRIFTY = ("packedGitLimit=16m", "packedGitWindowSize=2m", "deltaBaseCacheLimit=16m")
+_LARGEST_COMPARED = "bigFileThreshold=1m"
 
 _first_use = threading.Lock()
 
@@ -39,6 +43,7 @@ class Commit(NamedTuple):
     before: Lines | None  # None where this commit brought the lines into the project
     after: Lines
     is_cosmetic: bool  # it changed only how the lines are laid out
+    size: int  # how many files it changed
 
 
 class Checkout:
@@ -93,25 +98,40 @@ class Checkout:
 
     def log(self, lines: Lines, count: int) -> list[Commit]:
         """The newest commits that touched these lines, as far back as they lay under the root."""
-        options = (f"--max-count={count}", f"--format={_LOG_FORMAT}", "--no-merges")
+        options = (f"--max-count={count}", f"--format={edits.LOG_FORMAT}", "--no-merges")
         where = f"-L{lines.first},{lines.last}:{self._for_git(lines.path)}"
         output = self._git("-c", "core.quotePath=false", "log", *options, where, self.commit, "--")
         fields = _LOG_RECORD.split(output.decode(errors="replace"))[1:]
-        commits = []
+        commits, sizes = [], self._sizes(fields[::5])
         for at in range(0, len(fields), 5):
             commit_id, author, date, message, patch = fields[at : at + 5]
             before, after = self._sides(patch)
             if after is None:
                 break
             cosmetic = before is not None and is_cosmetic(after.path, patch)
-            commits.append(
-                Commit(commit_id, author, date, message.strip(), before, after, cosmetic)
-            )
+            about = commit_id, author, date, message.strip()
+            commits.append(Commit(*about, before, after, cosmetic, sizes[commit_id]))
         return commits
 
-    def sizes(self, commits: Sequence[str]) -> dict[str, int]:
-        """How many files each commit changed."""
-        options = ("--no-walk", "--format=%x00%H", "--name-only", "--no-renames")
+    def revisions(self, since: str, most: int) -> Iterator[edits.Revision]:
+        """The commits that `since`, if there is one, does not have. The newest come first."""
+        settings = (*_THRIFTY, _LARGEST_COMPARED, "quotePath=false")
+        command = [self._program, *(word for one in settings for word in ("-c", f"core.{one}"))]
+        command += ["log", "-c", "-U0", "-M", "--full-index", "--relative", f"--max-count={most}"]
+        command += [f"--format={edits.LOG_FORMAT}", self.commit, *[f"^{since}"] * bool(since), "--"]
+        with running(command, self._folder, self._environment, self._timeout) as output:
+            yield from edits.revisions(output)
+
+    def left_behind(self, earlier: str) -> list[str]:
+        """The commits that an earlier HEAD has, and this one does not."""
+        return self._git("rev-list", earlier, f"^{self.commit}", "--").decode().split()
+
+    def blobs(self) -> dict[str, str]:
+        listed = self._git("ls-tree", "-r", "-z", self.commit).decode(errors="replace")
+        return {path: blob for blob, path in re.findall(r"100\d+ blob (\w+)\t([^\0]+)", listed)}
+
+    def _sizes(self, commits: Sequence[str]) -> dict[str, int]:
+        options = ("--no-walk", "--format=%x00%H", "--name-only", "-M")
         records = self._git("log", *options, *commits, "--").split(b"\0")[1:] if commits else []
         listings = (list(filter(None, record.split(b"\n"))) for record in records)
         return {commit.decode(): len(files) for commit, *files in listings}

@@ -3,8 +3,10 @@
 import os
 import subprocess
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from ctxd.errors import CtxdError
 
@@ -25,7 +27,18 @@ class GitFailed(CtxdError):
 def run(
     command: list[str], folder: Path, settings: Mapping[str, str | None], timeout: float
 ) -> bytes:
-    """A setting that is None is left out of the environment."""
+    with running(command, folder, settings, timeout) as stream:
+        output = stream.read(MAX_OUTPUT + 1)
+        if len(output) > MAX_OUTPUT:
+            raise GitFailed(f"printed more than {MAX_OUTPUT >> 20} MB")
+    return output
+
+
+@contextmanager
+def running(
+    command: list[str], folder: Path, settings: Mapping[str, str | None], timeout: float
+) -> Iterator[IO[bytes]]:
+    """Gives its output, to be read to the end. A setting that is None is left out."""
     environment = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"} | {
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_CONFIG_GLOBAL": os.devnull,
@@ -51,13 +64,12 @@ def run(
     with process:
         assert process.stdout
         alarm.start()
-        output: bytes = process.stdout.read(MAX_OUTPUT + 1)
-        if len(output) > MAX_OUTPUT:
+        try:
+            yield process.stdout
+            process.wait()
+            timed_out = alarm.finished.is_set()
+        finally:
+            alarm.cancel()
             process.kill()
-    timed_out = alarm.finished.is_set()
-    alarm.cancel()
-    if len(output) > MAX_OUTPUT:
-        raise GitFailed(f"printed more than {MAX_OUTPUT >> 20} MB")
     if process.returncode:
         raise GitFailed(f"took more than {timeout:g} s" if timed_out else UNREADABLE)
-    return output

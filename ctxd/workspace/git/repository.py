@@ -39,6 +39,11 @@ class Repository(NamedTuple):
         common_dir = _follow(git_dir, _first_line(git_dir / "commondir"))
         return cls(root, top, git_dir, common_dir)
 
+    @classmethod
+    def at(cls, root: Path) -> "Repository | None":
+        """The one that holds the root itself."""
+        return cls.around(root, "file")
+
     def _belongs_here(self) -> bool:
         if self.git_dir != self.common_dir:  # a linked work tree, which its repository lists
             listed = _follow(self.git_dir, _first_line(self.git_dir / "gitdir"))
