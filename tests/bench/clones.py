@@ -44,7 +44,8 @@ CLONES = {
         "NodeBB/NodeBB",
         "ab329b3b4c4d4cc9717b2938908649382cca2b39",
         "javascript",
-        "cp install/package.json . && npm install --silent --ignore-scripts --no-package-lock",
+        "cp install/package.json . && npm pkg delete devDependencies && npm install --silent"
+        " --ignore-scripts --no-package-lock --legacy-peer-deps",
     ),
 }
 

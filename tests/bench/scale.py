@@ -146,8 +146,8 @@ def in_use(tool, session, workload):
     asker = Asker(workload)
     asker.ask_all(session)
     yield from asker.figures("once indexed")
-    additions = [workload.new_function() for _ in range(EDITS)]
-    seconds = time_edits(session, tool.root / workload.path_to_edit, additions)
+    additions = [workload.addition() for _ in range(EDITS)]
+    seconds = time_edits(session.finds, tool.root / workload.path_to_edit, additions)
     summary = map(amount, (statistics.median(seconds), max(seconds)))
     yield "Saved edit to visible: p50 / worst", " / ".join(summary)
 

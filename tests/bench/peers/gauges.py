@@ -9,6 +9,7 @@ import psutil
 
 MB = 1e6
 LONGEST_EDIT_SECONDS = 60
+PAUSE_SECONDS = 3  # between a user's steps
 
 
 def timed(action, *args):
@@ -53,22 +54,29 @@ def watching_memory(tool, every):
         thread.join()
 
 
-def time_edits(session, file, additions):
-    """The seconds from saving each new function to finding it. The file is put back."""
-    original, seconds = file.read_bytes(), []
+@contextmanager
+def edited(file, data):
+    original = file.read_bytes()
     try:
-        for name, source in additions:
-            time.sleep(0.3)
-            file.write_bytes(original + source)
-            seconds.append(timed(_wait_until_found, session, name))
+        file.write_bytes(data)
+        yield
     finally:
         file.write_bytes(original)
+
+
+def time_edits(look, file, additions):
+    """The seconds from saving each addition until `look` finds it."""
+    seconds = []
+    for name, source in additions:
+        time.sleep(PAUSE_SECONDS)
+        with edited(file, file.read_bytes() + source):
+            seconds.append(timed(_wait_until_found, look, name))
     return seconds
 
 
-def _wait_until_found(session, name):
+def _wait_until_found(look, name):
     started = time.perf_counter()
-    while not session.finds(name):
+    while not look(name):
         waited = time.perf_counter() - started
         assert waited < LONGEST_EDIT_SECONDS, f"{name} was saved, and never found"
         time.sleep(max(0.001, waited / 30))  # asking without a pause would slow the indexer

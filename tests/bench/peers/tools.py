@@ -1,13 +1,13 @@
 """The two tools behind one interface, each driven as its users drive it, with default settings."""
 
 import compileall
-import itertools
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from ctxd import paths
 from ctxd.client import stop_daemon
 from ctxd.wire.endpoint import Endpoint
 from tests.bench import corpora
+from tests.bench.peers.mcp import McpClient
+from tests.bench.peers.workload import CALLER
 from tests.bench.startup import CTXD
 from tests.support import LspClient, Tree
 
@@ -24,7 +26,7 @@ CODEGRAPH_SETTINGS = {
     "CODEGRAPH_TELEMETRY": "0",
     "CODEGRAPH_NO_UPDATE_CHECK": "1",
     "CODEGRAPH_NO_DAEMON": "1",
-    "CODEGRAPH_MCP_TOOLS": "explore,search",
+    "CODEGRAPH_MCP_TOOLS": "explore,search,callers,impact",
 }
 HITS = 5
 
@@ -35,7 +37,7 @@ def scratch():
     # pip compiles what it installs. A checkout's dependencies get there on their first use.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     compileall.compile_dir(Path(ctxd.__file__).parent, quiet=1)
-    with tempfile.TemporaryDirectory(prefix="ctxd-bench-") as name:
+    with tempfile.TemporaryDirectory(prefix="bench-", dir=corpora.CACHE) as name:
         folder = Path(name).resolve()
         os.environ["CTXD_HOME"] = str(folder / "home")
         yield folder
@@ -53,12 +55,16 @@ class Tool:
     def __exit__(self, *_):
         self.stop()
 
+    def finish(self):
+        """Wait for whatever it does in the background after indexing."""
+
     def run(self, *words):
         done = subprocess.run(
             [self.program, *words], cwd=self.root, env=self.env, input=b"", capture_output=True
         )
         if done.returncode:
             raise SystemExit(f"{self.name} {words[0]} failed:\n{done.stderr.decode()}")
+        return done.stdout
 
     def forget(self):
         self.stop()
@@ -76,7 +82,15 @@ class Ctxd(Tool):
         self.store = paths.cache_dir(root)
 
     def run(self, *words):
-        super().run(*words, "--root", self.root)
+        return super().run(*words, "--root", self.root)
+
+    def finish(self):
+        self.run("index", "--graph")
+        while not json.loads(self.run("status", "--json"))["historyRead"]:
+            time.sleep(0.5)
+
+    def survey(self, command, path):
+        self.run(*{"impact": ["impact", "--tests"]}.get(command, [command]))
 
     def index(self):
         self.run("index")
@@ -96,6 +110,24 @@ class Ctxd(Tool):
 
 
 class CtxdSession(LspClient):
+    _agent = None
+
+    def connect_agent(self):
+        if self._agent is None:
+            self._agent = McpClient([CTXD, "mcp", "--root", self.root], self.root)
+            self._agent.call("search", query="main")
+
+    def close(self):
+        if self._agent:
+            self._agent.close()
+        super().close()
+
+    def pack_for_agent(self, function):
+        self._agent.call("context", target=f"{function.path}:{function.line}")
+
+    def references(self, function):
+        self._agent.call("refs", target=f"{function.path}:{function.line}")
+
     def pack(self, function):
         pack = self.request("ctxd/context", Tree(self.root).at(function.path, function.line))
         assert any(item["role"] == "focus" for item in pack["items"]), function
@@ -110,6 +142,12 @@ class CtxdSession(LspClient):
 
     def finds(self, name):
         return any(name in item["content"] for item in self.search(name))
+
+    def finds_caller(self, name):
+        return name + CALLER in str(self.request("ctxd/references", {"target": name}))
+
+    def finds_affected(self, name):
+        return name + CALLER in str(self.request("ctxd/impact", {"target": name}))
 
 
 class Codegraph(Tool):
@@ -127,6 +165,9 @@ class Codegraph(Tool):
     def command(self, name):
         self.run("query", name)
 
+    def survey(self, command, path):
+        self.run("affected", path)
+
     def session(self):
         return CodegraphSession(self)
 
@@ -137,44 +178,31 @@ class Codegraph(Tool):
         """Its server ends with its session."""
 
 
-class CodegraphSession:
-    """MCP by hand, so that no client library's time is counted against codegraph."""
-
+class CodegraphSession(McpClient):
     def __init__(self, tool):
-        self._ids = itertools.count(1)
-        self._server = subprocess.Popen(
-            [tool.program, "serve", "--mcp"],
-            cwd=tool.root,
-            env=tool.env,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-        client = {"name": "bench", "version": "1"}
-        self._request(
-            "initialize", protocolVersion="2024-11-05", capabilities={}, clientInfo=client
-        )
-        self._send(method="notifications/initialized")
+        super().__init__([tool.program, "serve", "--mcp"], tool.root, tool.env, "codegraph_")
 
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self._server.communicate(timeout=60)
+    def connect_agent(self):
+        """It is one already."""
 
     def settle(self):
         """Its first answer waits until the index has caught up with the disk."""
         self.look_up("main")
 
     def pack(self, function):
-        self._call("explore", query=function.qualified_name)
+        self.call("explore", query=function.qualified_name)
+
+    pack_for_agent = pack
+
+    def references(self, function):
+        self.call("callers", symbol=function.qualified_name)
 
     def search(self, words):
         """`explore` is the tool that it offers for a question in words."""
-        self._call("explore", query=words)
+        self.call("explore", query=words)
 
     def look_up(self, words):
-        return self._call("search", query=words, limit=HITS)
+        return self.call("search", query=words, limit=HITS)
 
     def search_in(self, folder, words):
         self.look_up(f"{words} path:{folder}")
@@ -182,23 +210,11 @@ class CodegraphSession:
     def finds(self, name):
         return f"**{name}**" in self.look_up(name)
 
-    def _call(self, tool, **arguments):
-        result = self._request("tools/call", name=f"codegraph_{tool}", arguments=arguments)
-        assert not result.get("isError"), result
-        return result["content"][0]["text"]
+    def finds_caller(self, name):
+        return name + CALLER in self.call("callers", symbol=name)
 
-    def _request(self, method, **params):
-        number = next(self._ids)
-        self._send(id=number, method=method, params=params)
-        for message in map(json.loads, self._server.stdout):
-            if message.get("id") == number and "method" not in message:
-                assert "result" in message, message
-                return message["result"]
-        raise SystemExit("codegraph's server ended before it answered.")
-
-    def _send(self, **message):
-        self._server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        self._server.stdin.flush()
+    def finds_affected(self, name):
+        return name + CALLER in self.call("impact", symbol=name)
 
 
 def _install_codegraph():

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ctxd import languages
 from ctxd.languages.docs import doc_text
+from ctxd.languages.paths import is_test
 from ctxd.model import CALLABLE_KINDS
 
 SEED = 9
@@ -19,14 +20,15 @@ LARGEST_FILE = 200_000  # bytes; larger ones are mostly generated
 FEWEST_WORDS, MOST_WORDS = 4, 10
 COMMON = 8
 NEW_FUNCTION = {
-    ".py": "def {}():\n    return 1",
-    ".ts": "export function {}() {{ return 1; }}",
-    ".js": "function {}() {{ return 1; }}",
-    ".go": "func {}() int {{ return 1 }}",
-    ".rs": "fn {}() -> i32 {{ 1 }}",
-    ".java": "class Added {{ int {}() {{ return 1; }} }}",
-    ".c": "int {}(void) {{ return 1; }}",
+    ".py": "def {}():\n    return {}",
+    ".ts": "export function {}() {{ return {}; }}",
+    ".js": "function {}() {{ return {}; }}",
+    ".go": "func {}() int {{ return {} }}",
+    ".rs": "fn {}() -> i32 {{ {} }}",
+    ".java": "class Added {{ int {}() {{ return {}; }} }}",
+    ".c": "int {}(void) {{ return {}; }}",
 }
+CALLER = "user"  # ends the name of a new function's caller
 
 
 class Function(NamedTuple):
@@ -35,6 +37,7 @@ class Function(NamedTuple):
     name: str
     qualified_name: str
     words: str  # the start of its documentation, which stands for a search in words
+    end: int
 
     @property
     def folder(self):
@@ -46,7 +49,7 @@ class Workload:
 
     def __init__(self, root, suffix):
         self._random = random.Random(SEED)
-        self._suffix = suffix
+        self._root, self._suffix = root, suffix
         files = (root / path for path in _own_files(root) if path.endswith(suffix))
         self.sizes = {file.relative_to(root).as_posix(): file.stat().st_size for file in files}
         paths = sorted(path for path, size in self.sizes.items() if size < LARGEST_FILE)
@@ -62,12 +65,23 @@ class Workload:
         self.described = itertools.cycle(reversed(described))
         self.common = [by_name[name] for name in names[:COMMON]]
         self.common_words = [*names[:COMMON], *frequent, " ".join(frequent)]
-        self.path_to_edit = min(paths, key=lambda path: abs(self.sizes[path] - 20_000))
+        code = (path for path in paths if not is_test(path))
+        self.path_to_edit = min(code, key=lambda path: abs(self.sizes[path] - 20_000))
 
-    def new_function(self):
-        """A name that no project has, and source that defines it."""
+    def addition(self):
+        """A name that no project has, and source that defines it and a caller."""
         name = "".join(self._random.choices(string.ascii_lowercase, k=12))
-        return name, f"\n{NEW_FUNCTION[self._suffix].format(name)}\n".encode()
+        define = NEW_FUNCTION[self._suffix].format
+        return name, f"\n{define(name, 1)}\n\n{define(name + CALLER, f'{name}()')}\n".encode()
+
+    def change(self):
+        """A file outside the tests, and its text with one more statement in a function."""
+        function = next(f for f in self.functions if f.end > f.line + 3 and not is_test(f.path))
+        lines = (self._root / function.path).read_bytes().split(b"\n")
+        last = lines[function.end - 1]
+        at = function.end - last.strip().startswith(b"}")
+        lines.insert(at, last[: len(last) - len(last.lstrip())] + b"print(1)")
+        return function.path, b"\n".join(lines)
 
 
 def _own_files(root):
@@ -85,8 +99,7 @@ def _read(root, paths):
         for symbol in parsed.facts().symbols:
             if symbol.kind in CALLABLE_KINDS:
                 words = " ".join(re.findall("[A-Za-z]+", doc_text(lines, symbol))[:MOST_WORDS])
-                functions.append(
-                    Function(path, symbol.line, symbol.name, symbol.qualified_name, words)
-                )
+                names = symbol.name, symbol.qualified_name
+                functions.append(Function(path, symbol.line, *names, words, symbol.end_line))
         mentions.update(parsed.mentions)
     return functions, mentions
