@@ -1,10 +1,11 @@
-"""What `ctxd lsp` tells of its editor, and the indexing progress that the editor then gets."""
+"""What `ctxd lsp` tells of its editor, and what the editor is then told unasked."""
 
 import itertools
 import threading
 
 from msgspec import Struct, field
 
+from ctxd.config import Settings
 from ctxd.daemon.methods import Params, parse_params
 from ctxd.daemon.session import Session
 from ctxd.wire.positions import choose_encoding
@@ -21,7 +22,16 @@ class _Window(Params):
     work_done_progress: bool | None = None
 
 
+class _CodeLens(Params):
+    refresh_support: bool | None = None
+
+
+class _Workspace(Params):
+    code_lens: _CodeLens | None = None
+
+
 class _Capabilities(Struct):
+    workspace: _Workspace | None = None
     general: _General | None = None
     window: _Window | None = None
 
@@ -37,10 +47,24 @@ def initialize(session: Session, params: object) -> None:
 
 
 def begin_reporting(session: Session) -> None:
-    window = parse_params("initialize", session.initialize_params, _Initialize).capabilities.window
+    editor = parse_params("initialize", session.initialize_params, _Initialize).capabilities
     session.warn_of_broken_settings()
-    if window and window.work_done_progress:
+    if editor.window and editor.window.work_done_progress:
         threading.Thread(target=_report_indexing, args=[session]).start()
+    lenses = editor.workspace and editor.workspace.code_lens
+    if lenses and lenses.refresh_support:
+        threading.Thread(target=_renew_lenses, args=[session, session.project.settings]).start()
+
+
+def _renew_lenses(session: Session, settings: Settings) -> None:
+    """New settings may bring an open file into scope, or end a time without any."""
+    project = session.project
+    while not session.ended.wait(4 * _REPORT_SECONDS):
+        if not project.has_settings:
+            project.refresh()  # there is no watcher yet
+        if project.settings is not settings:
+            settings = project.settings
+            session.ask("workspace/codeLens/refresh", None)
 
 
 def _report_indexing(session: Session) -> None:

@@ -8,17 +8,22 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ctxd import graph
-from ctxd.context import Area, Target, find_subject
+from ctxd.context import Area, Target, find_focus, find_subject
 from ctxd.context.focus import defined_in
 from ctxd.context.keys import KEYED_LANGUAGES, key_at, keys_in
-from ctxd.errors import NotFound
+from ctxd.errors import NotFound, OutOfScope
 from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Definition
+
+_PER_LINE = 4  # hexadecimal digits
+_MOST_LINES = 2000  # that are told apart; matching them can take quadratic time
 
 
 class Anchor(Struct, frozen=True, rename="camel", omit_defaults=True):
@@ -32,6 +37,7 @@ class Anchor(Struct, frozen=True, rename="camel", omit_defaults=True):
     shape: str = ""  # a digest of its text without its name, unless the file has a twin of it
     edges: tuple[str, str] = ("", "")  # digests of the first and the last of some lines
     in_library: bool = False
+    lines: str = ""  # a short digest of each, where a link may lead to any of them
 
 
 def anchor_of(snapshot: Snapshot, found: Definition, asked: Target | None = None) -> Anchor:
@@ -57,6 +63,34 @@ def anchor_of(snapshot: Snapshot, found: Definition, asked: Target | None = None
         edges=(_digest(text[:1]), _digest(text[-1:])),
         in_library=in_library,
     )
+
+
+def anchors_around(snapshot: Snapshot, places: Iterable[tuple[str, int]]) -> list[Anchor]:
+    """For links to these paths and lines."""
+    resolver = graph.resolver(snapshot)
+    found: dict[Definition, None] = {}
+    for path, line in sorted(set(places)):
+        snapshot.check_cancelled()
+        with suppress(NotFound, OutOfScope):
+            # The line may also begin a lambda, whose name tells less than its holder's.
+            found |= dict.fromkeys(resolver.enclosing(path, line)[-2:] if line > 0 else ())
+    return [
+        replace(anchor_of(snapshot, each), lines="".join(_line_digests(snapshot, each)))
+        for each in found
+    ]
+
+
+def line_now(snapshot: Snapshot, anchor: Anchor, target: Target, line: int) -> int:
+    """Where a line that the anchor held is, given where `follow` found the anchor."""
+    found = find_focus(graph.resolver(snapshot), target)
+    first, last = found.symbol.start_line, found.symbol.end_line
+    before = re.findall("." * _PER_LINE, anchor.lines[: _PER_LINE * _MOST_LINES])
+    offset, moved = line - anchor.start_line, target.line + line - anchor.line
+    edits = SequenceMatcher(None, before, _line_digests(snapshot, found)).get_opcodes()
+    for _, old_start, old_end, new_start, new_end in edits:
+        if line != anchor.line and old_start <= offset < old_end:
+            moved = first + min(new_start + offset - old_start, max(new_start, new_end - 1))
+    return max(first, min(moved, last))
 
 
 def follow(snapshot: Snapshot, anchor: Anchor) -> Target | Area:
@@ -151,6 +185,12 @@ def _shape(snapshot: Snapshot, definition: Definition) -> str:
     lines = snapshot.lines(definition.path)[symbol.line - 1 : symbol.end_line]
     words = re.findall(r"\w+|\S", "\n".join(lines))
     return _digest([str(len(lines)), *(word for word in words if word != symbol.name)])
+
+
+def _line_digests(snapshot: Snapshot, definition: Definition) -> list[str]:
+    symbol = definition.symbol
+    lines = snapshot.lines(definition.path)[symbol.start_line - 1 : symbol.end_line]
+    return [_digest([line])[:_PER_LINE] for line in lines[:_MOST_LINES]]
 
 
 def _digest(texts: Iterable[str]) -> str:

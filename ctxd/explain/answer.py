@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from ctxd.context.quotes import numbered
 from ctxd.explain.chat import cut_short
+from ctxd.languages.catalog import CODE, language_of
 from ctxd.model import Item, Pack
 
 LONGEST_ANSWER = 100_000
@@ -31,6 +32,11 @@ _MAY_BE_SECRET = re.compile(r"[A-Za-z]{3}[!@#$%*_-]?\d|\d[A-Za-z]{2}|[A-Z][a-z]\
 _SENTENCE = 100  # characters
 _ANY_PATH = r"[\w@+./-]{1,300}\.[A-Za-z]\w{0,9}"
 _HOST = re.compile(r"[\w.-]+\.(com|org|net|io|dev|local)")
+_LINK = (
+    r"\[(?P<text>(?:[^\[\]`\n]|`[^`\n]+`|\[[^\[\]`\n]*\]){1,200})\]"
+    r"\((?P<target>(?:[^\s()`]|\([^\s()`]*\)){0,500})\)"
+)
+_OPEN_LINK = re.compile(r"\[[^\]]{0,200}$")
 
 
 class Citation(Struct, rename="camel", omit_defaults=True, frozen=True):
@@ -68,38 +74,24 @@ class Citations:
             if item.type in ("code", "library", "diff", "place"):
                 self._shown[item.metadata.path].append(_Shown(item))
         known = sorted(self._shown, key=len, reverse=True)
-        self._pattern = re.compile(
-            # The model's own link or backticks around a citation are replaced along with it.
-            rf"(?P<link>\[)?(?P<tick>`)?(?<![\w@+./-])(?!//)(?:\./)?"
+        place = (
+            rf"(?<![\w@+./-])(?!//)(?:\./)?"
             rf"(?P<path>{'|'.join([*map(re.escape, known), _ANY_PATH])})"
-            r":L?(?P<line>\d{1,7})(?:[-–]L?(?P<end>\d{1,7})|:\d+)?(?!\d)"
-            r"(?(tick)`)(?(link)\]\([^\s)]{0,500}\))"
-            r"|`[^`\n]+`|(?P<image>!\[)",
-            re.ASCII,  # in Chinese and Japanese, no space parts a path from the words around it
+            r"(?::L?|#L)(?P<line>\d{1,7})(?:[-–]L?(?P<end>\d{1,7})|:\d+)?(?!\d)"
         )
+        # ASCII: in Chinese and Japanese, no space parts a path from the words around it.
+        self._place = re.compile(place, re.ASCII)
+        self._markup = re.compile(rf"(?P<image>!\[)|{_LINK}|`(?P<span>[^`\n]+)`|{place}", re.ASCII)
 
     def mark(self, text: str) -> tuple[str, list[Citation]]:
-        """`text` with true citations linked and others marked. Code is left as it is."""
-        found: dict[Citation, None] = {}
-
-        def marked(match: re.Match[str]) -> str:
-            if match["image"]:  # a viewer would fetch it, and its address could carry code away
-                return "!\\["
-            if not match["path"] or _HOST.fullmatch(match["path"]):
-                return match[0]
-            line = int(match["line"])
-            citation = self._check(match["path"], line, int(match["end"] or line))
-            found[citation] = None
-            label = f"{citation.path}:{line}" + (f"-{match['end']}" if match["end"] else "")
-            label = re.sub(r"[\[\]*]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", label)
-            return f"[{label}]({citation.uri})" if citation.verified else f"{label} (unverified)"
-
+        """`text` with true citations linked and others marked. Code blocks are left as they are."""
+        found: list[Citation] = []
         parts: list[str] = []
         start = 0
         for code in _FENCED.finditer(text):
-            parts += self._pattern.sub(marked, text[start : code.start()]), code[0]
+            parts += self._in_prose(text[start : code.start()], found), code[0]
             start = code.end()
-        return "".join(parts) + self._pattern.sub(marked, text[start:]), list(found)
+        return "".join(parts) + self._in_prose(text[start:], found), list(dict.fromkeys(found))
 
     def may_continue(self, text: str) -> bool:
         """Whether `text` ends inside a path that has a space in it."""
@@ -108,6 +100,50 @@ class Citations:
             for path in self._shown
             for space in re.finditer(" ", path)
         )
+
+    def _in_prose(self, text: str, found: list[Citation]) -> str:
+        def marked(match: re.Match[str]) -> str:
+            if match["image"]:  # a viewer would fetch it, and its address could carry code away
+                return "!\\["
+            if match["text"]:
+                return self._in_link(match["text"], match["target"], found)
+            if match["span"]:
+                return self._in_span(match["span"], found)
+            return self._cite(match, found) if _names_a_file(match) else match[0]
+
+        return self._markup.sub(marked, text)
+
+    def _in_link(self, text: str, target: str, found: list[Citation]) -> str:
+        """A checked citation takes the place of the model's own link."""
+        if (place := self._place.fullmatch(text.strip("`"))) and _names_a_file(place):
+            return self._cite(place, found)
+        words = self._in_prose(text, found)
+        if (place := self._place.fullmatch(target)) and _names_a_file(place):
+            return f"{words} ({self._cite(place, found)})"
+        return f"[{words}]({self._in_prose(target, found)})"
+
+    def _in_span(self, code: str, found: list[Citation]) -> str:
+        """A link cannot stand in a code span, so the span is parted around it."""
+        parts: list[str] = []
+        start = 0
+        for place in self._place.finditer(code):
+            if _names_a_file(place) and (place[0] == code or self._is_a_word_of(code, place)):
+                parts += _as_span(code[start : place.start()]), self._cite(place, found)
+                start = place.end()
+        return " ".join(filter(None, [*parts, _as_span(code[start:])])) if parts else f"`{code}`"
+
+    def _is_a_word_of(self, code: str, place: re.Match[str]) -> bool:
+        """As opposed to a slice such as `rows[self.c:1]`."""
+        path = place["path"]
+        is_file = path in self._shown or self._ending_with(f"/{path}") or language_of(path) in CODE
+        return bool(is_file) and not code[: place.start()].endswith(("[", "{"))
+
+    def _cite(self, place: re.Match[str], found: list[Citation]) -> str:
+        line = int(place["line"])
+        found.append(citation := self._check(place["path"], line, int(place["end"] or line)))
+        label = f"{citation.path}:{line}" + (f"-{place['end']}" if place["end"] else "")
+        label = re.sub(r"[\[\]*]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", label)
+        return f"[{label}]({citation.uri})" if citation.verified else f"{label} (unverified)"
 
     def _check(self, cited: str, line: int, end_line: int) -> Citation:
         # Models often leave folders out.
@@ -127,6 +163,14 @@ class Citations:
         return [path for path in self._shown if path.endswith(tail)]
 
 
+def _names_a_file(place: re.Match[str]) -> bool:
+    return not _HOST.fullmatch(place["path"])
+
+
+def _as_span(code: str) -> str:
+    return f"`{code.strip()}`" if code.strip() else ""
+
+
 class AnswerStream:
     """Holds back whatever more text could turn into a secret or a citation."""
 
@@ -137,6 +181,7 @@ class AnswerStream:
         self._examined = 0
         self._settled = ""
         self._shown = ""
+        self.cited: list[Citation] = []  # in what has been shown
 
     def feed(self, text: str) -> str:
         """What can be shown now."""
@@ -166,6 +211,8 @@ class AnswerStream:
         unquoted = _CLOSED_QUOTE.sub(lambda quote: "_" * len(quote[0]), last)
         unquoted = re.split("[`'\"]", unquoted, maxsplit=1)[0]
         words = last[: max(map(unquoted.rfind, _WORD_ENDS)) + 1]
+        if link := _OPEN_LINK.search(unquoted, 0, len(words)):
+            words = words[: link.start()]
         in_code = any(code.end() == len(self._raw) for code in _FENCED.finditer(self._raw))
         held = in_code or (self._citations and self._citations.may_continue(words))
         # What follows may yet give a word away, as in "use hunter22 as the password".
@@ -177,7 +224,7 @@ class AnswerStream:
     def _show(self, raw: str) -> str:
         answer = self._redact(raw)
         if self._citations:
-            answer, _ = self._citations.mark(answer)
+            answer, self.cited = self._citations.mark(answer)
         # Lines that were shown stay as they were, even if later ones make them read otherwise.
         *done, begun = self._shown.split("\n")
         rest = "\n".join(answer.split("\n")[len(done) :])

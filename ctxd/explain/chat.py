@@ -58,6 +58,11 @@ def cut_short(why: str, hint: str = "Ask again.", finish_reason: str | None = No
     return ModelFailure("model_cut", f"The answer is incomplete: {why}.", hint, finish_reason)
 
 
+def no_answer(why: str) -> ModelFailure:
+    hint = "Ask again, or choose another model."
+    return ModelFailure("model_failed", f"The model gave no answer: {why}.", hint)
+
+
 def endpoint(model: Model) -> str:
     url = urlsplit(model.url)
     path = url.path.rstrip("/").removesuffix("/chat/completions")

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from ctxd.config import Model
 from ctxd.errors import NotFound
-from ctxd.explain.answer import AnswerStream, Citations, printable
+from ctxd.explain.answer import AnswerStream, Citation, Citations, printable
 from ctxd.explain.chat import ModelFailure, cut_short
 from ctxd.explain.conversation import Turn
-from ctxd.explain.explanation import Explanation, Failure
+from ctxd.explain.explanation import Explanation, Failure, Partial
 from ctxd.explain.reasoning import Reasoning
 from ctxd.index.snapshot import Snapshot
 
@@ -36,9 +36,20 @@ class Draft:
         self._citations = Citations(explanation.pack, root)
         self._stream = AnswerStream(redact, self._citations)
         self._reasoning = Reasoning()
+        self._told: set[Citation] = set()
 
     def feed(self, text: str) -> str:
         return self._stream.feed(self._reasoning.skip(text))
+
+    def partial(self, delta: str) -> Partial:
+        """With the citations that are new in it, so that an answer has links before it is whole."""
+        citations = [each for each in self._stream.cited if each not in self._told]
+        self._told.update(citations)
+        return Partial(delta, citations)
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self._stream.text().strip())
 
     def finish(self, failure: ModelFailure | None = None) -> tuple[str, Explanation]:
         """The last delta, and the finished explanation."""

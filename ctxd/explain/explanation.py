@@ -57,6 +57,11 @@ class Failure(Struct):
     hint: str
 
 
+class Partial(Struct, omit_defaults=True):
+    delta: str
+    citations: list[Citation] = []
+
+
 class Explanation(Struct, omit_defaults=True, kw_only=True):
     answer: str
     subject: str  # what it is about, for a title
@@ -67,6 +72,7 @@ class Explanation(Struct, omit_defaults=True, kw_only=True):
     id: str
     citations: list[Citation]
     notices: list[str]
+    remarks: str | None = None  # `structure` without what the pack's items already say
     written: str = ""  # what a model wrote, whole or not
     reasoning: str = ""  # its <think> block, to be shown folded if at all
     unsaved: bool = False  # it quotes unsaved text, so it must not outlast its connection

@@ -36,34 +36,48 @@ class Account:
         self._path = sources.libraries.shown(focus.path)
         self._body = Body(focus)
 
-    def markdown(self) -> str:
+    def markdown(self) -> tuple[str, str]:
+        """All of it; and its remarks alone, for a client that shows the pack's items itself."""
+        sections = [(text, is_remark) for text, is_remark in self._sections() if text]
+        whole = "\n\n".join(text for text, _ in sections) + "\n"
+        return whole, "\n\n".join(text for text, is_remark in sections if is_remark)
+
+    def shows_only_other_changes(self) -> bool:
+        symbol, diffs = self._focus.symbol, [item.metadata for item in self._items("diff")]
+        return bool(diffs) and not any(
+            diff.start_line <= symbol.end_line and symbol.start_line <= diff.end_line
+            for diff in diffs
+            if diff.path == self._path and diff.why != "removed"
+        )
+
+    def _sections(self) -> Iterator[tuple[str, bool]]:
+        """Each with whether it says more than the pack's items do."""
         symbol, shares = self._focus.symbol, self._recipe.shares
         length = _count(symbol.end_line - symbol.start_line + 1, "line")
         branches = sorted(self._body.branches + self._body.loops) if "branches" in shares else []
-        parts = [
-            f"# {code_span(symbol.qualified_name)}",
-            f"{symbol.kind.capitalize()} at {_place(self._path, symbol.line)}, {length}.",
-            self._doc(),
-            self._code(),
-            self._list("Stack trace, innermost first", map(self._site, self._of_part("trace"))),
-            self._quoted("Uncommitted changes", "diff", "None." if "diff" in shares else ""),
-            self._quoted("Captured output", "capture"),
-            self._list("Members", self._members()),
-            self._list("Branches", self._own_statements(branches)),
-            self._list("Uses", self._linked("uses")),
-            self._list("From libraries", map(_of_library, self._of_part("libraries"))),
-            self._list("Raises", self._own_statements(self._body.raises)),
-            self._list("Raised in what it calls", self._raised_below()),
-            self._list("Catches", self._own_statements(self._body.catches)),
-            self._list(
-                "Called by" if self._focus.is_callable else "Used by", self._linked("caller")
-            ),
-            self._list("Tested by", self._linked("test")),
-            self._list("Related", self._linked("related")),
-            self._list("History", map(_commit, self._items("commit"))),
-            "" if self._pack.complete else "Indexing is under way, so callers may be missing.",
-        ]
-        return "\n\n".join(filter(None, parts)) + "\n"
+        frames = map(self._site, self._of_part("trace"))
+        callers = "Called by" if self._focus.is_callable else "Used by"
+        no_change = "None." if "diff" in shares else ""
+        yield f"# {code_span(symbol.qualified_name)}", False
+        yield f"{symbol.kind.capitalize()} at {_place(self._path, symbol.line)}, {length}.", False
+        yield self._doc(), True
+        yield self._code(), False
+        yield self._list("Stack trace, innermost first", frames), True
+        yield self._quoted("Uncommitted changes", "diff", no_change), not self._items("diff")
+        yield self._quoted("Captured output", "capture"), True
+        yield self._list("Members", self._members()), True
+        yield self._list("Branches", self._own_statements(branches)), True
+        yield self._list("Uses", self._linked("uses")), False
+        yield self._list("From libraries", map(_of_library, self._of_part("libraries"))), False
+        yield self._list("Raises", self._own_statements(self._body.raises)), True
+        yield self._list("Raised in what it calls", self._raised_below()), True
+        yield self._list("Catches", self._own_statements(self._body.catches)), True
+        yield self._list(callers, self._linked("caller")), False
+        yield self._list("Tested by", self._linked("test")), False
+        yield self._list("Related", self._linked("related")), False
+        yield self._list("History", map(_commit, self._items("commit"))), False
+        if not self._pack.complete:
+            yield "Indexing is under way, so callers may be missing.", False
 
     def _doc(self) -> str:
         lines = doc_text(self._lines, self._focus.symbol).splitlines()
@@ -181,7 +195,9 @@ class Account:
         parts = []
         for item in self._items(type):
             about = item.metadata
-            parts += [_place(about.path, about.line)] if about.path else []
+            if about.path:
+                name = f"{code_span(about.name)} at " if about.name else ""
+                parts.append(f"{name}{_place(about.path, about.line)}: {about.why}")
             parts.append(fenced(item.content, about.language))
         body = "\n\n".join(parts) or otherwise
         return f"## {heading}\n\n{body}" if body else ""

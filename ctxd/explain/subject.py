@@ -21,7 +21,7 @@ from ctxd.context import (
 )
 from ctxd.errors import TooLarge
 from ctxd.explain import chat
-from ctxd.explain.anchors import Anchor, anchor_of
+from ctxd.explain.anchors import Anchor, anchor_of, anchors_around
 from ctxd.explain.conversation import Conversation, Turn
 from ctxd.explain.draft import Asker
 from ctxd.explain.explanation import ClientModel, Explanation, Failure, ModelChoice, Sent
@@ -148,11 +148,8 @@ class Subject:
     def anchors(self, pack: Pack) -> list[Anchor]:
         """For each definition of the project that the pack quotes or lists."""
         places: list[Metadata | Omitted] = [*pack.omitted]
-        places += (item.metadata for item in pack.items if item.type in ("code", "place"))
-        lines = {(place.path, place.line) for place in places if place.line}
-        around = (self._resolver.enclosing(path, line) for path, line in sorted(lines))
-        found = dict.fromkeys(definition for each in around for definition in each[-2:])
-        return [anchor_of(self._snapshot, definition) for definition in found]
+        places += (item.metadata for item in pack.items if item.type in ("code", "place", "diff"))
+        return anchors_around(self._snapshot, ((place.path, place.line) for place in places))
 
     def has_diff(self) -> bool:
         if isinstance(self.request.target, Area):
@@ -196,8 +193,12 @@ class Subject:
 
     def _explanation(self, mode: Mode, depth: Depth, pack: Pack) -> Explanation:
         recipe = Recipe(mode.shares, depth)
+        remarks, notices = None, []
         if focus := self._focus:
-            structure = Account(self._snapshot, self._resolver, focus, pack, recipe).markdown()
+            account = Account(self._snapshot, self._resolver, focus, pack, recipe)
+            structure, remarks = account.markdown()
+            if account.shows_only_other_changes():
+                notices.append(f"{self._title} has not changed. The changes shown are elsewhere.")
         else:
             structure = pack.items[0].content if pack.items[0].type == "map" else pack.text
         return Explanation(
@@ -210,7 +211,8 @@ class Subject:
             source="structure",
             id=uuid.uuid4().hex,
             citations=[],
-            notices=[],
+            notices=notices,
+            remarks=remarks,
             unsaved=not _paths(pack).isdisjoint(self._snapshot.unsaved),
         )
 

@@ -1,18 +1,22 @@
-"""The ways to ask from the code: a lens above each function, and a code action for each mode."""
+"""The ways to ask from the code: a lens above each function, and code actions."""
+
+from collections.abc import Iterator
+from pathlib import Path
 
 from lsprotocol import types
 from msgspec import convert
 
-from ctxd.lsp.answers import COMMAND
+from ctxd.lsp.answers import EXPLAIN, IMPACT
 from ctxd.lsp.convert import place, to_range
 from ctxd.lsp.server import CtxdServer
+from ctxd.wire import Json, uris
 from ctxd.wire.navigation import Located
 
 
 async def code_lenses(server: CtxdServer, params: types.CodeLensParams) -> list[types.CodeLens]:
     uri = params.text_document.uri
     return [
-        types.CodeLens(to_range(function.name_range), _command("Explain", uri, function))
+        types.CodeLens(to_range(function.name_range), _command("Explain", _at(uri, function)))
         for function in await _functions(server, uri)
     ]
 
@@ -25,19 +29,45 @@ async def code_actions(
     uri, line = params.text_document.uri, params.range.start.line
     functions = await _functions(server, uri)
     around = [f for f in functions if f.extent.start.line <= line <= f.extent.end.line]
-    if not around:
-        return []
-    function = around[-1]
+    function = around[-1] if around else None
     # Offered unbidden on every line, they would keep the editor's light bulb lit.
     is_unbidden = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
-    if is_unbidden and line != function.name_range.start.line:
+    if is_unbidden and not (function and line == function.name_range.start.line):
         return []
-    modes = [mode["name"] for mode in (await server.daemon.request("ctxd/modes"))["modes"]]
-    titles = {mode: f"ctxd: {mode.capitalize()} {function.name}" for mode in modes}
-    return [
-        types.CodeAction(title, command=_command(title, uri, function, mode=mode))
-        for mode, title in titles.items()
-    ]
+    commands = [] if is_unbidden else list(_for_selection(uri, params.range))
+    if function:
+        modes = [mode["name"] for mode in (await server.daemon.request("ctxd/modes"))["modes"]]
+        commands += _for_function(uri, function, modes)
+    commands += [] if is_unbidden else _for_project(uri)
+    return [types.CodeAction(command.title, command=command) for command in commands]
+
+
+def _for_selection(uri: str, span: types.Range) -> Iterator[types.Command]:
+    """Helix always has a character selected, and a line with its end. Only more is a wish."""
+    first, last = span.start.line + 1, span.end.line + bool(span.end.character)
+    if last > first:
+        ends = {
+            "start": place(uri, span.start)["position"],
+            "end": place(uri, span.end)["position"],
+        }
+        params = {"textDocument": {"uri": uri}, "range": ends}
+        yield _command(f"ctxd: Explain lines {first}-{last}", params)
+
+
+def _for_function(uri: str, function: Located, modes: list[str]) -> Iterator[types.Command]:
+    at = _at(uri, function)
+    for mode in modes:
+        yield _command(f"ctxd: {mode.capitalize()} {function.name}", at | {"mode": mode})
+    yield _command(f"ctxd: Show what reaches {function.name}", at, IMPACT)
+
+
+def _for_project(uri: str) -> Iterator[types.Command]:
+    file = Path(uris.path_of(uri))
+    yield _command("ctxd: Explain this file", {"target": str(file)})
+    yield _command("ctxd: Explain this folder", {"target": str(file.parent)})
+    yield _command("ctxd: Explain the project", {"target": "."})
+    yield _command("ctxd: Review uncommitted changes", {"base": "HEAD"})
+    yield _command("ctxd: Review this branch", {"base": ""})
 
 
 async def _functions(server: CtxdServer, uri: str) -> list[Located]:
@@ -45,7 +75,10 @@ async def _functions(server: CtxdServer, uri: str) -> list[Located]:
     return convert(found, list[Located])
 
 
-def _command(title: str, uri: str, function: Located, **more: str) -> types.Command:
-    """Its one argument is the params of `ctxd/explain`."""
-    params = place(uri, function.name_range.start) | more
-    return types.Command(title=title, command=COMMAND, arguments=[params])
+def _at(uri: str, function: Located) -> Json:
+    return place(uri, function.name_range.start)
+
+
+def _command(title: str, params: Json, command: str = EXPLAIN) -> types.Command:
+    """Its one argument is the params of `ctxd/explain` or `ctxd/impact`."""
+    return types.Command(title=title, command=command, arguments=[params])

@@ -1,6 +1,6 @@
-"""The explain command: an explanation, in a Markdown file that the editor is asked to show.
+"""The commands: an answer, in a Markdown file that the editor is asked to show.
 
-The command returns at once and the answer follows, since editors give up on a slow command.
+A command returns at once and the answer follows, since editors give up on a slow command.
 """
 
 import asyncio
@@ -13,7 +13,8 @@ from ctxd.lsp.server import CtxdServer
 from ctxd.wire.params import Params, parse_params
 from ctxd.wire.positions import Position, TextDocument
 
-COMMAND = "ctxd.explain"
+EXPLAIN, IMPACT = "ctxd.explain", "ctxd.impact"
+METHODS = {EXPLAIN: "ctxd/editor/explain", IMPACT: "ctxd/editor/impact"}
 
 
 class _Place(Params):
@@ -21,17 +22,17 @@ class _Place(Params):
     position: Position | None = None
 
 
-async def explain(server: CtxdServer, params: object) -> None:
+async def run(command: str, server: CtxdServer, params: object) -> None:
     """A new question cancels the last, whose answer would only get in its way."""
-    parse_params(COMMAND, params, _Place)
+    parse_params(command, params, _Place)
     if server.explaining:
         server.explaining.cancel()
-    server.explaining = asyncio.create_task(_show_answer(server, params))
+    server.explaining = asyncio.create_task(_show_answer(server, METHODS[command], params))
 
 
-async def _show_answer(server: CtxdServer, params: object) -> None:
+async def _show_answer(server: CtxdServer, method: str, params: object) -> None:
     try:
-        file = Path(await server.daemon.request("ctxd/editor/explain", params))
+        file = Path(await server.daemon.request(method, params))
     except CtxdError as error:
         server.show(str(error))
         return
@@ -39,4 +40,4 @@ async def _show_answer(server: CtxdServer, params: object) -> None:
     wanted = types.ShowDocumentParams(file.as_uri(), take_focus=True)
     shown = await server.ask(types.WINDOW_SHOW_DOCUMENT, wanted)
     if not (shown and shown.success):
-        server.show(f"The explanation is in {file}", types.MessageType.Info)
+        server.show(f"The answer is in {file}", types.MessageType.Info)

@@ -5,6 +5,8 @@ spellings of a URI for two files. ctxd asks for whole texts, which cannot drift,
 from a client that sends them.
 """
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -25,7 +27,7 @@ class _Change(Struct):
 
 
 class DocumentEvent(Params):
-    """The params of didOpen, didChange and didClose."""
+    """The params of didOpen, didChange, didSave and didClose."""
 
     text_document: _Sent
     content_changes: tuple[_Change, ...] = ()
@@ -33,9 +35,15 @@ class DocumentEvent(Params):
 
 class OpenDocuments:
     def __init__(self, root: Path, encoding: Encoding) -> None:
-        self.texts: dict[str, str] = {}  # by the one URI that each file of the project has
+        self._texts: dict[str, str] = {}  # by the one URI that each file of the project has
+        self._saved: dict[str, Path] = {}  # those with no unsaved edit
         self._root = root
         self._encoding = encoding
+
+    def texts(self) -> dict[str, str]:
+        """Without those whose file was deleted or renamed, which editors keep open for a while."""
+        gone = {uri for uri, file in self._saved.items() if not os.path.exists(file)}
+        return {uri: text for uri, text in self._texts.items() if uri not in gone}
 
     def change(self, event: DocumentEvent) -> None:
         uri = self._normalize(event.text_document.uri)
@@ -43,18 +51,24 @@ class OpenDocuments:
             return
         text = event.text_document.text
         if text is None:
-            text = self.texts.get(uri)
+            text = self._texts.get(uri)
         for change in event.content_changes:
             if change.range is None:
                 text = change.text
             elif text is not None:
                 text = replace(text, change.range, change.text, self._encoding)
-        if text is not None:
-            self.texts[uri] = text
+        if text is None:
+            return
+        self._texts[uri], file = text, Path(uris.path_of(uri))
+        self._saved.pop(uri, None)
+        # A change may also be a revert, or the editor taking up what another program wrote.
+        if os.path.isfile(file) and (not event.content_changes or _holds(file, text)):
+            self._saved[uri] = file
 
     def close(self, uri: str) -> None:
         if known := self._normalize(uri):
-            self.texts.pop(known, None)
+            self._texts.pop(known, None)
+            self._saved.pop(known, None)
 
     def _normalize(self, uri: str) -> str | None:
         """Editors report every buffer. A question about one from elsewhere gets the reason."""
@@ -63,3 +77,10 @@ class OpenDocuments:
         except CtxdError:
             return None
         return None if path is None else (self._root / path).as_uri()
+
+
+def _holds(file: Path, text: str) -> bool:
+    data = text.encode(errors="replace")
+    with suppress(OSError):
+        return file.stat().st_size == len(data) and file.read_bytes() == data
+    return False

@@ -5,6 +5,7 @@ know gets an empty answer, not an error.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -47,7 +48,8 @@ def create_server(writer: EditorWriter, find_root: FindRoot) -> CtxdServer:
         server.feature(event)(_on_document_event(server, event))
     for method, handler in _HANDLERS.items():
         server.answer(method, _quiet(handler))
-    server.command(answers.COMMAND)(server.as_request(answers.COMMAND, answers.explain))
+    for command in answers.METHODS:
+        server.command(command)(server.as_request(command, partial(answers.run, command)))
     return server
 
 
@@ -55,10 +57,12 @@ async def _initialize(server: CtxdServer, params: types.InitializeParams) -> Non
     given = {"initializationOptions": params.initialization_options}
     options = parse_params(types.INITIALIZE, given, _Initialize).initialization_options
     encoding = choose_encoding([server.workspace.position_encoding or ""])
-    window = params.capabilities.window
+    window, workspace = params.capabilities.window, params.capabilities.workspace
+    lenses = workspace.code_lens if workspace and options.lens else None
     capabilities = {
         "general": {"positionEncodings": [encoding]},
         "window": {"workDoneProgress": bool(window and window.work_done_progress)},
+        "workspace": {"codeLens": {"refreshSupport": bool(lenses and lenses.refresh_support)}},
     }
     server.documents = OpenDocuments(server.root, encoding)
     server.daemon = DaemonLink(server.root, server, capabilities, server.documents.texts)

@@ -6,7 +6,7 @@ that was in flight is sent again where that is safe.
 
 import asyncio
 import itertools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,18 +21,25 @@ from ctxd.wire.failures import raised_remotely
 from ctxd.wire.frames import encode, frame
 from ctxd.wire.replay import MAX_ATTEMPTS, interrupted, is_repeatable
 
+_CREATE_PROGRESS = "window/workDoneProgress/create"
+_REFRESH_LENSES = "workspace/codeLens/refresh"
+
+_Texts = Callable[[], Mapping[str, str]]
+
 
 class Editor(Protocol):
-    """Where the daemon's notifications go, and its wish to show progress."""
+    """Where the daemon's notifications go, and its requests to the editor."""
 
     def pass_on(self, notification: bytes) -> None: ...
 
     async def create_progress(self, token: RequestId) -> None: ...
 
+    async def refresh_lenses(self) -> None: ...
+
 
 class DaemonLink:
-    def __init__(self, root: Path, editor: Editor, capabilities: Json, texts: Mapping[str, str]):
-        """`texts` is a live view of the open documents."""
+    def __init__(self, root: Path, editor: Editor, capabilities: Json, texts: _Texts):
+        """`texts` gives the open documents as they are now."""
         self._root = root
         self._editor = editor
         self._capabilities = capabilities
@@ -45,7 +52,7 @@ class DaemonLink:
         """The result, or a CtxdError. Cancelling the caller cancels the daemon's work."""
         for _ in range(MAX_ATTEMPTS):
             connection = await self.connect()
-            connection.sync(self._texts)
+            connection.sync(self._texts())
             attempt = _Attempt(method, params, is_repeatable(method))
             if reply := await connection.exchange(attempt):
                 if "error" in reply:
@@ -159,8 +166,8 @@ class _Connection:
             self._settle(message["id"], message)
         elif message["method"] == ENVIRONMENT:
             self.send(**environment_reply(message))
-        elif message["method"] == "window/workDoneProgress/create":
-            task = asyncio.create_task(self._create_progress(message))
+        elif message["method"] in (_CREATE_PROGRESS, _REFRESH_LENSES):
+            task = asyncio.create_task(self._ask_editor(message))
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
         elif message["method"] != "$/progress" or self._track_progress(**message["params"]):
@@ -170,8 +177,11 @@ class _Connection:
         if (attempt := self._attempts.get(request_id)) and not attempt.reply.done():
             attempt.reply.set_result(reply)
 
-    async def _create_progress(self, request: Json) -> None:
-        await self._editor.create_progress(request["params"]["token"])
+    async def _ask_editor(self, request: Json) -> None:
+        if request["method"] == _CREATE_PROGRESS:
+            await self._editor.create_progress(request["params"]["token"])
+        else:
+            await self._editor.refresh_lenses()
         self.send(id=request["id"], result=None)
 
     def _track_progress(self, token: RequestId, value: object) -> bool:

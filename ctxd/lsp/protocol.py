@@ -20,6 +20,7 @@ from ctxd.wire import Json
 DOCUMENT_EVENTS = (
     types.TEXT_DOCUMENT_DID_OPEN,
     types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_SAVE,
     types.TEXT_DOCUMENT_DID_CLOSE,
 )
 _PLAIN_JSON = ("ctxd/", types.INITIALIZED, types.SHUTDOWN, *DOCUMENT_EVENTS)

@@ -89,6 +89,9 @@ class CtxdServer(LanguageServer):
         params = types.WorkDoneProgressCreateParams(token)
         await self.ask(types.WINDOW_WORK_DONE_PROGRESS_CREATE, params)
 
+    async def refresh_lenses(self) -> None:
+        await self.ask(types.WORKSPACE_CODE_LENS_REFRESH, None)
+
     async def ask(self, method: str, params: object) -> Any:
         """The editor's answer; None if it refuses or is slow."""
         with suppress(JsonRpcException, TimeoutError):

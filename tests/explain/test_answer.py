@@ -41,6 +41,12 @@ CITATIONS = Citations(Pack("", SHOWN, [Omitted("app/api.py", 7, "g", "caller")],
         ("app/api.py:7", "app/api.py:7 (unverified)"),
         ("my app/[id].ts:2", r"[my app/\[id\].ts:2](@/my%20app/%5Bid%5D.ts#L2)"),
         ("[app/cart.py:12](command:run)", "[app/cart.py:12](@/app/cart.py#L12)"),
+        ("[the *sum*](app/cart.py:12)", "the *sum* ([app/cart.py:12](@/app/cart.py#L12))"),
+        ("[`f`](./app/cart.py#L12-L14)", "`f` ([app/cart.py:12-14](@/app/cart.py#L12))"),
+        ("[the sum](app/cart.py:21)", "the sum (app/cart.py:21 (unverified))"),
+        ("`f in cart.py:12 calls g`", "`f in` [app/cart.py:12](@/app/cart.py#L12) `calls g`"),
+        ("`gone.py:3: g()`", "gone.py:3 (unverified) `: g()`"),
+        ("[a `b](x)` ![x](y) `c`", r"[a `b](x)` !\[x](y) `c`"),
         ("app/cart.py:21", "app/cart.py:21 (unverified)"),
         ("app/cart.py:12-40", "app/cart.py:12-40 (unverified)"),
         ("old/app/cart.py:12", "old/app/cart.py:12 (unverified)"),
@@ -57,7 +63,8 @@ def test_citations_are_checked_against_the_pack(written, expected):
     [
         "At 10:30, on http://a.example:80/x and example.com:443, a ratio of 1.5:1",
         "```py\n# app/cart.py:12\nvec![1]\n```",
-        "`vec![a.b:1]`",
+        "`vec![a.b:1]` and `rows[self.c:1]`",
+        "[the docs](https://a.example/app/cart.py#L12)",
     ],
 )
 def test_code_and_look_alikes_are_left_alone(text):
@@ -72,6 +79,7 @@ def stream():
 def test_however_it_is_split_the_deltas_add_up_to_the_safe_answer(seed):
     text = (
         "It's built in `app/cart.py:12` and my app/[id].ts:3, not gone.py:1.\x1b]0;title\x07\n"
+        "See [the sum of all](app/cart.py:13) and `f at app/cart.py:14` too.\n"
         f'It connects to postgres://shop:{SECRET}@db/shop with `password = "{SECRET} {SECRET}"`.\n'
         f'```py\napi_key = "{SECRET}"  # app/cart.py:12\n```\nThe end \x9b2J at app/cart.py:15'
     )
@@ -83,6 +91,7 @@ def test_however_it_is_split_the_deltas_add_up_to_the_safe_answer(seed):
     shown = "".join(deltas) + answer.flush(complete=True)
 
     assert shown == CITATIONS.mark(answer.text())[0]
+    assert [citation.line for citation in answer.cited] == [12, 3, 1, 13, 14, 15]
     assert SECRET[:4] not in shown
     assert shown.replace("\n", "").isprintable()
     assert sum(map(bool, deltas)) > 8

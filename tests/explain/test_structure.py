@@ -40,6 +40,23 @@ def test_review_shows_the_diff_and_the_callers_that_it_affects(engine, tree):
     assert not section(engine.ask(), "Uncommitted changes")
 
 
+def test_a_review_of_an_unchanged_function_says_so_and_names_the_other_changes(engine, tree):
+    commit(tree, "Open the shop")
+    edit(tree, "shop/tax.py", "return RATES[region]", "return 0")
+    told = engine.ask(mode="review", reply="Fine.")
+    assert told.notices == ["Cart.total has not changed. The changes shown are elsewhere."]
+    assert "The focus itself has not changed" in told.sent.messages[-1].content
+    assert "## Uncommitted changes\n\n`rate` at `shop/tax.py:" in told.structure
+    assert not engine.ask(target="rate", mode="review").notices
+
+
+def test_the_remarks_leave_out_what_the_packs_items_say(engine):
+    remarks = engine.ask().remarks
+    assert remarks.startswith("> What the customer pays")
+    assert "the cart is empty" in remarks
+    assert not any(word in remarks for word in ("checkout", "test_total", "net = sum"))
+
+
 def test_debug_resolves_frames_and_shows_what_catches_and_recent_commits(engine, tree):
     commit(tree, "Refuse empty carts")
     told = engine.ask(TRACE)

@@ -59,6 +59,24 @@ def test_renames_are_followed_and_told_but_a_twin_is_not_taken(editor, tree):
         ask(editor)
 
 
+@pytest.mark.parametrize("last", ["save", "revert"])
+def test_a_renamed_file_is_followed_although_its_old_self_is_still_open(editor, tree, last):
+    text = (tree.root / "shop/tax.py").read_bytes().decode()
+    editor.open("shop/tax.py")
+    editor.change("shop/tax.py", f"{text}\n")
+    if last == "save":
+        tree.write("shop/tax.py", f"{text}\n")
+        editor.notify("textDocument/didSave", {"textDocument": {"uri": tree.uri("shop/tax.py")}})
+    else:
+        editor.change("shop/tax.py", text)
+    ask(editor, target="rate")
+    (tree.root / "shop/tax.py").rename(tree.root / "shop/vat.py")
+    assert place(ask(editor)) == ("rate", "shop/vat.py", 6)
+
+    editor.change("shop/tax.py", DRAFT)  # what is typed there is not lost
+    assert ask(editor, **tree.at("shop/tax.py", 1))["subject"] == "draft"
+
+
 def test_a_link_and_a_selection_move_with_their_lines(editor, tree):
     lines = {"start": {"line": 13, "character": 0}, "end": {"line": 16, "character": 0}}
     document = {"uri": tree.uri("shop/cart.py")}
@@ -71,6 +89,45 @@ def test_a_link_and_a_selection_move_with_their_lines(editor, tree):
     assert (again["subject"], again["notices"]) == ("Lines 19-21", [])
     moved = editor.request("ctxd/locate", {"anchor": rate, "line": 9})
     assert moved == {"path": "shop/tax.py", "line": 14}
+
+
+def test_a_listed_line_is_followed_through_edits_inside_its_function(editor, tree):
+    places = [{"path": "shop/api.py", "line": line} for line in (1, 7)]
+    gone = {"path": "shop/gone.py", "line": 1}
+    anchors = editor.request("ctxd/editor/anchors", {"places": [*places, gone]})
+    text = (tree.root / "shop/api.py").read_text()
+    editor.open("shop/api.py", OTHER + text.replace("    try:", "    a = 1\n    b = 2\n    try:"))
+    moved = [
+        editor.request("ctxd/locate", {"anchor": anchor, "line": place["line"]})["line"]
+        for anchor, place in zip(anchors, places, strict=True)
+    ]
+    assert moved == [6, 14]
+
+
+def test_the_parts_of_a_folder_lead_down_to_a_function(editor):
+    def parts(anchor):
+        listed = editor.request("ctxd/editor/parts", {"anchor": anchor})
+        uses = {p["name"]: [listed[n]["name"] for n in p.get("uses", [])] for p in listed}
+        return {part["name"]: part["anchor"] for part in listed}, uses
+
+    files, uses = parts(ask(editor, target="shop/")["anchor"])
+    assert sorted(uses["api.py"]) == ["cart.py", "errors.py"]
+    functions, uses = parts(files["api.py"])
+    assert uses == {"checkout": [], "report": ["checkout"]}
+    assert ask(editor, anchor=functions["report"])["subject"] == "report"
+    members, _ = parts(files["cart.py"])
+    assert ask(editor, anchor=members["total"])["subject"] == "Cart.total"
+
+
+def test_a_folders_own_files_are_parts_beside_its_folders(editor, tree):
+    for number in range(12):
+        tree.write(f"shop/more{number % 3}/m{number}.py", "from shop.more0 import m0\nm0.f()\n")
+    tree.write("shop/more0/m0.py", "def f():\n    pass\n")
+    editor.settle()
+    listed = editor.request("ctxd/editor/parts", {"anchor": {"kind": "area", "path": "shop/"}})
+    reached = {part["anchor"]["path"] for part in listed if part["anchor"]}
+    assert {"shop/more0/", "shop/tax.py"} <= reached
+    assert "shop/" not in reached
 
 
 def test_a_blank_line_between_functions_means_the_file(editor, tree):

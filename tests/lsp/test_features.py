@@ -10,6 +10,7 @@ from ctxd.wire import uris
 from tests.editors.shop import SHOP
 from tests.explain.mock_model import MockModel
 from tests.support import RpcError, eventually
+from tests.support.git import Git
 from tests.support.processes import kill
 
 INVOKED, AUTOMATIC = 1, 2
@@ -33,13 +34,13 @@ def actions(client, at, **context):
     return client.request("textDocument/codeAction", params)
 
 
-def execute(client, params):
-    client.request("workspace/executeCommand", {"command": "ctxd.explain", "arguments": [params]})
+def execute(client, params, command="ctxd.explain"):
+    client.request("workspace/executeCommand", {"command": command, "arguments": [params]})
 
 
-def answer_file(client, params):
+def answer_file(client, params, command="ctxd.explain"):
     before = len(client.sent_by_server("window/showDocument"))
-    execute(client, params)
+    execute(client, params, command)
     (shown,) = eventually(lambda: client.sent_by_server("window/showDocument")[before:])
     return Path(uris.path_of(shown["uri"]))
 
@@ -51,7 +52,7 @@ def messages(client):
 def test_each_mode_is_a_code_action_that_opens_its_answer(editor, tree):
     client = editor()
     offered = {a["title"]: a["command"] for a in actions(client, tree.at("shop/cart.py", 6))}
-    assert offered.keys() == {f"ctxd: {m} total" for m in ("Explain", "Review", "Debug", "Test")}
+    assert list(offered)[:4] == [f"ctxd: {m} total" for m in ("Explain", "Review", "Debug", "Test")]
 
     file = answer_file(client, *offered["ctxd: Test total"]["arguments"])
     assert file.name.endswith("test-total.md")
@@ -64,7 +65,39 @@ def test_code_actions_stay_out_of_the_way(editor, tree):
     assert actions(client, tree.at("shop/cart.py", 6), triggerKind=INVOKED)
     assert not actions(client, tree.at("shop/cart.py", 6), triggerKind=AUTOMATIC)
     assert not actions(client, tree.at("shop/cart.py", 4), only=["source.fixAll"])
-    assert not actions(client, tree.at("shop/cart.py", 1))
+    assert not actions(client, tree.at("shop/cart.py", 1), triggerKind=AUTOMATIC)
+
+
+def test_code_actions_give_selections_maps_reviews_and_impact(editor, tree):
+    Git(tree.root).commit("Charge VAT")
+    tree.write("shop/tax.py", "def rate(region):\n    return 0.2\n")
+    client, at = editor(), tree.at("shop/cart.py", 5)
+    span = {"start": at["position"], "end": {"line": 6, "character": 0}}
+    offered = client.request(
+        "textDocument/codeAction", at | {"range": span, "context": {"diagnostics": []}}
+    )
+    commands = {action["title"].removeprefix("ctxd: "): action["command"] for action in offered}
+    for title, expected in {
+        "Explain lines 5-6": "`shop/cart.py:5`, 2 lines",
+        "Show what reaches total": "test_total_adds_tax",
+        "Explain this file": "# `shop/cart.py`",
+        "Explain this folder": "# `shop/`",
+        "Explain the project": "# `project`",
+        "Review uncommitted changes": "+    return 0.2",
+        "Review this branch": "+    return 0.2",
+    }.items():
+        file = answer_file(client, *commands[title]["arguments"], commands[title]["command"])
+        assert expected in file.read_text(encoding="utf-8"), title
+
+
+def test_lenses_are_asked_for_again_once_the_settings_are_mended(tree, lsp):
+    tree.add(SHOP).write(".mcpconfig", "not toml")
+    client, at = lsp({"workspace": {"codeLens": {"refreshSupport": True}}}), tree.at("shop/cart.py")
+    with pytest.raises(RpcError, match="mcpconfig"):
+        client.request("textDocument/codeLens", at)
+    tree.write(".mcpconfig", "")
+    eventually(lambda: client.sent_by_server("workspace/codeLens/refresh"))
+    assert client.request("textDocument/codeLens", at)
 
 
 @pytest.mark.parametrize("path", [".env", "missing.py", "../outside.py"])

@@ -39,6 +39,8 @@ def gather(scene: Scene) -> Section:
     elif not found:
         notes.append("Nothing in scope has changed since the last commit.")
     found.sort(key=lambda patch: not _touches(scene.focus, patch))
+    if found and not _touches(scene.focus, found[0]):
+        notes.append("The focus itself has not changed; the changes shown are elsewhere.")
     entries = essential([_entry(scene, patch) for patch in found], 3)
     risks = assess(scene.snapshot, scene.resolver, files[: 2 * limit])
     affected = [entry for risk in risks[:limit] for entry in _broken(scene, risk)]

@@ -41,6 +41,7 @@ MODULES = (
     "search",
     "maps",
     "navigation",
+    "anchors",
     "explain",
     "modes",
     "memory",

@@ -1,13 +1,14 @@
-"""An explanation as a Markdown file, for editors that have no panel to show it in."""
+"""Answers as Markdown files, for editors that have no panel to show them in."""
 
 import re
 
 from msgspec.structs import replace
 
-from ctxd.context.markdown import code_span
+from ctxd.context.markdown import code_span, fenced
 from ctxd.daemon.answer_files import AnswerFiles
 from ctxd.daemon.methods import Request, Session, method
 from ctxd.daemon.methods.explain import ExplainParams, explain
+from ctxd.daemon.methods.impact import ImpactParams, PathParams, impact, path
 from ctxd.explain.explanation import Explanation
 
 _CITATION = re.compile(r"\[((?:\\.|[^\]\\])+)\]\(file:[^)\s]*\)")
@@ -22,6 +23,18 @@ def explain_to_file(request: Request, params: ExplainParams) -> str:
     request.check_cancelled()
     title = f"{explanation.mode} {explanation.subject}"
     return str(request.session.state(_answer_files).write(title, _page(explanation)))
+
+
+@method("ctxd/editor/impact", ImpactParams)
+def impact_to_file(request: Request, params: ImpactParams) -> str:
+    """The file's path. For one definition, the ways from entry points follow its impact."""
+    found = impact(request, params)
+    page, name = fenced(found.text.rstrip(), "text"), "change"
+    if params.target or params.text_document:
+        goal = found.changed[0]
+        ways = path(request, PathParams(f"{goal.path}:{goal.line}")).text.rstrip()
+        page, name = f"{page}\n\n## From entry points\n\n{fenced(ways, 'text')}", goal.name
+    return str(request.session.state(_answer_files).write(f"impact {name}", f"{page}\n"))
 
 
 def _answer_files(session: Session) -> AnswerFiles:

@@ -1,22 +1,20 @@
 """Explanations. docs/json-rpc-explain.md describes the shapes."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ctxd import graph
-from ctxd.context import Area, Branch, Target, find_focus, has_stack_trace
+from ctxd.context import Branch, has_stack_trace
 from ctxd.daemon.methods import Params, Request, Session, method
+from ctxd.daemon.methods.anchors import followed
 from ctxd.daemon.methods.context import ContextParams, pack_request, snapshot_for
 from ctxd.errors import NotFound
 from ctxd.explain import chat
-from ctxd.explain.anchors import Anchor, follow
+from ctxd.explain.anchors import Anchor
 from ctxd.explain.draft import Asker, Draft
-from ctxd.explain.explanation import Ask, ClientModel, Explanation, ModelChoice
-from ctxd.index.snapshot import Snapshot
+from ctxd.explain.explanation import Ask, ClientModel, Explanation, ModelChoice, Partial
 
 Language = Annotated[str, Meta(max_length=60, pattern=r"^[^\n]*$")]
 
@@ -38,20 +36,17 @@ def explain(request: Request, params: ExplainParams) -> Explanation:
         if params.partial_result_token is not None:
             request.send_partial(params.partial_result_token, value)
 
-    def send_delta(delta: str) -> None:
-        if delta:
-            send({"delta": delta})
-
     begun = _begin(request, params)
     if not isinstance(begun, Draft):
         send(replace(begun, answer=begun.structure, source="structure", written="", citations=[]))
-        send_delta(begun.written)
+        if begun.written:
+            send(Partial(begun.written, begun.citations))
         return begun.for_plain_clients()
     send(begun.explanation)
     if isinstance(params.model, ClientModel):
         asker_of(request).hold(begun)
         return replace(begun.explanation, awaits="client")
-    return _stream(request, begun, params, send_delta)
+    return _stream(request, begun, params, send)
 
 
 def _begin(request: Request, params: ExplainParams) -> Explanation | Draft:
@@ -69,7 +64,7 @@ def _begin(request: Request, params: ExplainParams) -> Explanation | Draft:
     )
     subject = params.anchor or _going_on(request, params)
     if isinstance(subject, Anchor):
-        with _followed(request, subject) as (snapshot, target):
+        with followed(request, subject) as (snapshot, target):
             wanted = pack_request(request, snapshot, replace(params, focus=None), target)
             begun = explainer.begin(snapshot, wanted, ask, asker_of(request))
             told = begun.explanation if isinstance(begun, Draft) else begun
@@ -98,20 +93,6 @@ def _going_on(request: Request, params: ExplainParams) -> Anchor | Branch | None
         return request.project.explainer.last_subject(params.conversation, snapshot)
 
 
-@contextmanager
-def _followed(request: Request, anchor: Anchor) -> Iterator[tuple[Snapshot, Target | Area]]:
-    with request.snapshot() as snapshot:
-        target = None
-        with suppress(NotFound):
-            target = follow(snapshot, anchor)
-        if target:
-            yield snapshot, target
-            return
-    request.wait_for_index(current=True)  # its file may have been renamed a moment ago
-    with request.snapshot() as snapshot:
-        yield snapshot, follow(snapshot, anchor)
-
-
 def _moves(was: Anchor, now: Anchor | None) -> list[str]:
     if now and was.name and was.name != now.name:
         return [f"{was.name} is now named {now.name}."]
@@ -120,25 +101,13 @@ def _moves(was: Anchor, now: Anchor | None) -> list[str]:
     return []
 
 
-class LocateParams(Params, kw_only=True):
-    anchor: Anchor
-    line: int | None = None
-
-
-@method("ctxd/locate", LocateParams)
-def locate(request: Request, params: LocateParams) -> dict[str, str | int]:
-    with _followed(request, params.anchor) as (snapshot, target):
-        if isinstance(target, Area):
-            return {"path": target.path, "line": 0}
-        symbol = find_focus(graph.resolver(snapshot), target).symbol
-        line = target.line + (params.line - params.anchor.line if params.line else 0)
-        path = snapshot.libraries.shown(target.path)
-        return {"path": path, "line": max(symbol.start_line, min(line, symbol.end_line))}
-
-
 def _stream(
-    request: Request, draft: Draft, params: ExplainParams, send_delta: Callable[[str], None]
+    request: Request, draft: Draft, params: ExplainParams, send: Callable[[Partial], None]
 ) -> Explanation:
+    def send_delta(delta: str) -> None:
+        if delta:
+            send(draft.partial(delta))
+
     model, sent = draft.server, draft.explanation.sent
     assert model and sent
     key = request.environment(model.api_key_env) if model.api_key_env else None
@@ -168,18 +137,21 @@ class AnswerParams(Params, kw_only=True):
 
 
 @method("ctxd/explain/feed", AnswerParams)
-def feed(request: Request, params: AnswerParams) -> dict[str, str]:
-    return {"delta": asker_of(request).draft(params.id).feed(params.text)}
+def feed(request: Request, params: AnswerParams) -> Partial:
+    draft = asker_of(request).draft(params.id)
+    return draft.partial(draft.feed(params.text))
 
 
 @method("ctxd/explain/finish", AnswerParams)
 def finish(request: Request, params: AnswerParams) -> Explanation:
     draft = asker_of(request).draft(params.id, release=True)
-    failure = None if params.failure is None else chat.cut_short(params.failure.rstrip("."))
+    failure = None
     try:
         draft.feed(params.text)
     except chat.ModelFailure as too_long:
         failure = too_long
+    if params.failure is not None:
+        failure = (chat.cut_short if draft.has_text else chat.no_answer)(params.failure.rstrip("."))
     return draft.finish(failure)[1].for_plain_clients()
 
 
