@@ -9,12 +9,12 @@ import * as vscode from "vscode";
 import { messageOf } from "./format";
 import { keyOf, runPrompt, type Model } from "./models";
 import type { Project } from "./project";
-import type { ExplainParams, Explanation } from "./protocol";
+import type { Delta, ExplainParams, Explanation } from "./protocol";
 
 export interface Listener {
   token: vscode.CancellationToken;
   onStructure(explanation: Explanation): void;
-  onText(text: string): void;
+  onDelta(delta: Delta): void;
 }
 
 export async function ask(
@@ -36,7 +36,7 @@ export async function ask(
   try {
     for await (const text of runPrompt(model, sent, listener.token)) {
       if (listener.token.isCancellationRequested) break;
-      listener.onText((await project.request("ctxd/explain/feed", { id, text })).delta);
+      listener.onDelta(await project.request("ctxd/explain/feed", { id, text }));
     }
   } catch (error) {
     failure = messageOf(error);
@@ -51,8 +51,8 @@ export async function ask(
 async function askDaemon(project: Project, listener: Listener, params: ExplainParams) {
   const partialResultToken = randomUUID();
   const partials = project.onPartialResult(partialResultToken, (value) => {
-    const partial = value as Explanation | { delta: string };
-    if ("delta" in partial) listener.onText(partial.delta);
+    const partial = value as Explanation | Delta;
+    if ("delta" in partial) listener.onDelta(partial);
     else listener.onStructure(partial);
   });
   try {

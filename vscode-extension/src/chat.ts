@@ -4,10 +4,11 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { ask } from "./ask";
 import { cursorAt, here } from "./editor";
-import { messageOf, pathsOf, sizeOf, transcriptOf } from "./format";
+import { filesOf, messageOf, sizeOf } from "./format";
 import type { Project } from "./project";
 import type { Projects } from "./projects";
-import type { Anchor, Explanation, Place, Sent, Subject } from "./protocol";
+import type { Anchor, Delta, Explanation, Place, Sent, Subject } from "./protocol";
+import { showTranscript } from "./transcripts";
 
 /** Kept by VS Code with each answer, so that the next turn and the thumbs find their way back. */
 interface Trail {
@@ -61,7 +62,7 @@ async function answer(
     explanation = await turn();
   }
   const { awaits, sent } = explanation;
-  if (awaits === "consent" && sent && (await maySend(sent))) {
+  if (awaits === "consent" && sent && (await maySend(sent, token))) {
     await project.request("ctxd/explain/consent", { destination: sent.destination });
     explanation = await turn();
   }
@@ -93,7 +94,7 @@ function spotOf({ textDocument, position, range }: Subject): string {
 /** Writes an answer to chat, with its citations as links that work in remote workspaces too. */
 class Reply {
   readonly links: string[] = [];
-  private paths: string[] = [];
+  private files: Omit<Place, "line">[] = [];
   private title = "";
   private written = "";
 
@@ -104,20 +105,20 @@ class Reply {
   ) {}
 
   onStructure({ pack, subject, mode }: Explanation): void {
-    this.paths = pathsOf(pack);
+    this.files = filesOf(pack);
     const title = `**${escaped(subject)}** · ${escaped(mode)}\n\n`;
     if (title !== this.title) this.stream.markdown((this.title = title));
   }
 
-  onText(text: string): void {
+  onDelta({ delta: text }: Delta): void {
     this.written += text;
     let from = 0;
     for (const { 0: link, 1: uri = "", 2: line, index } of text.matchAll(CITATION)) {
-      const file = vscode.Uri.parse(uri).path;
-      const path = this.paths.find((each) => file.endsWith(`/${each}`));
-      if (!path) continue;
+      const cited = vscode.Uri.parse(uri).path;
+      const file = this.files.find(({ path }) => cited.endsWith(`/${path}`));
+      if (!file) continue;
       this.stream.markdown(text.slice(from, index));
-      this.stream.anchor(this.linkTo({ path, line: Number(line) }));
+      this.stream.anchor(this.linkTo({ ...file, line: Number(line) }));
       from = index + link.length;
     }
     this.stream.markdown(text.slice(from));
@@ -127,7 +128,7 @@ class Reply {
     const { awaits, failure, notices, pack, structure, written } = explanation;
     const answer = written ?? structure;
     this.onStructure(explanation);
-    if (answer.startsWith(this.written)) this.onText(answer.slice(this.written.length));
+    if (answer.startsWith(this.written)) this.onDelta({ delta: answer.slice(this.written.length) });
     for (const notice of notices) this.note(notice);
     if (awaits === "consent") this.note("Nothing was sent. Ask again to allow it.");
     if (failure) this.note(`${failure.message} ${failure.hint}`);
@@ -164,7 +165,7 @@ async function modeToResume(mode: string): Promise<string> {
   return choice ? mode : "explain";
 }
 
-async function maySend(sent: Sent): Promise<boolean> {
+async function maySend(sent: Sent, token: vscode.CancellationToken): Promise<boolean> {
   const question = `Send code from this project to ${sent.destination}?`;
   const choice = await vscode.window.showWarningMessage(
     question,
@@ -173,8 +174,8 @@ async function maySend(sent: Sent): Promise<boolean> {
     "Show What Would Be Sent",
   );
   if (choice !== "Show What Would Be Sent") return choice === "Send";
-  const document = await vscode.workspace.openTextDocument({ content: transcriptOf(sent) });
-  await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside, true);
-  // Not modal, so that the text can be read first.
-  return (await vscode.window.showWarningMessage(question, "Send", "Cancel")) === "Send";
+  await showTranscript(sent);
+  // A dialog would block the text, and a notification would vanish while it is read.
+  const options = { title: question, ignoreFocusOut: true };
+  return (await vscode.window.showQuickPick(["Send", "Cancel"], options, token)) === "Send";
 }

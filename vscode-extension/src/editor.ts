@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { libraryFile } from "./libraries";
 import type { Cursor, Subject } from "./protocol";
+import { TRANSCRIPT } from "./transcripts";
 
 /** The editor of a project file that has the focus; or, from the panel or chat, one in view. */
 function currentEditor(): vscode.TextEditor | undefined {
@@ -21,7 +22,8 @@ export function currentFolder(): vscode.WorkspaceFolder | undefined {
 /** `home` picks the project, which a library's file does not. */
 export function here(): { home: vscode.Uri; cursor: Cursor; subject: Subject } {
   const active = vscode.window.activeTextEditor;
-  const editor = active && active.document.uri.scheme !== "output" ? active : currentEditor();
+  const isAside = !active || ["output", TRANSCRIPT].includes(active.document.uri.scheme);
+  const editor = isAside ? currentEditor() : active;
   if (!editor) throw new Error("No file is open. Open one and put the cursor in a function.");
   const { document, selection } = editor;
   const library = libraryFile(document.uri);
@@ -68,7 +70,7 @@ export function cursorAt(uri: vscode.Uri, position: vscode.Position): Cursor {
   return { textDocument: { uri: uri.toString() }, position: plain(position) };
 }
 
-export function uriOf(cursor: Cursor): vscode.Uri {
+export function uriOf(cursor: Pick<Cursor, "textDocument">): vscode.Uri {
   return vscode.Uri.parse(cursor.textDocument.uri);
 }
 

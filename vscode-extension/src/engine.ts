@@ -22,6 +22,14 @@ export class NotInstalled extends Error {
   }
 }
 
+export class Untrusted extends Remediable {
+  constructor() {
+    super("ctxd runs git in this folder, so it stays off until you trust the folder.", {
+      "Manage Trust": ["workbench.trust.manage"],
+    });
+  }
+}
+
 export class Engine {
   private readonly environment: PrivateEnvironment;
   private found?: Promise<string>;
@@ -35,7 +43,9 @@ export class Engine {
   }
 
   program(): Promise<string> {
-    if (this.installing) return this.installing;
+    if (!vscode.workspace.isTrusted) return Promise.reject(new Untrusted());
+    // During a repair, the engine that was found goes on answering.
+    if (this.installing && !this.found) return this.installing;
     this.found ??= this.find().then(
       (program) => {
         this.log.info(`Using ${program}`);
@@ -54,6 +64,7 @@ export class Engine {
   }
 
   async install(): Promise<void> {
+    if (!vscode.workspace.isTrusted) throw new Untrusted();
     this.installing ??= this.environment.install().finally(() => (this.installing = undefined));
     await this.installing;
   }

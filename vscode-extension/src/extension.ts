@@ -8,12 +8,13 @@ import { serveLibraries } from "./libraries";
 import { registerMcp } from "./mcp";
 import { chooseModel } from "./models";
 import { showError } from "./notifications";
-import { copyContext, Panel } from "./panel";
+import { copyContext, Panel, PANEL } from "./panel";
 import { Projects } from "./projects";
-import type { Cursor } from "./protocol";
-import { Results } from "./results";
+import type { Subject } from "./protocol";
+import { OPEN, Results, type Opener } from "./results";
 import { search } from "./search";
 import { showStatus } from "./statusBar";
+import { serveTranscripts } from "./transcripts";
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("ctxd", { log: true });
@@ -21,7 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const projects = new Projects(engine, log, context.secrets);
   const panel = new Panel(projects, vscode.Uri.joinPath(context.extensionUri, "dist"));
   const results = new Results();
-  context.subscriptions.push(serveLibraries(), results);
+  context.subscriptions.push(serveLibraries(), serveTranscripts(), results);
 
   async function install() {
     await engine.install();
@@ -40,12 +41,17 @@ export function activate(context: vscode.ExtensionContext): void {
     }
   }
 
+  const findEngine = () => attempt(() => engine.program());
+
   const commands: Record<string, (argument?: object) => unknown> = {
     "ctxd.explain": (argument) => {
-      // A lens or a code action passes a cursor; the context menu passes only the file's URI.
-      if (argument && "position" in argument) {
-        const { mode, ...cursor } = argument as Cursor & { mode?: string };
-        return panel.explain(uriOf(cursor), cursor, { mode });
+      // A lens or a code action passes its subject; the context menu passes only the file's URI.
+      if (argument && !(argument instanceof vscode.Uri)) {
+        const { mode, ...subject } = argument as Subject & { mode?: string };
+        const { textDocument } = subject;
+        return panel.explain(textDocument ? uriOf({ textDocument }) : folderInView(), subject, {
+          mode,
+        });
       }
       const { home, subject } = here();
       return panel.explain(home, subject);
@@ -68,6 +74,7 @@ export function activate(context: vscode.ExtensionContext): void {
     },
     "ctxd.impactOfChanges": async (repository) =>
       results.showImpact(await projects.of(homeOf(repository))),
+    [OPEN]: (row) => (row as Opener).open(),
     "ctxd.runTests": () => results.runTests(),
     "ctxd.copyContext": async () => {
       const { home, subject } = here();
@@ -97,16 +104,18 @@ export function activate(context: vscode.ExtensionContext): void {
     showStatus(projects),
     registerChat(projects),
     registerMcp(engine, projects.onDidRestart),
+    vscode.window.registerWebviewPanelSerializer(PANEL, panel),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => projects.restart().then(findEngine)),
     vscode.workspace.onDidChangeWorkspaceFolders(() => projects.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       const affects = (setting: string) => change.affectsConfiguration(setting);
       if (["ctxd.path", "ctxd.codeLens"].some(affects)) await projects.restart();
-      if (affects("ctxd.path")) await attempt(() => engine.program());
+      if (affects("ctxd.path")) await findEngine();
     }),
     { dispose: () => projects.stop() },
     log,
   );
-  if (currentFolder()) void attempt(() => engine.program());
+  if (currentFolder() && vscode.workspace.isTrusted) void findEngine();
 }
 
 /** Source Control passes its repository, whose root may lie above the open folder. */

@@ -15,10 +15,12 @@ export function addressOf({ path, line }: Place): string {
   return `${path}:${line}`;
 }
 
-/** The files that a pack names, longest path first. */
-export function pathsOf({ items, omitted }: Pack): string[] {
-  const places = [...items.map((item) => item.metadata), ...omitted];
-  return places.map(({ path }) => path).sort((a, b) => b.length - a.length);
+/** The files that a pack names, longest path first. A library's has its `uri`. */
+export function filesOf({ items, omitted }: Pack): Omit<Place, "line">[] {
+  const places: Place[] = [...items.map((item) => item.metadata), ...omitted];
+  return places
+    .map(({ path, uri }) => ({ path, uri }))
+    .sort((a, b) => b.path.length - a.path.length);
 }
 
 export function count(amount: number, noun: string): string {

@@ -13,12 +13,13 @@ import { showError } from "./notifications";
 import type { Projects } from "./projects";
 import type { ExplainParams, Pack, Subject } from "./protocol";
 import { Thread } from "./thread";
-import type { Action, View } from "./view";
+import type { Action, Saved, View } from "./view";
 
+export const PANEL = "ctxd";
 const HISTORY_LENGTH = 50;
 const FRAME_MS = 40;
 
-export class Panel {
+export class Panel implements vscode.WebviewPanelSerializer<Saved | undefined> {
   private threads: Thread[] = [];
   private index = -1;
   private panel?: vscode.WebviewPanel;
@@ -36,8 +37,8 @@ export class Panel {
     this.threads[this.index]?.stop();
     this.threads = [...this.threads.slice(0, this.index + 1), thread].slice(-HISTORY_LENGTH);
     this.index = this.threads.length - 1;
-    this.panel ??= this.create();
-    this.panel.reveal(this.panel.viewColumn, true);
+    const panel = this.panel ?? this.adopt(createPanel());
+    panel.reveal(panel.viewColumn, true);
     await thread.ask(params);
   }
 
@@ -48,18 +49,28 @@ export class Panel {
     return !!thread;
   }
 
-  private create(): vscode.WebviewPanel {
-    const panel = vscode.window.createWebviewPanel(
-      "ctxd",
-      "ctxd",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      {
-        enableScripts: true,
-        enableFindWidget: true,
-        retainContextWhenHidden: true,
-        localResourceRoots: [this.assets],
-      },
+  async deserializeWebviewPanel(panel: vscode.WebviewPanel, saved?: Saved): Promise<void> {
+    // VS Code revives a hidden panel only once it is shown, and by then there may be a newer one.
+    if (!saved || this.panel) {
+      await panel.dispose();
+      return;
+    }
+    const { id, home, subject, turns } = saved;
+    const thread = new Thread(
+      this.projects,
+      vscode.Uri.parse(home),
+      subject,
+      () => this.draw(),
+      id,
     );
+    [this.threads, this.index] = [[thread], 0];
+    this.adopt(panel);
+    thread.restore(turns).catch(showError);
+  }
+
+  private adopt(panel: vscode.WebviewPanel): vscode.WebviewPanel {
+    this.panel = panel;
+    panel.webview.options = { enableScripts: true, localResourceRoots: [this.assets] };
     panel.webview.html = pageOf(panel.webview, this.assets);
     panel.webview.onDidReceiveMessage((action: Action) => this.receive(action));
     panel.onDidDispose(() => {
@@ -91,6 +102,12 @@ export class Panel {
         const location = await thread.locate(action.place);
         await reveal(location, true);
         return this.explain(thread.home, cursorAt(location.uri, location.range.start));
+      }
+      case "explainPart": {
+        const { anchor } = action;
+        if (anchor.line)
+          await reveal(await thread.locate({ ...anchor, line: anchor.line, anchor }), true);
+        return this.explain(thread.home, { anchor });
       }
       case "ask":
         return thread.ask({ question: action.question });
@@ -132,11 +149,12 @@ export class Panel {
       this.nextFrame = undefined;
       const thread = this.threads[this.index];
       if (!thread || !this.panel) return;
-      const { id, turns, conversation, modes, way, latest } = thread;
+      const { id, turns, conversation, modes, way, parts, subject, latest } = thread;
       this.panel.title = latest?.subject ? `ctxd: ${latest.subject}` : "ctxd";
       const canGoBack = this.index > 0;
       const canGoForward = this.index < this.threads.length - 1;
-      const view: View = { id, turns, conversation, modes, way, canGoBack, canGoForward };
+      const saved: Saved = { id, home: thread.home.toString(), subject, turns };
+      const view: View = { ...saved, conversation, modes, way, parts, canGoBack, canGoForward };
       void this.panel.webview.postMessage(view);
     }, FRAME_MS);
   }
@@ -145,6 +163,12 @@ export class Panel {
 export async function copyContext({ text }: Pack): Promise<void> {
   await vscode.env.clipboard.writeText(text);
   vscode.window.setStatusBarMessage(`$(check) Copied ${count(text.length, "character")}`, 5000);
+}
+
+function createPanel(): vscode.WebviewPanel {
+  const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+  const options = { enableFindWidget: true, retainContextWhenHidden: true };
+  return vscode.window.createWebviewPanel(PANEL, "ctxd", beside, options);
 }
 
 function pageOf(webview: vscode.Webview, assets: vscode.Uri): string {

@@ -21,6 +21,7 @@ const PYTHONS = ["python3", "python", "py", "python3.14", "python3.13", "python3
 const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
 const STAMP = "wheel.sha256";
 const LONGEST_CAUSE = 600;
+const DAY_MS = 24 * 60 * 60 * 1000;
 const run = promisify(execFile);
 
 export class PrivateEnvironment {
@@ -61,18 +62,28 @@ export class PrivateEnvironment {
       });
     }
     // Another window may still be running the one before.
-    for (const old of earlier.slice(1)) await this.remove(old);
+    for (const old of [...earlier.slice(1), ...(await this.abandoned())]) await this.remove(old);
     return programIn(folder, "ctxd");
   }
 
   /** The environments that were built to the end, newest first. */
   private async finished(): Promise<string[]> {
-    const names = existsSync(this.storage) ? await readdir(this.storage) : [];
     const finishedAt = (folder: string) => statSync(path.join(folder, STAMP)).mtimeMs;
-    return names
-      .map((name) => path.join(this.storage, name))
+    return (await this.folders())
       .filter((folder) => existsSync(path.join(folder, STAMP)))
       .sort((a, b) => finishedAt(b) - finishedAt(a));
+  }
+
+  /** Those whose window closed in the middle. A recent one may be another window's, under way. */
+  private async abandoned(): Promise<string[]> {
+    return (await this.folders())
+      .filter((folder) => !existsSync(path.join(folder, STAMP)))
+      .filter((folder) => Date.now() - statSync(folder).mtimeMs > DAY_MS);
+  }
+
+  private async folders(): Promise<string[]> {
+    const names = existsSync(this.storage) ? await readdir(this.storage) : [];
+    return names.map((name) => path.join(this.storage, name));
   }
 
   private async build(folder: string): Promise<void> {
@@ -82,7 +93,8 @@ export class PrivateEnvironment {
     await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title, cancellable: true },
       async (_, token) => {
-        await this.step(python, ["-I", "-m", "venv", folder], token);
+        // Not cancelled: its own child would go on, and fill the folder again once it is removed.
+        await this.step(python, ["-I", "-m", "venv", folder]);
         await this.step(programIn(folder, "python"), [...pip, wheel.file], token);
         await this.step(programIn(folder, "ctxd"), ["--version"], token);
       },
@@ -90,14 +102,14 @@ export class PrivateEnvironment {
     await writeFile(path.join(folder, STAMP), wheel.digest);
   }
 
-  private async step(program: string, args: string[], token: vscode.CancellationToken) {
+  private async step(program: string, args: string[], token?: vscode.CancellationToken) {
     const abort = new AbortController();
-    token.onCancellationRequested(() => abort.abort());
+    token?.onCancellationRequested(() => abort.abort());
     try {
       const { stdout } = await run(program, args, { signal: abort.signal });
       this.log.info(stdout);
     } catch (error) {
-      if (token.isCancellationRequested) throw new Error("It was cancelled.");
+      if (token?.isCancellationRequested) throw new Error("It was cancelled.");
       const { stdout = "", stderr = "" } = error as { stdout?: string; stderr?: string };
       this.log.error(`${stdout}${messageOf(error)}`);
       throw new Error(causeIn(stderr.trim() || stdout.trim() || messageOf(error)));

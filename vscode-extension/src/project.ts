@@ -10,7 +10,7 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { readOnly } from "./libraries";
 import { showWarning } from "./notifications";
-import type { Methods, Place } from "./protocol";
+import type { Anchor, Methods, Place } from "./protocol";
 
 /** The extension runs the commands itself, and leaves navigation to the language's own server. */
 const UNWANTED_FEATURES: string[] = [
@@ -105,8 +105,27 @@ export class Project {
     return new vscode.Location(file, position);
   }
 
+  /** Where a place is now, by its own anchor or the innermost of those that were made with it. */
+  async locate(place: Place, anchors: Anchor[] = []): Promise<vscode.Location> {
+    const anchor = place.anchor ?? anchorOf(place, anchors);
+    if (!anchor || place.uri) return this.locationOf(place);
+    return this.locationOf(await this.request("ctxd/locate", { anchor, line: place.line }));
+  }
+
+  anchorsFor(places: Place[]): Promise<Anchor[]> {
+    const plain = places.map(({ path, line }) => ({ path, line }));
+    return this.request("ctxd/editor/anchors", { places: plain });
+  }
+
   /** Where workspace folders nest, a document belongs to the innermost alone. */
   private owns(document: vscode.TextDocument): boolean {
     return vscode.workspace.getWorkspaceFolder(document.uri)?.index === this.folder.index;
   }
+}
+
+export function anchorOf({ path, line }: Place, anchors: Anchor[]): Anchor | undefined {
+  return anchors
+    .filter(({ startLine = 0, endLine = 0 }) => startLine <= line && line <= endLine)
+    .filter((each) => each.path === path && !each.inLibrary)
+    .sort((a, b) => (b.startLine ?? 0) - (a.startLine ?? 0))[0];
 }

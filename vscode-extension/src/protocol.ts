@@ -11,6 +11,8 @@ export interface Place {
   line: number;
   /** Where a library's file is; its `path` starts at the installed packages. */
   uri?: string;
+  /** The extension's own addition: finds the line again after edits. */
+  anchor?: Anchor;
 }
 
 export interface Item {
@@ -22,7 +24,11 @@ export interface Item {
     name: string;
     why: string;
     owner?: string;
+    startLine: number;
+    endLine: number;
     site?: number;
+    summary?: string;
+    part?: string;
     link?: Link;
   };
 }
@@ -50,6 +56,18 @@ export interface Hop extends Named {
   label?: string;
 }
 
+/** Of a file, a folder or the project. */
+export interface Part {
+  name: string;
+  anchor: Anchor | null;
+  size?: string;
+  entries?: number;
+  summary?: string;
+  inner?: true;
+  /** Indexes of other parts. */
+  uses?: number[];
+}
+
 interface Named extends Place {
   name: string;
 }
@@ -73,6 +91,12 @@ export interface Impact {
 
 export interface Citation extends Place {
   uri?: string;
+}
+
+/** The next piece of a model's answer. */
+export interface Delta {
+  delta: string;
+  citations?: Citation[];
 }
 
 export interface Sent {
@@ -106,6 +130,8 @@ export interface Explanation {
   written?: string;
   reasoning?: string;
   structure: string;
+  remarks?: string;
+  unsaved?: true;
   source: "structure" | "model" | "cache";
   mode: string;
   pack: Pack;
@@ -161,15 +187,17 @@ export interface Methods {
   "ctxd/ready": [object, null];
   "ctxd/context": [Subject & { waitForHistory: boolean }, Pack];
   "ctxd/search": [{ query: string; limit: number }, { items: Item[] }];
-  "ctxd/locate": [{ anchor: Anchor; line: number }, Place];
+  "ctxd/locate": [{ anchor: Anchor; line?: number }, Place];
   "ctxd/references": [Cursor, References];
   "ctxd/impact": [Partial<Cursor>, Impact];
   "ctxd/path": [{ to: string }, { paths: Hop[][] }];
   "ctxd/explain": [ExplainParams, Explanation];
-  "ctxd/explain/feed": [{ id: string; text: string }, { delta: string }];
+  "ctxd/explain/feed": [{ id: string; text: string }, Delta];
   "ctxd/explain/finish": [{ id: string; failure?: string }, Explanation];
   "ctxd/explain/consent": [{ destination: string }, null];
   "ctxd/explain/rate": [{ id: string; rating: Rating }, null];
+  "ctxd/editor/anchors": [{ places: Place[] }, Anchor[]];
+  "ctxd/editor/parts": [{ anchor: Anchor }, Part[]];
   "ctxd/editor/models": [{ url: string; key: string }, string[]];
   "ctxd/editor/useModel": [{ url: string; key: string; name: string; apiKeyEnv: string }, null];
   "ctxd/modes": [object, Modes];

@@ -1,11 +1,13 @@
 /** References and impact, as a tree in the side bar, from which the tests can be run. */
 
 import * as vscode from "vscode";
+import { reveal } from "./editor";
 import { addressOf, count } from "./format";
 import { Remediable } from "./notifications";
 import type { Project } from "./project";
 import type { Cursor, Impact, Link, Place } from "./protocol";
 
+export const OPEN = "ctxd.openResult";
 const VIEW = "ctxd.results";
 const DOUBTS: Record<Link, string> = {
   direct: "",
@@ -13,6 +15,10 @@ const DOUBTS: Record<Link, string> = {
   framework: "through a framework",
   name: "a guess by name",
 };
+
+export interface Opener {
+  open(): Promise<void>;
+}
 
 class Row extends vscode.TreeItem {
   children: Row[] = [];
@@ -32,10 +38,11 @@ export class Results {
 
   async showReferences(project: Project, cursor: Cursor): Promise<void> {
     const { target, references, warnings } = await busy(project.request("ctxd/references", cursor));
+    const leaf = leavesOf(project, references);
     const byFile = new Map<string, Row[]>();
     for (const site of references) {
       const rows = byFile.get(site.path) ?? [];
-      rows.push(leaf(project, site.text, site, site.link));
+      rows.push(leaf(site.text, site, site.link));
       byFile.set(site.path, rows);
     }
     const rows = [...byFile].flatMap(([path, sites]) => group(path, sites));
@@ -46,9 +53,10 @@ export class Results {
   async showImpact(project: Project, cursor?: Cursor): Promise<void> {
     const impact = await busy(project.request("ctxd/impact", cursor ?? {}));
     const { changed, entries, tests, callers, unfollowed, unlikelyTests, runners } = impact;
+    const leaf = leavesOf(project, [...changed, ...entries, ...tests, ...callers]);
     const named = (places: (Place & { name: string; label?: string; link?: Link })[]) =>
-      places.map((place) => leaf(project, place.label ?? place.name, place, place.link));
-    const skipped = unfollowed.map(({ path, why }) => leaf(project, why, { path, line: 1 }));
+      places.map((place) => leaf(place.label ?? place.name, place, place.link));
+    const skipped = unfollowed.map(({ path, why }) => leaf(why, { path, line: 1 }));
     const rows = [
       ...group("Changed", cursor ? [] : named(changed)),
       ...group("Entry points", named(entries)),
@@ -115,11 +123,16 @@ function group(label: string, children: Row[]): Row[] {
     : [];
 }
 
-function leaf(project: Project, label: string, place: Place, link: Link = "direct"): Row {
-  const { uri, range } = project.locationOf(place);
-  const row = new Row(label);
-  row.description = [DOUBTS[link], addressOf(place)].filter(Boolean).join(" · ");
-  row.iconPath = link === "name" ? new vscode.ThemeIcon("question") : undefined;
-  row.command = { title: "Open", command: "vscode.open", arguments: [uri, { selection: range }] };
-  return row;
+/** Makes rows for these places, which lead to the same code after edits. */
+function leavesOf(project: Project, places: Place[]) {
+  const anchors = project.anchorsFor(places);
+  anchors.catch(() => undefined); // a click says why
+  return (label: string, place: Place, link: Link = "direct"): Row => {
+    const row = new Row(label);
+    const opener: Opener = { open: async () => reveal(await project.locate(place, await anchors)) };
+    row.description = [DOUBTS[link], addressOf(place)].filter(Boolean).join(" · ");
+    row.iconPath = link === "name" ? new vscode.ThemeIcon("question") : undefined;
+    row.command = { title: "Open", command: OPEN, arguments: [opener] };
+    return row;
+  };
 }

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { currentFolder } from "./editor";
-import { NotInstalled } from "./engine";
+import { NotInstalled, Untrusted } from "./engine";
 import { count, messageOf } from "./format";
 import { Remediable } from "./notifications";
 import type { Projects } from "./projects";
@@ -57,7 +57,8 @@ function lookOfFailure(error: unknown): Look {
   const [remedy] = error instanceof Remediable ? Object.entries(error.remedies) : [];
   if (remedy) {
     const [title, [command, ...args]] = remedy;
-    return { text: "$(error) ctxd", tooltip, command: { title, command, arguments: args } };
+    const text = error instanceof Untrusted ? "$(shield) ctxd" : "$(error) ctxd";
+    return { text, tooltip, command: { title, command, arguments: args } };
   }
   return error instanceof NotInstalled
     ? { text: "$(cloud-download) Install ctxd", tooltip, command: "ctxd.install" }

@@ -3,36 +3,39 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { ask } from "./ask";
-import { messageOf } from "./format";
+import { addressOf, messageOf } from "./format";
 import { chosenModel } from "./models";
-import type { Project } from "./project";
+import { anchorOf, type Project } from "./project";
 import type { Projects } from "./projects";
 import type {
   Conversation,
+  Delta,
   ExplainParams,
   Explanation,
   Hop,
   Modes,
+  Part,
   Place,
   Rating,
   Subject,
 } from "./protocol";
-import type { Turn } from "./view";
+import type { Saved, Turn } from "./view";
 
 export class Thread {
-  readonly id = randomUUID();
   readonly turns: Turn[] = [];
   conversation?: Conversation;
   modes?: Modes;
   way?: Hop[];
+  parts?: Part[];
   private running?: vscode.CancellationTokenSource;
   private lastParams: ExplainParams = {};
 
   constructor(
     private readonly projects: Projects,
     readonly home: vscode.Uri,
-    private subject: Subject,
+    public subject: Subject,
     private readonly onChange: () => void,
+    readonly id: string = randomUUID(),
   ) {}
 
   get latest(): Explanation | undefined {
@@ -45,24 +48,38 @@ export class Thread {
 
   /** Where a place that an answer gave is now. */
   async locate(place: Place, answer?: string): Promise<vscode.Location> {
-    const project = await this.project();
     const told = this.turns.findLast((turn) => turn.explanation?.id === answer)?.explanation;
-    const { anchor: own, anchors = [] } = told ?? this.latest ?? {};
-    const { path, line } = place;
-    const [anchor] = [...(own ? [own] : []), ...anchors]
-      .filter(({ startLine = 0, endLine = 0 }) => startLine <= line && line <= endLine)
-      .filter((each) => each.path === path && !each.inLibrary)
-      .sort((a, b) => (b.startLine ?? 0) - (a.startLine ?? 0));
-    return project.locationOf(
-      anchor ? await project.request("ctxd/locate", { anchor, line }) : place,
-    );
+    return (await this.project()).locate(place, (told ?? this.latest)?.anchors);
+  }
+
+  /** No model is asked: the user only reloaded a window. */
+  async restore(turns: Saved["turns"]): Promise<void> {
+    this.turns.push(...turns);
+    const { latest } = this;
+    if (!latest) {
+      await this.ask({ model: "none" });
+      this.lastParams = {};
+      return;
+    }
+    this.conversation = latest.conversation;
+    this.lastParams = { question: turns.at(-1)?.question };
+    this.onChange();
+    const project = await this.project();
+    this.modes = await project.request("ctxd/modes", {});
+    this.onChange();
+    await this.survey(project, latest);
   }
 
   /** If this turn comes to nothing, the answer that it `replaces` stays. */
   async ask(params: ExplainParams, replaces?: Turn): Promise<void> {
     this.stop();
     const { token } = (this.running = new vscode.CancellationTokenSource());
-    const turn: Turn = { question: params.question ?? "", state: "running", streamed: "" };
+    const turn: Turn = {
+      question: params.question ?? "",
+      state: "running",
+      streamed: "",
+      cited: [],
+    };
     this.turns.push(turn);
     this.lastParams = params;
     this.onChange();
@@ -124,39 +141,46 @@ export class Thread {
     );
   }
 
-  /** It needs the whole index, so the answer does not wait for it. */
-  private async findWay(
-    project: Project,
-    { anchor }: Explanation,
-    token: vscode.CancellationToken,
-  ) {
-    if (anchor?.kind !== "definition" || anchor.inLibrary) return;
-    const to = `${anchor.path}:${anchor.line}`;
-    const found = await project.request("ctxd/path", { to }, token).catch(() => undefined);
-    this.way = found?.paths.find((hops) => hops[0]?.label);
+  /** A map's parts, or a definition's way. They need the whole index, so no answer waits. */
+  private async survey(project: Project, { anchor }: Explanation): Promise<void> {
+    try {
+      if (anchor?.kind === "area") {
+        this.parts = await project.request("ctxd/editor/parts", { anchor });
+      } else if (anchor?.kind === "definition" && !anchor.inLibrary) {
+        const to = addressOf(await project.request("ctxd/locate", { anchor }));
+        const { paths } = await project.request("ctxd/path", { to });
+        const way = paths.find((hops) => hops[0]?.label) ?? [];
+        const anchors = await project.anchorsFor(way);
+        this.way = way.map((hop) => ({ ...hop, anchor: anchorOf(hop, anchors) }));
+      }
+    } catch {
+      this.way = this.parts = undefined; // the answer stands without them
+    }
     this.onChange();
   }
 
   private async run(turn: Turn, params: ExplainParams, token: vscode.CancellationToken) {
     const project = await this.project();
-    const model = await chosenModel().catch((error: unknown) => {
+    const choice = params.model === "none" ? Promise.resolve(params.model) : chosenModel();
+    const model = await choice.catch((error: unknown) => {
       turn.error = messageOf(error);
       return "none" as const;
     });
     this.modes = await project.request("ctxd/modes", {});
     const show = (explanation: Explanation) => {
-      if (!turn.explanation) void this.findWay(project, explanation, token);
+      if (!turn.explanation) void this.survey(project, explanation);
       turn.explanation = explanation;
       if (explanation.anchor) this.subject = { anchor: explanation.anchor };
       this.conversation = explanation.conversation ?? this.conversation;
       this.onChange();
     };
-    const onText = (text: string) => {
-      turn.streamed += text;
+    const onDelta = ({ delta, citations = [] }: Delta) => {
+      turn.streamed += delta;
+      turn.cited.push(...citations);
       this.onChange();
     };
     const request = { ...this.subject, ...params, conversation: this.id, anchors: true };
-    const explanation = await ask(project, request, model, { token, onStructure: show, onText });
+    const explanation = await ask(project, request, model, { token, onStructure: show, onDelta });
     // The conversation now knows its change, and a base would force review mode on each turn.
     if (!explanation.anchor && !explanation.awaits) this.subject = {};
     show(explanation);

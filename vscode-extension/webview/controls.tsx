@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { addressOf } from "../src/format";
-import type { Place } from "../src/protocol";
+import type { Link, Place } from "../src/protocol";
 import type { Action } from "../src/view";
 import { send } from "./host";
 
@@ -40,12 +40,29 @@ export function Button(props: { action: Action; kind?: string; children: Compone
   );
 }
 
-export function SourceLink({ path, line, uri }: Place) {
+/** A `short` one leaves the folders to its tooltip. */
+export function SourceLink({ path, line, uri, short }: Place & { short?: true }) {
   const place = { path, line, uri };
+  const address = addressOf(place);
+  const open = (event: Event) => {
+    event.preventDefault(); // or it would also unfold the row that it stands in
+    send({ do: "open", place });
+  };
   return (
-    <Button kind="link address" action={{ do: "open", place }}>
-      {addressOf(place)}
-    </Button>
+    <button type="button" class="link address" title={address} onClick={open}>
+      {short ? address.slice(address.lastIndexOf("/") + 1) : address}
+    </button>
+  );
+}
+
+/** How sure a link is, unless it is a plain call. */
+export function Doubt({ link, why }: { link?: Link; why?: string }) {
+  const word = { direct: "", dispatch: "via a base", framework: "framework", name: "a guess" };
+  if (!link || !word[link]) return null;
+  return (
+    <span class="doubt quiet" title={why}>
+      {word[link]}
+    </span>
   );
 }
 

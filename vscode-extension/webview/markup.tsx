@@ -8,12 +8,15 @@
 import hljs from "highlight.js/lib/common";
 import MarkdownIt from "markdown-it";
 import { useMemo } from "preact/hooks";
-import { focusOf, pathsOf } from "../src/format";
+import { filesOf } from "../src/format";
 import type { Explanation, Place } from "../src/protocol";
 import { send } from "./host";
 
 /** How a pack marks the lines that it left out. */
 const CUT = /^[ \t]*\.\.\. \(lines? [\d-]+\)$/gm;
+
+/** Of a map. The notes say why it may be incomplete. */
+const UNFOLDED = ["Start reading", "Notes"];
 
 const markdown = new MarkdownIt({ html: false, highlight }).disable("image");
 markdown.validateLink = () => true;
@@ -30,8 +33,11 @@ function highlight(code: string, name: string): string {
     .join("\n");
 }
 
-/** `links` maps each target that may be followed, a link's or a code span's, to its place. */
-function render(text: string, links: Map<string, Place>): string {
+/**
+ * `links` maps each target that may be followed, a link's or a code span's, to its place.
+ * With `folds`, sections are folded under its heading.
+ */
+function render(text: string, links: Map<string, Place>, folds: boolean): string {
   const { rules } = markdown.renderer;
   const { escapeHtml } = markdown.utils;
   const button = (target: string) =>
@@ -49,12 +55,21 @@ function render(text: string, links: Map<string, Place>): string {
       ? `${button(code)}${escapeHtml(code.slice(code.lastIndexOf("/") + 1))}</button>`
       : `<code>${escapeHtml(code)}</code>`;
   };
-  return markdown.render(text);
+  let sections = 0;
+  const isOpen = (heading = "") => (UNFOLDED.includes(heading) ? " open" : "");
+  const isFold = (tag?: string) => folds && tag === "h2";
+  rules.heading_open = (tokens, at) =>
+    isFold(tokens[at]?.tag)
+      ? `${sections++ ? "</details>" : ""}<details${isOpen(tokens[at + 1]?.content)}><summary>`
+      : `<${tokens[at]?.tag}>`;
+  rules.heading_close = (tokens, at) =>
+    isFold(tokens[at]?.tag) ? "</summary>" : `</${tokens[at]?.tag}>`;
+  return markdown.render(text) + (sections ? "</details>" : "");
 }
 
 function Markdown(props: { text: string; links: Map<string, Place>; kind: string; id: string }) {
   const { text, links, kind, id } = props;
-  const html = useMemo(() => render(text, links), [text, links.size]);
+  const html = useMemo(() => render(text, links, kind.includes("map")), [text, links.size]);
   const follow = ({ target }: MouseEvent) => {
     const link = (target as HTMLElement).closest("button");
     const place = links.get(link?.title ?? "");
@@ -65,19 +80,30 @@ function Markdown(props: { text: string; links: Map<string, Place>; kind: string
   );
 }
 
-export function ModelText({ text, citations, id }: Explanation & { text: string }) {
-  const links = citations.flatMap(({ uri, ...place }) => (uri ? [[uri, place] as const] : []));
+export function ModelText({ text, citations, pack, id }: Explanation & { text: string }) {
+  const links = citations.flatMap(({ uri, path, line }) => {
+    const file = filesOf(pack).find((each) => each.path === path);
+    return uri ? [[uri, { path, ...file, line }] as const] : [];
+  });
   return <Markdown kind="written" id={id} text={text} links={new Map(links)} />;
 }
 
-/** The account from structure gives places as `path:line`. Those in the pack's files are links. */
-export function Structure({ structure, pack, id }: Explanation) {
-  const paths = pathsOf(pack);
-  const links = [...structure.matchAll(/`(([^`\n]+):(\d+))`/g)]
-    .map(([, address = "", path = "", line]) => [address, { path, line: Number(line) }] as const)
-    .filter(([, { path }]) => paths.includes(path));
-  const kind = focusOf(pack) ? "structure of-code" : "structure";
-  return <Markdown kind={kind} id={id} text={structure} links={new Map(links)} />;
+/**
+ * The account from structure, less what the panel shows in other ways. Its `path:line` is a link
+ * if the pack has that file. A file's own map leaves the path out.
+ */
+export function Structure({ structure, remarks, pack, anchor, id }: Explanation) {
+  const text = remarks ?? structure;
+  const files = filesOf(pack);
+  const isMap = anchor?.kind === "area";
+  const links = new Map<string, Place>();
+  for (const [, address = "", path, line] of text.matchAll(/`(([^`\n]*):(\d+)(?:-\d+)?)`/g)) {
+    const file = files.find((each) => each.path === (!path && isMap ? anchor.path : path));
+    if (file?.path) links.set(address, { ...file, line: Number(line) });
+  }
+  return (
+    <Markdown kind={isMap ? "structure map" : "structure"} id={id} text={text} links={links} />
+  );
 }
 
 function dedent(code: string): string {

@@ -1,4 +1,4 @@
-/** The panel's page. It holds no state of its own but the question being typed. */
+/** The panel's page. It holds no state of its own but the question being typed, and what is folded. */
 
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
@@ -7,7 +7,8 @@ import type { Modes } from "../src/protocol";
 import type { View } from "../src/view";
 import { Button, Icon, IconButton, Notice, SourceLink } from "./controls";
 import { Graph } from "./graph";
-import { send } from "./host";
+import { save, send } from "./host";
+import { Parts } from "./parts";
 import { Changes, Snippets } from "./snippets";
 import { Toolbar } from "./toolbar";
 import { TurnView } from "./turn";
@@ -23,7 +24,7 @@ function Page(view: View) {
   );
 }
 
-function Thread({ turns, modes, way }: View) {
+function Thread({ turns, modes, way, parts }: View) {
   const latest = turns.findLast((turn) => turn.explanation)?.explanation;
   const pack = latest?.pack;
   const focus = pack && focusOf(pack);
@@ -42,17 +43,18 @@ function Thread({ turns, modes, way }: View) {
           <Graph pack={pack} focus={focus} />
         </>
       )}
+      {parts && <Parts parts={parts} />}
       {pack?.complete === false && (
         <Notice icon="info">The project was still being indexed, so callers may be missing.</Notice>
       )}
       <ProjectPrompts prompts={modes?.projectPrompts} />
-      {pack && latest.sent && <Changes pack={pack} />}
+      {pack && (focus ?? latest.sent) && <Changes pack={pack} />}
       <div>
         {turns.map((turn, index) => (
           <TurnView turn={turn} index={index} last={index === turns.length - 1} />
         ))}
       </div>
-      {pack && <Snippets pack={pack} />}
+      {pack && <Snippets pack={pack} answered={!!latest.sent} />}
     </main>
   );
 }
@@ -103,6 +105,8 @@ function FollowUp({ running }: { running: boolean }) {
 
 window.addEventListener("message", ({ data }: MessageEvent<View>) => {
   render(<Page {...data} />, document.body);
+  const last = data.turns.at(-1);
+  if (last?.state !== "running" || !last.streamed) save(data); // not for each word that streams in
 });
 // Coming from the keyboard, the question box would be dozens of Tabs away.
 window.addEventListener("focus", () => {

@@ -20,7 +20,9 @@ export function TurnView({ turn, index, last }: { turn: Turn; index: number; las
       {error && <Notice icon="error">{error}</Notice>}
       {last && state === "done" && explanation && <Decision {...explanation} />}
       {question && explanation && !explanation.sent && !error && (
-        <Notice icon="info">No model is chosen, so this is what the code's structure says.</Notice>
+        <Notice icon="info">
+          No model is chosen, so the panel shows only what the code's structure says.
+        </Notice>
       )}
       {explanation && <Answer turn={turn} explanation={explanation} first={index === 0} />}
       {!explanation && state === "running" && <Busy>Reading</Busy>}
@@ -53,6 +55,7 @@ function Answer({
   first: boolean;
 }) {
   const { written = turn.streamed, failure, sent } = explanation;
+  const citations = explanation.written ? explanation.citations : turn.cited;
   const awaited = !written && turn.state === "running" && !!sent;
   const fellShort = !!failure || turn.state === "stopped" || turn.state === "interrupted";
   return (
@@ -64,7 +67,7 @@ function Answer({
           <pre class="prose">{explanation.reasoning}</pre>
         </details>
       )}
-      {written && <ModelText {...explanation} text={written} />}
+      {written && <ModelText {...explanation} text={written} citations={citations} />}
       {(awaited ? first : !written || fellShort) && <Structure {...explanation} />}
     </div>
   );
@@ -80,10 +83,14 @@ function Busy({ children }: { children: ComponentChildren }) {
 
 function Provenance({ turn: { state, explanation } }: { turn: Turn }) {
   const model = explanation?.sent?.model;
-  if (state === "stopped") return <span>Stopped</span>;
-  if (state === "interrupted") return <span>Interrupted</span>;
-  if (state === "running" || !explanation) return <span />;
+  if (state === "running" || !explanation) return <span>{state === "stopped" && "Stopped"}</span>;
   const { mode, source } = explanation;
+  if (state !== "done")
+    return (
+      <span>
+        {mode} · {state === "stopped" ? "Stopped" : "Interrupted"}
+      </span>
+    );
   const by = { structure: "from the code's structure", model, cache: `${model ?? ""}, cached` };
   return (
     <span>
