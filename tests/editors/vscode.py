@@ -17,6 +17,7 @@ from tests.editors.tools import ROOT, program, require
 from tests.support import eventually
 
 PATIENCE_MS = 90_000
+VIEWPORT = {"width": 1400, "height": 860}
 CODE_SERVER = ROOT / ".tools" / "code-server"
 
 QUIET = {
@@ -53,6 +54,7 @@ class Window:
     def __init__(self, page):
         self.page = page
         self.panel = page.frame_locator("iframe.webview.ready").frame_locator("#active-frame")
+        self.title = self.panel.locator("main > h1")
         self.status = page.locator(".statusbar")
         self.toasts = page.locator(".notifications-toasts")
         self.dialog = page.locator(".monaco-dialog-box")
@@ -76,6 +78,20 @@ class Window:
         self.editor.locator(".tab.active").click()
         expect(self.editor).to_have_class(re.compile(r"\bactive\b"))
         self.open(place)
+
+    def close_everything(self):
+        mark = self.status.get_by_text("Tidied")
+        before = mark.inner_text()
+        self.page.set_viewport_size(VIEWPORT)
+        self.page.keyboard.press("Escape")
+        mark.click()
+        expect(mark).not_to_have_text(before)
+
+    def reload(self):
+        # With a file to open in its address, a window restores none of its editors.
+        self.page.evaluate("history.replaceState(null, '', location.href.split('&payload')[0])")
+        with self.page.expect_event("load"):
+            self.run("Developer: Reload Window")
 
     def pick(self, typed, label):
         self.page.locator(".quick-input-widget input[type=text]").fill(typed)
@@ -101,6 +117,15 @@ class Window:
 
     def button(self, name):
         return self.panel.get_by_role("button", name=name, exact=True)
+
+    def section(self, title):
+        return self.panel.get_by_role("group", name=title, exact=True)
+
+    def chat(self, message):
+        self.page.locator(".interactive-input-part .monaco-editor").click()
+        self.page.keyboard.press("Control+A")
+        self.page.keyboard.insert_text(message)
+        self.page.keyboard.press("Enter")
 
     def ask(self, question):
         box = self.panel.get_by_label("Follow-up question")
@@ -138,7 +163,7 @@ def launch(extensions, opened, file, *, settings=None, env=None, trusted=True, s
         playwright.chromium.launch(executable_path=program("chromium"), args=OFFLINE) as browser,
     ):
         page = browser.new_page(
-            viewport={"width": 1400, "height": 860},
+            viewport=VIEWPORT,
             locale="en-US",
             permissions=["clipboard-read", "clipboard-write"],
         )
