@@ -27,6 +27,7 @@ from ctxd.workspace.globs import Rules
 from tests.index.support import running
 from tests.support import eventually
 from tests.support.processes import at_start_up
+from tests.support.projects import SHOP
 
 needs_links = pytest.mark.skipif(platform.WINDOWS, reason="needs links")
 CAFE, CAFE_APART = (unicodedata.normalize(form, "café") for form in ("NFC", "NFD"))
@@ -73,6 +74,26 @@ def test_no_program_is_found_through_the_working_directory(windows, tmp_path, mo
     with pytest.raises(FileNotFoundError):
         platform.located(["make"])
     assert platform.located(["./make"]) == [str(tmp_path / "clone/make.exe")]
+
+
+def test_the_main_job_follows_an_edit_and_starts_programs_only_by_full_path(cli, tree, tmp_path):
+    record = tmp_path / "programs"
+    spy = f"""
+import sys
+def spy(event, arguments):
+    if event == "subprocess.Popen":  # Windows gives the command as one line
+        with open({str(record)!r}, "a", encoding="utf-8") as file:
+            print(arguments[0] or arguments[1].lstrip('"'), file=file)
+sys.addaudithook(spy)
+"""
+    env = at_start_up(tmp_path / "site", spy)
+    programs(tree.add(SHOP).root, "git", "git.exe", "taskkill.exe")
+    (tree.root / ".git").mkdir()
+    assert "tax.py:1" in cli("explain", "total", env=env).stdout
+    tree.write("tax.py", "# Zoë's\r\ndef rate():\r\n    return 0.25\r\n")
+    assert "return 0.25" in cli("context", "total", env=env).stdout
+    started = record.read_text(encoding="utf-8").splitlines()
+    assert started and all(map(os.path.isabs, started))
 
 
 def test_a_command_is_found_by_pathext(windows, tmp_path, monkeypatch):

@@ -154,6 +154,13 @@ async def test_context_and_search_and_then_resume_in_a_new_session(connect):
     assert "cart.py:2 total" in digest
 
 
+async def test_a_reply_is_no_longer_than_clients_pass_on(connect, tree):
+    tree.write("long.py", "def long(x):\n" + "    x = long(x) + 1000\n" * 2000)
+    async with connect() as agent:
+        for tool in ("context", "refs"):
+            assert len(await agent(tool, target="long")) <= 10_000
+
+
 async def test_capture_reads_only_the_projects_scope(connect, tree):
     (tree.root / "big.csv").write_text("n,square\n" + "".join(f"{n},{n * n}\n" for n in range(999)))
     (tree.root.parent / "outside.txt").write_text("hidden")

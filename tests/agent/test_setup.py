@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -8,6 +9,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from ctxd.agent.clients import CLIENTS
+from ctxd.agent.instructions import ADVICE
 from ctxd.agent.jsonc import JsoncFile
 from ctxd.agent.setup import apply, connecting, undoing
 from ctxd.errors import BadConfig
@@ -210,6 +212,7 @@ def test_the_block_of_instructions_comes_and_goes_with_its_last_client(tree, the
     written = files(tree.root)["AGENTS.md"]
     assert written.startswith(theirs) and written.count(b"`impact`") == 1
     assert str(tree.root).encode() not in written
+    assert not re.search(r"`ctxd\b", ADVICE)  # it is seldom on an agent's PATH
     undo(tree.root, "codex")
     assert files(tree.root)["AGENTS.md"] == written
     undo(tree.root, "cursor")

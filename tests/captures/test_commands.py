@@ -1,6 +1,7 @@
 """Through the real command."""
 
 import json
+import os
 import shutil
 import sys
 
@@ -37,7 +38,7 @@ def test_capture_then_query_search_and_stats(cli):
     answer = cli.json("query", kept, "SELECT sum(amount) AS total FROM records")
     assert (answer["columns"], answer["rows"]) == (["total"], [[4000]])
     assert "1234,2" in cli("search", "1234", "--capture", kept).stdout
-    assert cli.json("stats")["savings"]["rawBytes"] == len(ORDERS)
+    assert cli.json("stats")["savings"]["rawBytes"] == len(ORDERS.replace("\n", os.linesep))
     assert "Net savings" in cli("stats").stdout
 
 

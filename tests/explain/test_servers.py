@@ -178,3 +178,13 @@ def test_a_companys_certificate_is_trusted_once_it_is_named(variables, tmp_path)
         assert "company.pem" in failure_of(server).message
         authority.cert_pem.write_to_path(tmp_path / "company.pem")
         assert ask(server) == ["It works."]
+
+
+def test_a_certificate_in_the_systems_store_is_trusted(variables, monkeypatch):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    system = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # stands in for the store
+    authority.configure_trust(system)
+    monkeypatch.setattr("truststore.SSLContext", lambda _: system)
+    with MockModel(tls) as server:
+        assert ask(server) == ["It works."]
