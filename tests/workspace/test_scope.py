@@ -1,6 +1,5 @@
 import os
 import random
-import subprocess
 import sys
 
 import pytest
@@ -37,11 +36,6 @@ def check(tree):
         assert walked(scope.renewed()) & set(paths) == set(kept.split())
 
     return check_
-
-
-def git(root, *arguments):
-    environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull}
-    return subprocess.check_output(["git", *arguments], cwd=root, env=environment, text=True)
 
 
 def test_real_source_under_a_suspicious_name_is_kept(check):
@@ -105,7 +99,7 @@ def test_an_ignore_file_too_large_to_obey_hides_its_folder(tree, check):
 
 
 def test_the_rules_of_an_enclosing_repository_count(tree):
-    git(tree.root, "init", "-q")
+    Git(tree.root)("init", "-q")
     tree.add("#- .gitignore\n/pkg/a.py\ndeps/\n#- .git/info/exclude\nb.py\n")
     for path in ("pkg/a.py", "pkg/b.py", "pkg/c.py", "deps/lib/b.py"):
         tree.write(path, "")
@@ -116,7 +110,7 @@ def test_the_rules_of_an_enclosing_repository_count(tree):
 @pytest.mark.parametrize("seed", range(40))
 def test_random_rules_are_read_as_git_reads_them(tree, seed):
     rng = random.Random(seed)
-    git(tree.root, "init", "-q")
+    Git(tree.root)("init", "-q")
     folders = ["", "a/", "b/", "a/b/", "a/b/a/", "b/cc/"]
     for folder in folders:
         for name in ("x.py", "y.txt", "cc.py"):
@@ -131,7 +125,7 @@ def test_random_rules_are_read_as_git_reads_them(tree, seed):
 
     for folder in rng.sample(folders, 3):
         tree.write(f"{folder}.gitignore", "".join(f"{rule()}\n" for _ in range(5)))
-    expected = set(git(tree.root, "ls-files", "--others", "--exclude-standard").split())
+    expected = set(Git(tree.root)("ls-files", "--others", "--exclude-standard").split())
     assert walked(scope_of(tree.root)) == expected
 
 
