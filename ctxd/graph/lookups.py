@@ -11,12 +11,15 @@ from typing import Literal
 from zlib import crc32
 
 from ctxd.index import names
-from ctxd.model import Facts, Sources
+from ctxd.model import Facts, Sources, Symbol
+from ctxd.resolve.core.files import File
 
 Lookup = int
 Subject = Literal[
-    "outline",  # a file's symbols and its top-level code
-    "detail",  # the code of one symbol
+    "file",  # that it is there, and in which language
+    "symbols",  # those of one name in a file
+    "inside",  # the symbols within one
+    "detail",  # the code of one symbol, or of the top level
     "search",  # where a file mentions a name
     "text",
     "exists",
@@ -29,6 +32,18 @@ Subject = Literal[
 
 def lookup(subject: Subject, about: str, part: str | int = "") -> Lookup:
     return crc32(f"{subject}\n{about}\n{part}".encode(errors="replace"))
+
+
+def labels(symbols: Sequence[Symbol]) -> list[int]:
+    """For each symbol, and last for the file, a number that symbols of other names do not change."""
+    found = [0] * (len(symbols) + 1)
+    earlier: dict[int, int] = {}  # how many namesakes
+    for index, symbol in enumerate(symbols):
+        about = f"{symbol.name}\n{symbol.kind}\n{symbol.owner}".encode(errors="replace")
+        label = crc32(about, found[symbol.parent])
+        count = earlier[label] = earlier.get(label, -1) + 1
+        found[index] = crc32(count.to_bytes(4), label) if count else label
+    return found
 
 
 def pack(lookups: Iterable[Lookup]) -> bytes:
@@ -49,16 +64,19 @@ class Recorder:
         self._sources = sources
         self._asked: set[tuple[Subject, str]] = set()
 
-    def lookups(self, parts_read: Iterable[tuple[str, list[int], set[str]]]) -> set[Lookup]:
+    def lookups(self, opened: Iterable[File] = ()) -> set[Lookup]:
         made = {lookup(subject, about) for subject, about in self._asked}
-        for path, decoded, searched in parts_read:
-            made.update(lookup("detail", path, index) for index in decoded if index >= 0)
-            made.update(lookup("search", path, name) for name in searched)
+        for file in (file for file in opened if not file.is_library):
+            path, named = file.path, labels(file.facts.symbols)
+            made.update(lookup("detail", path, named[index]) for index in file.decoded())
+            made.update(lookup("inside", path, named[index]) for index in file.listed)
+            made.update(lookup("symbols", path, name) for name in file.sought)
+            made.update(lookup("search", path, name) for name in file.searched)
         return made
 
     def facts(self, path: str) -> Facts | None:
         self.files.add(path)
-        self._asked.add(("outline", path))
+        self._asked.add(("file", path))
         return self._sources.facts(path)
 
     def lines(self, path: str) -> Sequence[str]:

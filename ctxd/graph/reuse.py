@@ -50,7 +50,7 @@ class _Kept:
 
     def take_stock(self, snapshot: Snapshot) -> bool:
         """Note what a request has read. False if that is not fit to keep."""
-        opened = self.resolver.evaluator.files.opened()
+        opened = self.resolver.opened()
         new, self._opened = [file.path for file in opened[self._opened :]], len(opened)
         own = {path for path in snapshot.loaded() if not is_library(path)} - self.checked.paths
         self.checked.paths |= own

@@ -133,7 +133,7 @@ def _edits(snapshot: Snapshot, old: _State, documents: dict[str, Document]) -> _
     affected: set[lookups.Lookup] = set()
     for path in changed:
         was, now = documents.pop(path, None), snapshot.document(path)
-        before = changes.Before(was.names, changes.fingerprint(was.facts)) if was else None
+        before = changes.Before(was.names, changes.fingerprint(path, was.facts)) if was else None
         after = changes.After(now.names, now.facts) if now else None
         affected |= changes.affected(path, before, after)
         if now:
@@ -154,8 +154,9 @@ def _stage(
         plan, made = old.plan, old.lookups
     else:
         recorder = lookups.Recorder(snapshot)
-        plan = frameworks.plan(resolver_over(recorder).evaluator, languages, clients=clients)
-        made = lookups.pack(recorder.lookups(()))
+        resolver = resolver_over(recorder)
+        plan = frameworks.plan(resolver.evaluator, languages, clients=clients)
+        made = lookups.pack(recorder.lookups(resolver.opened()))
     batches = [
         batch
         for batch in (old.batches if old else ())
@@ -182,7 +183,7 @@ def _read(snapshot: Snapshot, plan: frameworks.Plan, documents: dict[str, Docume
     statements = {path: frameworks.read(resolver.evaluator, path, plan[path]) for path in plan}
     own = (path for path in recorder.files if not is_library(path))
     documents |= {path: found.packed() for path in own if (found := snapshot.document(path))}
-    made = lookups.pack(recorder.lookups(resolver.parts_read()))
+    made = lookups.pack(recorder.lookups(resolver.opened()))
     quoted = frozenset(
         [*plan, *(path for own in statements.values() for s in own for path in _quoted(s))]
     )

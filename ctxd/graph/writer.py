@@ -115,8 +115,10 @@ def resolve(
     for path in () if job.give_up else job.paths:
         if known := sources.facts(path):
             links = resolver.links(path)
-            resolved[path] = _Resolved(changes.fingerprint(known), pack_links(links), _users(links))
-    made = lookups.pack(recorder.lookups(resolver.parts_read()))
+            resolved[path] = _Resolved(
+                changes.fingerprint(path, known), pack_links(links), _users(links)
+            )
+    made = lookups.pack(recorder.lookups(resolver.opened()))
     read = pack_paths(path for path in recorder.files if not is_library(path))
     batch = not (job.give_up or resolver.stops), read, made, sources.libraries.evidence()
     resolver.release()

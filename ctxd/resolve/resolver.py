@@ -64,9 +64,9 @@ class Resolver:
         """Why the answers given so far may be incomplete, in whole sentences."""
         return sorted(self._files.stops)
 
-    def parts_read(self) -> Iterator[tuple[str, list[int], set[str]]]:
-        """For each file so far: the symbols that were decoded, and the names searched for."""
-        return ((file.path, file.decoded(), file.searched) for file in self._files.opened())
+    def opened(self) -> list[File]:
+        """The files read so far, in that order. Each knows which parts of it were."""
+        return self._files.opened()
 
     def release(self) -> None:
         """Free all that it holds, several times faster than the garbage collector would."""

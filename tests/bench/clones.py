@@ -40,12 +40,11 @@ CLONES = {
     # Its modules lie outside it, in the user's cache.
     "caddy": Clone("caddyserver/caddy", "0cf03d32f7d99cf160d5375e8a40fbe3d910d515", "go", ""),
     # Never profile this one: it shows whether the tuning holds elsewhere.
-    "nodebb": Clone(
-        "NodeBB/NodeBB",
-        "ab329b3b4c4d4cc9717b2938908649382cca2b39",
-        "javascript",
-        "cp install/package.json . && npm pkg delete devDependencies && npm install --silent"
-        " --ignore-scripts --no-package-lock --legacy-peer-deps",
+    "ghostfolio": Clone(
+        "ghostfolio/ghostfolio",
+        "c542997d27990365b607c7a6c9fe4bc8835a55c8",
+        "typescript",
+        "npm ci --silent --ignore-scripts",
     ),
 }
 

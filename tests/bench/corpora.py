@@ -21,7 +21,6 @@ CORPORA = {c["name"]: c for c in json.loads((CASES / "corpora.json").read_text(e
 SUFFIXES = {
     "python": ".py",
     "typescript": ".ts",
-    "javascript": ".js",
     "go": ".go",
     "java": ".java",
     "rust": ".rs",

@@ -75,6 +75,8 @@ def test_a_walk_goes_both_ways(open_project):
             {"cart.py"},
         ),
         ("cart.py", CART.replace("return Cart()", "return Gift()"), {"cart.py", "api.py"}),
+        ("cart.py", "def spare(): ...\n" + CART, {"cart.py"}),
+        ("cart.py", CART + "def make(): ...\n", {"cart.py", "api.py"}),
         ("missing.py", "def helper(): ...\n", {"missing.py", "report.py"}),
         ("notes.md", "# Notes\n", set()),
     ],

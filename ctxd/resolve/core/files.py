@@ -188,9 +188,12 @@ class File:
         self.family = CODE[known.language].family if known.language in CODE else ""
         self.top = Definition(self, facts.FILE, Symbol("", "namespace", 1, 1, 1, 1))
         self.top.symbol.detail = known.detail
+        # Stored links rest on what was asked of it, so its symbols are read only through methods.
         self.searched: set[str] = set()  # the names whose mentions were looked for
+        self.sought: set[str] = set()  # and those whose definitions were
+        self.listed: set[int] = set()  # the symbols all of whose contents were
         self._definitions = {facts.FILE: self.top}
-        self.names = [symbol.name for symbol in known.symbols]
+        self._names = [symbol.name for symbol in known.symbols]
 
     @property
     def folder(self) -> str:
@@ -199,7 +202,20 @@ class File:
     @functools.cached_property
     def owners(self) -> set[str]:
         """The names that have members."""
-        return {symbol.owner for symbol in self.facts.symbols}
+        return {symbol.owner for symbol in self.symbols}
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        self.listed.add(facts.FILE)
+        return self.facts.symbols
+
+    def by_key(self, key: Key) -> Definition | None:
+        steps = key[len(self.path) :]
+        likely = [self.definition(i) for i, name in enumerate(self._names) if name in steps]
+        found = next((definition for definition in likely if definition.key == key), None)
+        if found is None:
+            self.listed.add(facts.FILE)
+        return found
 
     def definition(self, index: int) -> Definition:
         found = self._definitions.get(index)
@@ -238,11 +254,13 @@ class File:
 
     def named(self, name: str, parent: int | None = None) -> list[Definition]:
         """The symbols of a name: all of them, or those directly inside `parent`."""
-        symbols, found = self.facts.symbols, _positions(self.names, name)
+        self.sought.add(name)
+        symbols, found = self.facts.symbols, _positions(self._names, name)
         return [self.definition(i) for i in found if parent is None or symbols[i].parent == parent]
 
     def inside(self, outer: Definition) -> Iterator[Definition]:
         """The symbols within another, at any depth."""
+        self.listed.add(outer.index)
         symbols = self.facts.symbols
         for index in range(outer.index + 1, len(symbols)):
             if symbols[index].parent < outer.index:
@@ -277,7 +295,7 @@ class File:
     def around(self, line: int) -> list[Definition]:
         """The symbols that hold a line, outermost first."""
         chain: list[Definition] = []
-        for index, symbol in enumerate(self.facts.symbols):
+        for index, symbol in enumerate(self.symbols):
             if symbol.start_line <= line <= symbol.end_line and (
                 symbol.parent == (chain[-1].index if chain else facts.FILE)
             ):
@@ -329,9 +347,7 @@ class Files:
             return file.top
         if span := span_of(key):
             return file.block(*span[1:])
-        steps = key[len(file.path) :]
-        likely = [file.definition(i) for i, name in enumerate(file.names) if name in steps]
-        return next((definition for definition in likely if definition.key == key), None)
+        return file.by_key(key)
 
     def first(self, paths: Iterable[str]) -> File | None:
         """The first of some candidates that exists."""

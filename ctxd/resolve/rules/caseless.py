@@ -14,7 +14,7 @@ class CaselessModules(PackageModules):
         if found or scope is not scope.file.top:
             return found
         for file in self._nearest(self.files.sources.mentioning(caseless(name)), scope.file):
-            spellings = (s.name for s in file.facts.symbols if s.name.lower() == name.lower())
+            spellings = (s.name for s in file.symbols if s.name.lower() == name.lower())
             if defined := file.top.children(next(spellings, "")):
                 return [Declared(defined)]
         return []

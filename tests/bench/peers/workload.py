@@ -22,7 +22,6 @@ COMMON = 8
 NEW_FUNCTION = {
     ".py": "def {}():\n    return {}",
     ".ts": "export function {}() {{ return {}; }}",
-    ".js": "function {}() {{ return {}; }}",
     ".go": "func {}() int {{ return {} }}",
     ".rs": "fn {}() -> i32 {{ {} }}",
     ".java": "class Added {{ int {}() {{ return {}; }} }}",
