@@ -18,7 +18,6 @@ import apsw
 import msgspec
 from msgspec import Struct
 
-from ctxd import graph
 from ctxd.errors import CtxdError
 from ctxd.graph import store
 from ctxd.graph.jobs import Order, Plan, Report, Resolve
@@ -190,9 +189,14 @@ class Graph:
         self._workers[0].stop()
 
     def _read_frameworks(self) -> None:
-        """So that the next question finds it done. If this fails, that question will say why."""
-        with suppress(CtxdError, apsw.Error), self.snapshot(None, self._leaving) as snapshot:
-            graph.application(snapshot)
+        """If this fails, the next question will say why."""
+        from ctxd.graph import statements
+
+        with (
+            suppress(CtxdError, apsw.Error, OSError),
+            self.snapshot(None, self._leaving) as snapshot,
+        ):
+            statements.prepare(snapshot)
 
     def _wait_for_work(self) -> bool:
         with self._changed:

@@ -35,7 +35,7 @@ def lookup(subject: Subject, about: str, part: str | int = "") -> Lookup:
 
 
 def labels(symbols: Sequence[Symbol]) -> list[int]:
-    """For each symbol, and last for the file, a number that symbols of other names do not change."""
+    """For each symbol, and last for the file, a number that other symbols do not change."""
     found = [0] * (len(symbols) + 1)
     earlier: dict[int, int] = {}  # how many namesakes
     for index, symbol in enumerate(symbols):

@@ -1,85 +1,70 @@
-"""What frameworks state about the project, kept from one request to the next.
+"""What frameworks state about the project, kept between requests and across restarts.
 
-Files are read in batches, each with the lookups that it rested on, and a batch is read again only
-if an edit affects one of those. What rests on unsaved text is never kept.
+What rests on unsaved text is never kept.
 """
 
 import threading
-from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
-from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
 
-from msgspec.structs import astuple
+import zstandard
+from msgspec import msgpack
 
-from ctxd import frameworks
-from ctxd.frameworks import AnyStatement, Application
-from ctxd.frameworks.statements import Route
-from ctxd.graph import changes, lookups, resolver_over
-from ctxd.index.documents import Document
-from ctxd.index.passages import TEST_MODULES
+from ctxd import paths
+from ctxd.frameworks import Application
+from ctxd.graph import store
+from ctxd.graph.statement_batches import Stage, State, brought_up_to_date, joined
+from ctxd.index.documents import DAMAGE
 from ctxd.index.snapshot import Snapshot
 from ctxd.index.store import Version, version_of
-from ctxd.languages.catalog import language_of
-from ctxd.languages.paths import is_test
-from ctxd.model import is_library
-from ctxd.resolve import span_of
 
-BATCH_FILES = 48
-FEW_EDITS = 8
-MOST_COMPARED = 200  # past this many changed files, starting over is cheaper
+FILE_NAME = "frameworks.zst"
 
-
-class _Batch(NamedTuple):
-    plan: frameworks.Plan
-    statements: dict[str, list[AnyStatement]]  # by the file that was read
-    lookups: bytes
-    quoted: frozenset[str]  # the files whose lines its statements name
-    stops: list[str]
-
-
-class _Stage(NamedTuple):
-    """A plan, the lookups that it rested on, and the batches that carried it out."""
-
-    plan: frameworks.Plan
-    lookups: bytes
-    batches: list[_Batch]
-
-
-class _State(NamedTuple):
-    version: Version
-    last_id: int  # a file that changes gets a higher one
-    languages: set[str]
-    stages: list[_Stage]  # the frameworks and then, if those state routes, the clients
-    documents: dict[str, Document]  # of the files that were read, still packed
-    application: Application
-
-
-class _Edits(NamedTuple):
-    paths: set[str]
-    affected: set[lookups.Lookup]
+# The start of a `State`, and the paths of its documents.
+_Saved = tuple[Version, int, set[str], list[Stage], bytes, bool, list[str]]
 
 
 class _Memory:
     def __init__(self) -> None:
         self.lock = threading.Lock()  # so that two requests do not both read everything
-        self.state: _State | None = None
+        self.state: State | None = None
+        self.saved: State | None = None
 
 
 def application(snapshot: Snapshot) -> Application:
     memory = _memory(snapshot.root)
     version = version_of(snapshot.db)
     with memory.lock:
+        if memory.state is None:
+            memory.state = memory.saved = _load(snapshot, version)
         state = memory.state
         if state and (state.version.origin != version.origin or state.version > version):
             state = None
         if state and state.version == version and not snapshot.unsaved:
             return state.application
-        state = _brought_up_to_date(snapshot, state, version)
-        if not snapshot.unsaved and not snapshot.changed_on_disk(state.documents):
+        state = brought_up_to_date(snapshot, state, version)
+        is_as_indexed = snapshot.quiet or not snapshot.changed_on_disk(state.documents)
+        if is_as_indexed and not snapshot.unsaved:
             memory.state = state
         return state.application
+
+
+def prepare(snapshot: Snapshot) -> None:
+    """So that the next question finds the work done, also after a restart."""
+    memory = _memory(snapshot.root)
+    with memory.lock:
+        if memory.state and not snapshot.libraries.holds(memory.state.libraries):
+            memory.state = None
+    application(snapshot)
+    if (state := memory.state) and state is not memory.saved:
+        saved: _Saved = *state[:6], list(state.documents)
+        packed = zstandard.compress(msgpack.encode([store.edition(), saved]))
+        draft = _file(snapshot).with_suffix(".new")
+        draft.touch(mode=0o600)
+        draft.write_bytes(packed)
+        draft.replace(_file(snapshot))
+        memory.saved = state
 
 
 @lru_cache(maxsize=2)
@@ -87,110 +72,15 @@ def _memory(root: Path) -> _Memory:
     return _Memory()
 
 
-def _brought_up_to_date(snapshot: Snapshot, old: _State | None, version: Version) -> _State:
-    languages = {
-        language for (language,) in snapshot.db.execute("SELECT DISTINCT language FROM files")
-    }
-    languages |= {language_of(path) for path in snapshot.unsaved}
-    documents = old.documents.copy() if old else {}
-    edits = _edits(snapshot, old, documents) if old and old.languages == languages else None
-    earlier = old.stages if old and edits else []
-    stages: list[_Stage] = []
-    for clients in (False, True):
-        stated = _statements(stages)
-        if not clients or any(isinstance(statement, Route) for statement in stated):
-            kept = earlier[clients] if clients < len(earlier) else None
-            stages.append(_stage(snapshot, languages, documents, kept, edits, clients=clients))
-    last_id = snapshot.db.execute("SELECT coalesce(max(id), 0) FROM files").get
-    has_tests = any(map(is_test, snapshot.paths())) or any(map(snapshot.defining, TEST_MODULES))
-    if (
-        old
-        and has_tests == old.application.has_tests
-        and _statements(stages) == _statements(old.stages)
-    ):
-        return _State(version, last_id, languages, stages, documents, old.application)
-    stops = sorted({stop for stage in stages for batch in stage.batches for stop in batch.stops})
-    joined = Application(_statements(stages), stops, has_tests=has_tests)
-    return _State(version, last_id, languages, stages, documents, joined)
+def _file(snapshot: Snapshot) -> Path:
+    return paths.cache_dir(snapshot.root) / FILE_NAME
 
 
-def _statements(stages: list[_Stage]) -> list[AnyStatement]:
-    """In an order that does not depend on which files were read together."""
-    stated = [
-        pair for stage in stages for batch in stage.batches for pair in batch.statements.items()
-    ]
-    return [statement for _, own in sorted(stated, key=itemgetter(0)) for statement in own]
-
-
-def _edits(snapshot: Snapshot, old: _State, documents: dict[str, Document]) -> _Edits | None:
-    """What has changed since; None if that is too much. `documents` is brought up to date."""
-    newer = snapshot.db.execute("SELECT path FROM files WHERE id > ?", (old.last_id,))
-    gone = (path for path in documents if not snapshot.has(path))
-    changed = {*(path for (path,) in newer), *gone, *snapshot.unsaved}
-    if len(changed) > MOST_COMPARED:
-        documents.clear()
-        return None
-    affected: set[lookups.Lookup] = set()
-    for path in changed:
-        was, now = documents.pop(path, None), snapshot.document(path)
-        before = changes.Before(was.names, changes.fingerprint(path, was.facts)) if was else None
-        after = changes.After(now.names, now.facts) if now else None
-        affected |= changes.affected(path, before, after)
-        if now:
-            documents[path] = now.packed()
-    return _Edits(changed, affected)
-
-
-def _stage(
-    snapshot: Snapshot,
-    languages: set[str],
-    documents: dict[str, Document],
-    old: _Stage | None,
-    edits: _Edits | None,
-    *,
-    clients: bool,
-) -> _Stage:
-    if old and edits and not lookups.includes_any(old.lookups, edits.affected):
-        plan, made = old.plan, old.lookups
-    else:
-        recorder = lookups.Recorder(snapshot)
-        resolver = resolver_over(recorder)
-        plan = frameworks.plan(resolver.evaluator, languages, clients=clients)
-        made = lookups.pack(recorder.lookups(resolver.opened()))
-    batches = [
-        batch
-        for batch in (old.batches if old else ())
-        if edits and edits.paths.isdisjoint(batch.quoted) and batch.plan.items() <= plan.items()
-        if not lookups.includes_any(batch.lookups, edits.affected)
-    ]
-    done = {path for batch in batches for path in batch.plan}
-    waiting = [item for item in plan.items() if item[0] not in done]
-    # A file that is being edited gets a batch of its own, so that the next edit spares the others.
-    alone = [
-        [item]
-        for item in waiting
-        if edits and len(edits.paths) <= FEW_EDITS and item[0] in edits.paths
-    ]
-    waiting = [item for item in waiting if [item] not in alone]
-    groups = [waiting[start : start + BATCH_FILES] for start in range(0, len(waiting), BATCH_FILES)]
-    batches += [_read(snapshot, dict(group), documents) for group in alone + groups]
-    return _Stage(plan, made, batches)
-
-
-def _read(snapshot: Snapshot, plan: frameworks.Plan, documents: dict[str, Document]) -> _Batch:
-    recorder = lookups.Recorder(snapshot)
-    resolver = resolver_over(recorder)
-    statements = {path: frameworks.read(resolver.evaluator, path, plan[path]) for path in plan}
-    own = (path for path in recorder.files if not is_library(path))
-    documents |= {path: found.packed() for path in own if (found := snapshot.document(path))}
-    made = lookups.pack(recorder.lookups(resolver.opened()))
-    quoted = frozenset(
-        [*plan, *(path for own in statements.values() for s in own for path in _quoted(s))]
-    )
-    return _Batch(plan, statements, made, quoted, resolver.stops)
-
-
-def _quoted(statement: AnyStatement) -> Iterator[str]:
-    yield statement.path
-    spans = (span_of(field) for field in astuple(statement) if isinstance(field, str))
-    yield from (span[0] for span in spans if span)
+def _load(snapshot: Snapshot, version: Version) -> State | None:
+    with suppress(OSError, *DAMAGE):
+        packed = zstandard.decompress(_file(snapshot).read_bytes())
+        edition, saved = msgpack.decode(packed, type=tuple[bytes, _Saved])
+        then, _, _, stages, libraries, has_tests, read = saved
+        if (edition, then) == (store.edition(), version) and snapshot.libraries.holds(libraries):
+            return State(*saved[:6], snapshot.as_indexed(read), joined(stages, has_tests=has_tests))
+    return None

@@ -83,7 +83,7 @@ def connect(file: Path) -> apsw.Connection:
 def is_for(file: Path, origin: bytes) -> bool:
     """Whether there is a graph of this very index, made by this very code."""
     with suppress(apsw.Error), closing(connect(file)) as db:
-        return bool(db.execute("SELECT edition, origin FROM meta").get == (_edition(), origin))
+        return bool(db.execute("SELECT edition, origin FROM meta").get == (edition(), origin))
     return False
 
 
@@ -94,11 +94,12 @@ def create(file: Path, origin: bytes) -> None:
         db.execute("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL").fetchall()
         with db:
             db.execute(_SCHEMA)
-            db.execute("INSERT INTO meta VALUES (?, ?, -1, 0, 0)", (_edition(), origin))
+            db.execute("INSERT INTO meta VALUES (?, ?, -1, 0, 0)", (edition(), origin))
 
 
 @cache
-def _edition() -> bytes:
+def edition() -> bytes:
+    """Changes with the code that makes links."""
     return digest_of(
         msgspec.msgpack.encode(store.edition_of("graph", "frameworks", "libraries", "resolve"))
     )

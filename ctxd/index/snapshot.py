@@ -182,6 +182,15 @@ class Snapshot:
         is_unchanged = row[0] == files.stamp_of(status) and path not in self._overlays
         return unpack_text(row[1]) if is_unchanged or self.is_indexed(path) else None
 
+    def as_indexed(self, paths: Sequence[str]) -> dict[str, Document]:
+        """To compare later versions with. They have no text, and the disk is not looked at."""
+        rows = self.db.execute(
+            "SELECT files.path, digest, names, facts FROM json_each(?) AS wanted"
+            " JOIN files ON files.path = wanted.value JOIN contents ON contents.id = files.id",
+            (msgspec.json.encode(paths).decode(),),
+        )
+        return {row[0]: Document(row[1], row[2], row[3], b"", [], None) for row in rows}
+
     def ingest(self, path: str, data: bytes) -> Sequence[str]:
         """Another version of a file, redacted as the file is. Works after the snapshot's end."""
         return self.ingest_document(path, data).lines

@@ -71,7 +71,10 @@ def copy(source, target):
         is_installed = not INSTALLED.isdisjoint(old.split(os.sep))
         (os.link if is_installed else shutil.copy2)(old, new)
 
-    return shutil.copytree(source, target, symlinks=True, copy_function=copy_file)
+    shutil.copytree(source, target, symlinks=True, copy_function=copy_file)
+    # As in any clone that is in use, git then knows that the files are unchanged.
+    subprocess.run(["git", "update-index", "-q", "--refresh"], cwd=target, check=True)
+    return target
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 import pytest
 
-from ctxd import graph
-from ctxd.graph import builder, store
+from ctxd import frameworks, graph
+from ctxd.graph import builder, statements, store
 from ctxd.graph.popularity import popularity
 from ctxd.graph.walk import Walk
 from ctxd.index.overlays import Overlays
@@ -128,6 +128,24 @@ def test_the_graph_outlives_a_restart(tree, monkeypatch):
                 tree.add(SHOP)
             assert settle(project).graph.status() == builder.GraphStatus(3, 0, True, "")
     assert sorted(resolved) == PATHS
+
+
+def test_what_frameworks_state_outlives_a_restart_and_then_follows_edits(tree, monkeypatch):
+    def routes(project):
+        with settle(project).snapshot() as snapshot:
+            return [entry.label for entry in graph.application(snapshot).entries]
+
+    app = "from flask import Flask\napp = Flask(__name__)\n@app.get('/a')\ndef a(): ...\n"
+    tree.write("app.py", app)
+    with Project(tree.root) as project:
+        assert routes(project) == ["GET /a"]
+    statements._memory.cache_clear()
+    with Project(tree.root) as project:
+        with monkeypatch.context() as patch:
+            patch.delattr(frameworks, "read")
+            assert routes(project) == ["GET /a"]
+        tree.write("app.py", app.replace("/a", "/b"))
+        assert routes(project) == ["GET /b"]
 
 
 def test_a_damaged_graph_costs_no_answer_and_is_built_again(open_project):
