@@ -52,6 +52,11 @@ def cache_dir(root: Path) -> Path:
     return private_dir(cache_home() / project_key(root))
 
 
+def selected_python_file(root: Path) -> Path:
+    """Holds the path of the interpreter that an editor has selected for a project."""
+    return cache_home() / project_key(root) / "selected-python"
+
+
 def project_key(root: Path) -> str:
     return hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:16]
 

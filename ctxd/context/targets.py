@@ -20,7 +20,7 @@ LEAST_LIKENESS = 0.65
 
 _FORMS = "Give PATH:LINE, PATH:NAME, Class.method or a name."
 _PICK_ONE = "Pick one by its PATH:LINE."
-_RUBY_METHOD = re.compile(r"(?<=\w)#(?=\w+[?!=]?$)")
+_INSTANCE_MARK = re.compile(r"(?<=\w)#(?=\w+[?!=]?$)")
 _ROUTE = re.compile(r"/|\S+ \S")
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:(\d{1,9}))?:?")
 _NAME_IN_FILE = re.compile(r"(.*[^:]):([^:/\\][^/\\]*)")
@@ -28,7 +28,7 @@ _NAME_IN_FILE = re.compile(r"(.*[^:]):([^:/\\][^/\\]*)")
 
 def find_target(snapshot: Snapshot, text: str) -> Target:
     """Read PATH:LINE, PATH:LINE:COLUMN, PATH:FIRST-LAST, PATH:NAME, Class.method or a name."""
-    text, is_of_instance = _RUBY_METHOD.subn(".", text.strip().removesuffix("()"))
+    text, is_of_instance = _INSTANCE_MARK.subn(".", text.strip().removesuffix("()"))
     if not text or len(text) > LONGEST_TARGET:
         raise BadRequest("The target is empty, or too long to be one.", _FORMS)
     if place := _PLACE.fullmatch(text):
@@ -45,8 +45,7 @@ def find_target(snapshot: Snapshot, text: str) -> Target:
             raise _not_found(in_file[2], path, defined_in(resolver, path))
         return _only(exact or found, in_file[2])
     if found := resolver.find(text) or resolver.find_in_libraries(text)[:1]:
-        # In Ruby, `A#b` is an instance's method, and `A.b` is the class's own if it has one.
-        meant = [d for d in found if d.language != "ruby" or d.detail.is_static != is_of_instance]
+        meant = [d for d in found if d.file.rules.is_written_so(d, bool(is_of_instance))]
         return _only((meant or found) if "." in text else found, text)
     if "/" in text or "\\" in text or snapshot.named(text):
         path = find_file(snapshot, text)

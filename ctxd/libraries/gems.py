@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from ctxd.libraries.host import derived, listing, read_text
 from ctxd.libraries.scanning import Declarations, scan, sources_in
@@ -19,15 +20,24 @@ _HOMES = (
     "~/.local/share/mise/installs/ruby/*/lib/ruby/gems/*",
     "~/.rvm/gems/*",
     "/var/lib/gems/*",
+    "/usr/local/lib/ruby/gems/*",
     "/usr/share/rubygems-integration/*",
+    "/usr/lib/*-linux-*/rubygems-integration/*",
     "/opt/homebrew/lib/ruby/gems/*",
 )
-_SECTION = re.compile(r"^GEM\r?\n((?: .*\n)*)", re.MULTILINE)
+_SECTION = re.compile(r"^(?:GEM|GIT)\r?\n((?: .*\n)*)", re.MULTILINE)
+_REVISION = re.compile(r"^  revision: ([0-9a-f]{12})", re.MULTILINE)
+_BUNDLE_PATH = re.compile(r"""^BUNDLE_PATH: *["']?(?:\./)?([\w.][\w./-]*)""", re.MULTILINE)
 _LOCKED = re.compile(r"^    (\w[\w.-]*) \((\d[\w.-]*)\)", re.MULTILINE)
 _DECLARATION = re.compile(
     rb"\n[ \t]*(?:class |module |def (?:self\.)?|alias(?:_method)? :?|attr_\w+ :"
     rb"|(?=[A-Z]\w* *=))([\w:]+[?!]?)"
 )
+
+
+class _Lock(NamedTuple):
+    gems: dict[str, Release]  # by the name of each one's folder
+    commits: dict[str, list[Release]]  # by the start of the hash, which ends a checkout's name
 
 
 class Gems(Ecosystem):
@@ -36,26 +46,37 @@ class Gems(Ecosystem):
 
     def stores(self, folder: str) -> list[Store]:
         host, prefix = self.host, folder and f"{folder}/"
-        if not (locked := host.manifest(f"{prefix}Gemfile.lock", _locked)):
+        if not (lock := host.manifest(f"{prefix}Gemfile.lock", _lock)):
             return []
-        bundle = f"{prefix}vendor/bundle/ruby"
-        own = (host.own_folder(f"{bundle}/{v}/gems") for v in listing(f"{host.root}/{bundle}"))
+        found: list[tuple[str, dict[str, Release]]] = []
+        for place in self._folders(prefix, "gems"):
+            found.append(
+                (place, {gem: lock.gems[gem] for gem in lock.gems.keys() & listing(place)})
+            )
+        for place in self._folders(prefix, "bundler/gems") if lock.commits else ():
+            found.append((place, dict(_checked_out(place, lock))))
+        return [_Gems(f"gems{n}", *each) for n, each in enumerate(f for f in found if f[1])]
+
+    def _folders(self, prefix: str, inside: str) -> list[str]:
+        """The folder of that name in each home of gems."""
+        host = self.host
+        chosen = _BUNDLE_PATH.search(host.manifest(f"{prefix}.bundle/config", read_text) or "")
+        bundle = chosen[1].rstrip("/") if chosen and ".." not in chosen[1] else "vendor/bundle"
+        versions = listing(f"{host.root}/{prefix}{bundle}/ruby")
+        own = (host.own_folder(f"{prefix}{bundle}/ruby/{v}/{inside}") for v in versions)
         named = ("$GEM_HOME", *os.environ.get("GEM_PATH", "").split(os.pathsep))
         rubies = (f"{home}/lib/ruby/gems/*" for home in host.installations_of("ruby"))
-        users = host.user_folders(*(f"{home}/gems" for home in (*named, *rubies, *_HOMES) if home))
-        places = [
-            p for p in (*filter(None, own), *users) if not locked.keys().isdisjoint(listing(p))
-        ]
-        return [_Gems(f"gems{number}", place, locked) for number, place in enumerate(places)]
+        homes = filter(None, (*named, *rubies, *_HOMES))
+        return [*filter(None, own), *host.user_folders(*(f"{home}/{inside}" for home in homes))]
 
 
 class _Gems(Store):
-    def __init__(self, name: str, folder: str, locked: dict[str, Release]) -> None:
+    def __init__(self, name: str, folder: str, gems: dict[str, Release]) -> None:
         super().__init__(name, folder)
-        self._locked = locked
+        self._gems = gems  # by their folders
 
     def holds(self, path: str) -> bool:
-        return path.partition("/")[0] in self._locked
+        return self._gem_of(path) in self._gems
 
     def find(self, name: str, near: str) -> Sequence[str]:
         """The `lib` folders with a file or a folder that is named after a top-level constant."""
@@ -65,23 +86,40 @@ class _Gems(Store):
         return derived(self.folder, package, _declarations).get(method, ())
 
     def release(self, path: str) -> Release:
-        return self._locked.get(path.partition("/")[0], Release(""))
+        return self._gems.get(self._gem_of(path), Release(""))
+
+    def _gem_of(self, path: str) -> str:
+        folder = path.partition("/lib/")[0].removesuffix("/lib")
+        return folder if folder in self._gems else path.partition("/")[0]
 
     @cached_property
     def _libraries(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for gem in filter(self.holds, listing(self.folder)):
+        for gem in sorted(self._gems):
             names = listing(f"{self.folder}/{gem}/lib")
             for stem in {re.sub(r"\.rb$|[_-]", "", name).lower() for name in names}:
                 found.setdefault(stem, []).append(f"{gem}/lib")
         return found
 
 
-def _locked(root: str, path: str) -> dict[str, Release]:
-    """By the name of each gem's folder."""
-    sections = _SECTION.findall(read_text(root, path))
-    found = (gem for section in sections for gem in _LOCKED.findall(section))
-    return {f"{name}-{build}": Release(name, build.partition("-")[0]) for name, build in found}
+def _lock(root: str, path: str) -> _Lock:
+    lock = _Lock({}, {})
+    for section in _SECTION.findall(read_text(root, path)):
+        found = _LOCKED.findall(section)
+        gems = {f"{name}-{build}": Release(name, build.partition("-")[0]) for name, build in found}
+        if revision := _REVISION.search(section):
+            lock.commits[revision[1]] = list(gems.values())
+        else:
+            lock.gems.update(gems)
+    return lock
+
+
+def _checked_out(place: str, lock: _Lock) -> Iterator[tuple[str, Release]]:
+    """A repository's gem is at its top, or in a folder that is named after it."""
+    for checkout in listing(place):
+        for gem in lock.commits.get(checkout.rpartition("-")[2], ()):
+            inner = (f"{checkout}/{gem.package}", f"{checkout}/gems/{gem.package}")
+            yield next((f for f in inner if "lib" in listing(f"{place}/{f}")), checkout), gem
 
 
 def _declarations(root: str, folder: str) -> Declarations:

@@ -6,10 +6,10 @@ from typing import Any
 
 from ctxd.libraries.poms import Artifact, Pom, expanded
 
+SCRIPTS = ("build.gradle", "build.gradle.kts")
 FILES = (
     "gradle.lockfile",  # first, as it has the last word on versions
-    "build.gradle",
-    "build.gradle.kts",
+    *SCRIPTS,
     "gradle.properties",
     "gradle/libs.versions.toml",
 )

@@ -179,6 +179,11 @@ class Libraries:
             if found := self._ecosystem(ecosystem).describe(folder, stores):
                 yield f"{ECOSYSTEMS[ecosystem]}{folder and f' in {folder}'}: {', '.join(found)}."
 
+    def why_missing(self, path: str) -> str:
+        """For the imports of one of the project's files. Empty if nothing special is known."""
+        kinds = (kind for kind in map(self._ecosystem, ECOSYSTEMS) if path.endswith(kind.SOURCES))
+        return next((kind.why_missing(files.parent_of(path)) for kind in kinds), "")
+
     def evidence(self) -> bytes:
         """The state of all that the answers so far have rested on."""
         new, self._asked = self._asked - self._witnessed, set()

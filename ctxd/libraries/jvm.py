@@ -6,22 +6,24 @@ import threading
 import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ctxd.libraries import gradle
+from ctxd.libraries.builds import build_of
 from ctxd.libraries.host import LARGEST_FILE, derived, read_text, real
-from ctxd.libraries.poms import Artifact, Pom, Repositories, inheriting, read_pom
+from ctxd.libraries.poms import Artifact, Name, Pom, Repositories
 from ctxd.libraries.stores import Ecosystem, Release, Store
 from ctxd.workspace import files
 
 _BUILDS = ("pom.xml", "build.gradle", "build.gradle.kts")
 _GRADLE = "caches/modules-2/files-2.1"
 _JAVA_VERSION = re.compile(r'^JAVA_VERSION="([^"]+)"', re.MULTILINE)
-# The JDK has a folder for each module, and Kotlin for each platform.
-_ROOT_FOLDER = re.compile(r"(?:\w+\.[\w.]+|\w+Main|main)/")
+# The JDK has a folder for each module, and Kotlin for each set of platforms, as "commonMain".
+_ROOT_FOLDER = re.compile(r"(?:\w+\.[\w.]+|[a-z]+[A-Z]\w*|main)/")
+_PACKAGE = re.compile(rb"^package +([\w.]+)", re.MULTILINE)
 _KOTLIN_DECLARATION = re.compile(
     rb"\n(?:[a-z]+ )*(?:class|interface|object|typealias|fun|val|var) (?:<[^\n(]*?> )?"
     rb"(?:[\w.]+(?:<[^\n(]*>)?\??\.)?(\w+)"
@@ -41,7 +43,7 @@ class Jvm(Ecosystem):
             return []
         maven = host.user_folders("~/.m2/repository")
         caches = host.user_folders(f"$GRADLE_USER_HOME/{_GRADLE}", f"~/.gradle/{_GRADLE}")[:1]
-        jars = _class_path(*self._build(folder), maven, caches) if maven or caches else {}
+        jars = _class_path(*build_of(host, folder), maven, caches) if maven or caches else {}
         found: list[Store] = [_Archive(":".join(a[:2]), jar, a.version) for a, jar in jars.items()]
         for home in host.user_folders("$JAVA_HOME", *host.installations_of("java"))[:1]:
             archives = filter(os.path.isfile, (f"{home}/lib/src.zip", f"{home}/src.zip"))
@@ -53,23 +55,8 @@ class Jvm(Ecosystem):
         jars = sum(not store.is_standard for store in stores)
         return [f"source jars ({jars})"] * bool(jars) + [s.folder for s in stores if s.is_standard]
 
-    def _build(self, folder: str) -> tuple[Pom, list[tuple[str, str]]]:
-        """A module's build, with what the builds above it add, and the project's own artifacts."""
-        steps = folder.split("/") if folder else []
-        prefixes = ["".join(f"{step}/" for step in steps[:n]) for n in range(len(steps), -1, -1)]
-        read = self.host.manifest
-        if (pom := read(f"{prefixes[0]}pom.xml", read_pom)) is None:
-            texts = {
-                name: "\n".join(read(prefix + name, read_text) or "" for prefix in prefixes)
-                for name in gradle.FILES
-            }
-            return _gradle_build(tuple(texts.items())), []
-        own = []
-        for above in filter(None, (read(f"{prefix}pom.xml", read_pom) for prefix in prefixes[1:])):
-            if pom.parent and pom.parent.name == above.properties.get("project.artifactId"):
-                own.append(pom.parent[:2])
-                pom = inheriting(pom, above)
-        return pom, own
+    def why_missing(self, folder: str) -> str:
+        return "Only source jars are read, which `mvn dependency:sources` or an IDE downloads."
 
 
 class _Contents(NamedTuple):
@@ -92,14 +79,9 @@ class _Archive(Store):
         return self.folder
 
     def read(self, path: str) -> bytes:
-        try:
-            with (
-                _reading,
-                _opened(self.folder, self._stamp).open(self._contents.entries[path]) as file,
-            ):
-                return file.read(LARGEST_FILE + 1)
-        except _DAMAGE:
-            raise files.Skip("its archive is damaged") from None
+        return _read(
+            self.folder, self._stamp, self._contents.entries.get(path, ""), LARGEST_FILE + 1
+        )
 
     def names(self, folder: str) -> Sequence[str]:
         return self._contents.folders.get(folder, ())
@@ -152,28 +134,39 @@ def _opened(file: str, stamp: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(file)
 
 
+def _read(archive: str, stamp: int, entry: str, most: int) -> bytes:
+    try:
+        with _reading, _opened(archive, stamp).open(entry) as file:
+            return file.read(most)
+    except _DAMAGE:
+        raise files.Skip("its archive is damaged") from None
+
+
 def _contents(folder: str, name: str) -> _Contents:
     found, status = _Contents({}, {}, {}), files.status_of(folder, name)
-    try:
-        is_file = status and not files.why_irregular(status)
-        listed = (
-            _opened(f"{folder}/{name}", files.stamp_of(status)).namelist()
-            if status and is_file
-            else []
-        )
-    except _DAMAGE:
+    if not status or files.why_irregular(status):
         return found
-    for entry in listed:
-        path = entry[root.end() :] if (root := _ROOT_FOLDER.match(entry)) else entry
-        if path.endswith(Jvm.SOURCES) and path not in found.entries:
-            found.entries[path] = entry
-            found.folders.setdefault(files.parent_of(path), []).append(files.name_of(path))
+    archive = f"{folder}/{name}", files.stamp_of(status)
+    packages: dict[str, str] = {}  # by the folder in the archive
+    with suppress(*_DAMAGE, files.Skip):
+        for entry in _opened(*archive).namelist():
+            if entry.endswith(Jvm.SOURCES):
+                place, _, file = entry.rpartition("/")
+                if place not in packages:
+                    packages[place] = _package_folder(archive, entry)
+                package = packages[place]
+                if f"{package}/{file}" in found.entries:  # for another platform
+                    file = f"{entry.partition('/')[0]}.{file}"
+                found.entries[f"{package}/{file}"] = entry
+                found.folders.setdefault(package, []).append(file)
     return found
 
 
-@lru_cache(maxsize=64)
-def _gradle_build(texts: tuple[tuple[str, str], ...]) -> Pom:
-    return gradle.read_build(dict(texts))
+def _package_folder(archive: tuple[str, int], entry: str) -> str:
+    """Kotlin's folders need not be named after their packages, so a file of each is asked."""
+    if entry.endswith(".kt") and (declared := _PACKAGE.search(_read(*archive, entry, 4096))):
+        return declared[1].decode().replace(".", "/")
+    return files.parent_of(entry[root.end() :] if (root := _ROOT_FOLDER.match(entry)) else entry)
 
 
 class _Resolved(NamedTuple):
@@ -185,7 +178,7 @@ _resolved: dict[str, _Resolved] = {}
 
 
 def _class_path(
-    build: Pom, own: list[tuple[str, str]], maven: list[str], caches: list[str]
+    build: Pom, own: dict[Name, Pom], maven: list[str], caches: list[str]
 ) -> dict[Artifact, str]:
     """The source jars of a build, remembered until a download changes one of their folders."""
     key = repr((build, own, maven, caches))

@@ -6,6 +6,10 @@ from ctxd.libraries.host import derived, listing, read_text, real
 from ctxd.libraries.stores import Ecosystem, Release, Store
 
 _FOLDER = "node_modules/"
+_NOT_READ = (
+    "Packages of Yarn's Plug'n'Play are not read: "
+    "set `nodeLinker: node-modules` in `.yarnrc.yml`, and install again"
+)
 _PNPM_STORES = (
     "$PNPM_HOME/store",
     "$XDG_DATA_HOME/pnpm/store",
@@ -28,7 +32,16 @@ class Node(Ecosystem):
 
     def describe(self, folder: str, stores: list[Store]) -> list[str]:
         place = f"{self.host.root}/{folder}".rstrip("/")
-        return [f"{place}/node_modules"] if "node_modules" in listing(place) else []
+        found = [f"{place}/node_modules"] * ("node_modules" in listing(place))
+        return found + [_NOT_READ] * self._has_plug_n_play(folder)
+
+    def why_missing(self, folder: str) -> str:
+        while folder and not self._has_plug_n_play(folder):
+            folder = folder.rpartition("/")[0]
+        return f"{_NOT_READ}." if self._has_plug_n_play(folder) else ""
+
+    def _has_plug_n_play(self, folder: str) -> bool:
+        return not {".pnp.cjs", ".pnp.js"}.isdisjoint(listing(f"{self.host.root}/{folder}"))
 
 
 class _Manifest(msgspec.Struct):

@@ -1,7 +1,6 @@
 """Which artifacts a build depends on, by the POMs that Maven and Gradle have downloaded."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -31,6 +30,7 @@ class Pom(Struct, frozen=True):
     properties: dict[str, str] = {}
     managed: tuple[Artifact, ...] = ()
     dependencies: tuple[Artifact, ...] = ()
+    modules: tuple[str, ...] = ()  # their folders
 
 
 class Repositories:
@@ -53,10 +53,13 @@ class Repositories:
         folders += [f"{folder}/{digest}" for folder in hashed for digest in listing(folder)]
         return next((f"{folder}/{file}" for folder in folders if file in listing(folder)), None)
 
-    def closure(self, build: Pom, own: Iterable[Name]) -> list[Artifact]:
-        """The nearest version of each wins, unless the build manages it, as in Maven."""
+    def closure(self, build: Pom, own: dict[Name, Pom]) -> list[Artifact]:
+        """The nearest version of each wins, unless the build manages it, as in Maven.
+
+        The project's `own` artifacts are left out, but what they depend on is not.
+        """
         build = self.effective(build)
-        managed, seen = self._versions(build), set(own)
+        managed, seen = self._versions(build), set[Name]()
         found: list[Artifact] = []
         waiting = [
             a._replace(version=a.version or managed.get(a[:2], "")) for a in build.dependencies
@@ -64,7 +67,10 @@ class Repositories:
         for artifact in waiting:
             if artifact[:2] not in seen and len(found) < MOST_ARTIFACTS:
                 seen.add(artifact[:2])
-                found.append(artifact)
+                if artifact[:2] in own:
+                    self._poms[artifact] = self.effective(own[artifact[:2]])
+                else:
+                    found.append(artifact)
                 pom = self._pom(artifact)
                 passed_on = [a for a in pom.dependencies if a.scope in ("", "compile", "runtime")]
                 theirs = self._managed_by(artifact) if any(not a.version for a in passed_on) else {}
@@ -113,6 +119,7 @@ def inheriting(pom: Pom, parent: Pom) -> Pom:
         parent.properties | pom.properties,
         pom.managed + parent.managed,
         pom.dependencies + parent.dependencies,
+        pom.modules,
     )
 
 
@@ -140,7 +147,10 @@ def read_pom(folder: str, path: str) -> Pom:
     properties["project.version"] = own.version or inherited.version
     managed = project.findall("{*}dependencyManagement/{*}dependencies/*")
     used = project.findall("{*}dependencies/*")
-    return Pom(parent, properties, tuple(map(_artifact, managed)), tuple(map(_artifact, used)))
+    modules = tuple((each.text or "").strip() for each in project.findall("{*}modules/*"))
+    return Pom(
+        parent, properties, tuple(map(_artifact, managed)), tuple(map(_artifact, used)), modules
+    )
 
 
 def _artifact(element: ElementTree.Element) -> Artifact:

@@ -7,7 +7,9 @@ import re
 import sys
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 
+from ctxd import paths
 from ctxd.libraries.host import Host, derived, listing, read_text, real, within
 
 _OWN_NAMES = (".venv", "venv", "env", ".conda", ".virtualenv", ".pixi/envs/default")
@@ -125,14 +127,18 @@ class Environments:
 
     @cached_property
     def _named_by_user(self) -> list[str]:
-        """The config's first, then the shell's. Either may name the interpreter instead."""
+        """The config's, the editor's, then the shell's. Each may name the interpreter instead."""
         host, found = self._host, []
-        for named in filter(None, [host.settings.python, *map(os.environ.get, _VARIABLES)]):
-            named = os.path.expanduser(named)
+        file = paths.selected_python_file(Path(host.root))
+        selected = derived(str(file.parent), file.name, read_text).replace("\0", "")
+        written = [host.settings.python, selected, *map(os.environ.get, _VARIABLES)]
+        for named in map(os.path.expanduser, filter(None, written)):
             place = os.path.join(host.root, named)
             prefix = real(_INTERPRETER.sub("", place) if os.path.isfile(place) else place)
-            # A relative path goes through the repository, whose links could lead anywhere.
-            if os.path.isabs(named) or host.may_enter(prefix):
+            # The repository's links could lead anywhere, and an editor selects what it finds there.
+            above = map(str, Path(place).parents if named == selected else ())
+            is_users = os.path.isabs(named) and not any(map(host.is_inside, map(real, above)))
+            if is_users or host.may_enter(prefix):
                 found.append(prefix)
         return found
 

@@ -19,7 +19,7 @@ def sources_in(root: str, folder: str, suffix: str, *, deep: bool) -> Iterator[s
         with suppress(OSError, ValueError):
             for entry in sorted(os.scandir(f"{root}/{current}"), key=lambda entry: entry.name):
                 if entry.is_dir(follow_symlinks=False):
-                    waiting += [f"{current}/{entry.name}"] * deep
+                    waiting += [f"{current}/{entry.name}"] * (deep and entry.name != ".git")
                 elif entry.name.endswith(suffix):
                     yield f"{current}/{entry.name}"
 

@@ -92,3 +92,7 @@ class Ecosystem:
     def describe(self, folder: str, stores: list[Store]) -> list[str]:
         """For `ctxd doctor`."""
         return [store.folder for store in stores]
+
+    def why_missing(self, folder: str) -> str:
+        """A likely reason, with its remedy, why a package of a project folder is not found."""
+        return ""

@@ -11,6 +11,7 @@ from typing import Any
 from lsprotocol import types
 from msgspec import Struct
 
+from ctxd import paths
 from ctxd.errors import CtxdError, NotFound, OutOfScope
 from ctxd.lsp import actions, answers, navigation
 from ctxd.lsp.documents import DocumentEvent, OpenDocuments
@@ -34,6 +35,11 @@ _HANDLERS: dict[str, Handler] = {
 class _Options(Struct, frozen=True):
     lens: bool = True
     hover: bool = False
+    python: str | None = None
+
+
+class _Python(Params):
+    path: str
 
 
 class _Initialize(Params):
@@ -44,6 +50,7 @@ def create_server(writer: EditorWriter, find_root: FindRoot) -> CtxdServer:
     server = CtxdServer(writer, find_root)
     server.answer(types.INITIALIZE, _initialize)
     server.feature(types.INITIALIZED)(lambda _: server.daemon.initialized())
+    server.feature("ctxd/selectPython")(lambda params: _select_python(server, params))
     for event in DOCUMENT_EVENTS:
         server.feature(event)(_on_document_event(server, event))
     for method, handler in _HANDLERS.items():
@@ -66,12 +73,22 @@ async def _initialize(server: CtxdServer, params: types.InitializeParams) -> Non
     }
     server.documents = OpenDocuments(server.root, encoding)
     server.daemon = DaemonLink(server.root, server, capabilities, server.documents.texts)
+    if options.python is not None:
+        _select_python(server, {"path": options.python})
     await server.daemon.connect()
     if options.lens:
         server.answer(types.TEXT_DOCUMENT_CODE_LENS, _quiet(actions.code_lenses))
     if options.hover:
         server.answer(types.TEXT_DOCUMENT_HOVER, _quiet(navigation.hover))
     server.is_initialized = True
+
+
+def _select_python(server: CtxdServer, params: Any) -> None:
+    """Kept in a file, so that the command line and agents read the same packages."""
+    selected = parse_params("ctxd/selectPython", params, _Python).path
+    file = paths.selected_python_file(server.root)
+    paths.private_dir(file.parent)
+    file.write_text(selected, encoding="utf-8", errors="replace")
 
 
 def _on_document_event(server: CtxdServer, method: str) -> Callable[[object], None]:

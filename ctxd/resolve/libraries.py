@@ -1,6 +1,6 @@
 """Libraries' definitions by their qualified names, and the packages that were not found."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from ctxd.languages import facts
 from ctxd.languages.catalog import CODE
@@ -28,25 +28,29 @@ def qualified_name(definition: Definition) -> str:
     return ".".join([definition.file.rules.modules.module_name(definition.file), *names])
 
 
-def missing(mentions: Iterable[Mention]) -> list[str]:
-    imports = dict.fromkeys((m.table.file, module) for m in mentions for module in _modules(m))
-    packages = (file.rules.modules.missing(file, module) for file, module in imports)
+def missing(evaluator: Evaluator, mentions: Iterable[Mention]) -> list[str]:
+    sources = dict.fromkeys(
+        (table.file, *_source(table, written))
+        for table, ref, written in mentions
+        if type(written) is facts.Name and written.usage != facts.LOCAL
+        if not any(isinstance(v, Declared | Object) for v in evaluator.referents(table, ref))
+    )
+    packages = (
+        (file.rules.modules.missing if is_module else file.rules.modules.missing_for)(file, name)
+        for file, name, is_module in sources
+    )
     return sorted(set(filter(None, packages)))
 
 
-def _modules(mention: Mention) -> Iterator[str]:
-    """The module from which a bare name is imported."""
-    table, _, written = mention
-    if type(written) is facts.Name:
-        for scope in table.file.definition(written.scope).outward():
-            if written.name in scope.detail.aliases:
-                yield from _imported(scope.table, scope.detail.aliases[written.name])
-                return
-
-
-def _imported(table: Table, ref: facts.Ref) -> Iterator[str]:
-    expression = table.expressions[ref]
-    if type(expression) is facts.Import:
-        yield expression.module
-    elif type(expression) is facts.Member:
-        yield from _imported(table, expression.of)
+def _source(table: Table, written: facts.Name) -> tuple[str, bool]:
+    """The module that a bare name is imported from, or else the first name of its path."""
+    for scope in table.file.definition(written.scope).outward():
+        if written.name in scope.detail.aliases:
+            expressions = scope.table.expressions
+            head = expressions[scope.detail.aliases[written.name]]
+            while type(head) is facts.Member:
+                head = expressions[head.of]
+            if type(head) is facts.Import:
+                return head.module, True
+            return head.name if type(head) is facts.Name else "", False
+    return written.name, False

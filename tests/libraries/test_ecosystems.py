@@ -17,6 +17,7 @@ DOC = f"Opens the vault with {KEY}."
 MAVEN = ".m2/repository/org/acme"
 GRADLE = ".gradle/caches/modules-2/files-2.1/org.acme"
 CRATES = ".cargo/registry/src/index-1949"
+COMMIT = "5e1f" * 10
 
 GO = "#- go.mod\nmodule app\nrequire acme.org/Vault v1.2.0\n"
 GO_APP = """#- app.go
@@ -110,6 +111,11 @@ def crate(folder, doc):
     write(folder, files)
 
 
+def workspace(folder, doc):
+    write(folder, {"Cargo.toml": "[workspace]\n"})
+    crate(folder / "crates/vault", doc)
+
+
 def java_jar(folder, doc):
     text = f"package org.acme;\npublic class Vault {{\n/** {doc} */\npublic void unlock() {{}}\n}}"
     jar(folder / f"vault-{folder.name}-sources.jar", {"org/acme/Vault.java": text})
@@ -117,7 +123,10 @@ def java_jar(folder, doc):
 
 def kotlin_jar(folder, doc):
     text = f"package org.acme\nclass Vault {{\n/** {doc} */\nfun unlock() {{}}\n}}\n"
-    files = {"commonMain/org/acme/Doors.kt": text + "fun vault(): Vault = Vault()\n"}
+    files = {
+        "jvmMain/doors/Doors.kt": "package org.acme\nfun vault(): Vault = Vault()\n",
+        "commonMain/doors/Doors.kt": text,
+    }
     jar(folder / f"5e1f/vault-{folder.name}-sources.jar", files)
 
 
@@ -172,6 +181,12 @@ CASES = {
         "safe::Vault::unlock",
     ),
     "rust-vendor": Case(RUST, crate, "vendor/acme-vault", "acme-vault/src/unlock.rs"),
+    "rust-git": Case(
+        RUST.replace('1.2.0"\nsource = "registry+index', f'1.2.0"\nsource = "git+ssh://x#{COMMIT}'),
+        workspace,
+        f"~/.cargo/git/checkouts/vault-1.2.0/{COMMIT[:7]}",
+        f"vault-1.2.0/{COMMIT[:7]}/crates/vault/src/unlock.rs",
+    ),
     "maven": Case(
         f"#- pom.xml\n{pom('app', uses('vault', '<version>1.2.0</version>'))}\n{JAVA_APP}",
         java_jar,
@@ -183,7 +198,7 @@ CASES = {
         f'#- build.gradle.kts\nval v = "1.2.0"\napi("org.acme:vault:$v")\n{KOTLIN_APP}',
         kotlin_jar,
         f"~/{GRADLE}/vault/1.2.0",
-        "org/acme/Doors.kt",
+        "org/acme/commonMain.Doors.kt",
         "org.acme.Vault.unlock",
     ),
     "php": Case(
@@ -212,7 +227,13 @@ CASES = {
         "vendor/bundle/ruby/3.3.0/gems/acme_vault-1.2.0",
         "acme_vault-1.2.0/lib/acme_vault/doors.rb",
     ),
-    "c": Case(C, headers, "~/opt/include/vault", "vault/door.h"),
+    "ruby-git": Case(
+        RUBY.replace("GEM\n", f"GIT\n  revision: {COMMIT}\n"),
+        gem,
+        f"~/.gem/ruby/3.3.0/bundler/gems/acme-{COMMIT[:12]}/acme_vault",
+        f"acme-{COMMIT[:12]}/acme_vault/lib/acme_vault/doors.rb",
+    ),
+    "c": Case(C, headers, "~/opt/include/vault", "vault/door.h", "unlock"),
 }
 IN_PROJECT = [name for name, case in CASES.items() if not case.folder.startswith("~")]
 
@@ -223,6 +244,8 @@ def install(tree, home, monkeypatch):
 
     def install_(case, doc=DOC, version="1.2.0"):
         written = case.folder.replace("1.2.0", version)
+        if version != "1.2.0":
+            written = written.replace(COMMIT[:7], version.replace(".", "a") + "00")
         folder = home / written[2:] if written.startswith("~") else tree.root / written
         case.install(folder, doc)
         for listed in tree.root.glob("vendor/composer/installed.json"):
@@ -417,3 +440,81 @@ def test_no_link_in_vcpkgs_folder_leads_to_private_code(tree, home, pack):
     (include / "vault").unlink()
     headers(include / "vault", DOC)
     assert "Opens the vault" in pack().text
+
+
+@pytest.mark.parametrize(
+    ("name", "project", "note"),
+    [
+        ("rust", RUST, "`acme-vault`."),
+        ("maven", CASES["maven"].project, "`org.acme`. Only source jars are read"),
+        ("gradle", CASES["gradle"].project.replace("*", "vault"), "`org.acme`."),
+        ("php", CASES["php"].project, "`Acme`."),
+        ("ruby", RUBY.replace("Gemfile\n", "Gemfile\ngem 'acme_vault'\n"), "`acme_vault`."),
+        ("c", C.replace("unlock(1)", "vault_open(1)"), "`vault/vault.h`."),
+    ],
+    ids=lambda value: value[:6],
+)
+def test_what_is_missing_is_named_until_it_is_installed(name, project, note, install, pack):
+    assert f"not found among the installed packages: {note}" in pack(project).text
+    install(CASES[name])
+    assert "not found" not in pack().text
+
+
+def test_rusts_standard_library_is_that_of_the_projects_toolchain(home, monkeypatch, pack):
+    for variable in ("RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "RUST_SRC_PATH"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setattr(shutil, "which", lambda _: None)
+    write(home, {".rustup/settings.toml": 'version = "12"\ndefault_toolchain = "stable-x86"\n'})
+    for toolchain in ("stable", "1.80.0"):
+        files = {
+            "Cargo.toml": '[package]\nname = "std"\n',
+            "src/fs.rs": f"/// Of {toolchain}.\npub fn read() {{}}\n",
+            "src/sync.rs": "pub struct Mutex<T>(T);\n",
+        }
+        write(home / f".rustup/toolchains/{toolchain}-x86/lib/rustlib/src/rust/library/std", files)
+    code = "fn ru$0n(held: std::sync::Mutex<u8>) { std::fs::read(); }"
+    pinned = '#- rust-toolchain.toml\n[toolchain]\nchannel = "1.80.0"\n'
+    found = pack(pinned + RUST.rpartition("fn ")[0] + code)
+    assert of_libraries(found) == ["std/src/fs.rs:read"]
+    assert "Of 1.80.0." in found.text
+    assert pack(target="std::fs::read").items[0].metadata.version == "1.80.0"
+
+
+VERSION = "<version>1.2.0</version>"
+PARENT = "<parent><groupId>org.acme</groupId><artifactId>all</artifactId></parent>"
+SIBLINGS = {
+    "maven": f"""
+#- pom.xml
+{pom("all", "<modules><module>web</module><module>lib/core</module></modules>")}
+#- lib/core/pom.xml
+{pom("core", PARENT + uses("vault", "<version>${project.version}</version>"))}
+#- web/pom.xml
+{pom("web", PARENT + uses("core", VERSION))}
+""",
+    "gradle": """
+#- settings.gradle
+include ':web', ':lib:core'
+#- lib/core/build.gradle
+api 'org.acme:vault:1.2.0'
+#- web/build.gradle
+implementation project(':lib:core')
+""",
+}
+
+
+@pytest.mark.parametrize("build", SIBLINGS.values(), ids=SIBLINGS)
+def test_a_module_gets_what_its_sibling_depends_on(build, install, pack):
+    install(CASES["maven"])
+    assert unlock_in(pack(build + JAVA_APP.replace("src/", "web/src/")))
+
+
+def test_a_namespace_that_a_macro_opens_is_named_like_its_folder(install, home, pack):
+    files = {
+        "safe.hpp": '#include "safe_fwd.hpp"\nBEGIN\nclass basic_safe { void unlock(); };\nEND\n',
+        "safe_fwd.hpp": "class basic_safe;\nusing safe = basic_safe;\n",
+    }
+    write(home / "opt/include/acme", files)
+    assert unlock_in(
+        pack("#- a.cpp\n#include <acme/safe.hpp>\nvoid ru$0n(acme::safe s) { s.unlock(); }")
+    )
+    assert pack(target="acme::basic_safe::unlock").items[0].metadata.path == "acme/safe.hpp"

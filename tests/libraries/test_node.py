@@ -120,3 +120,9 @@ def test_a_function_keeps_its_namespace_and_its_type_arguments(tree, pack):
         "get",
         "data",
     }
+
+
+def test_plug_n_play_is_said_not_to_be_read(tree, pack):
+    write(tree.root, {".pnp.cjs": "", "package.json": '{"dependencies": {"web": "1"}}'})
+    found = pack('#- src/app.ts\nimport { get } from "web";\nfunction ru$0n() { get(); }')
+    assert "`web`. Packages of Yarn's Plug'n'Play are not read" in found.text

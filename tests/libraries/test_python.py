@@ -239,3 +239,20 @@ def test_a_decorator_may_put_a_librarys_object_in_a_functions_place(site, pack):
         def ru$0n(): ...
         """)
     assert of_libraries(found) == ["commands.py:command"] and "guess" not in found.text
+
+
+def test_the_editor_selects_an_environment_but_not_through_the_projects_links(tree, home, lsp):
+    for name in ("one", "two"):
+        environment(home / name, {"orm.py": f'def connect():\n    """Of {name}."""\n'})
+    tree.add(APP)
+    (tree.root / "linked").symlink_to(home / "one")
+    client = lsp(initializationOptions={"python": str(home / "one")})
+
+    def text():
+        return client.request("ctxd/context", tree.at("app.py", 2))["text"]
+
+    assert "Of one." in text()
+    client.notify("ctxd/selectPython", {"path": str(home / "two")})
+    assert "Of two." in text()
+    client.notify("ctxd/selectPython", {"path": str(tree.root / "linked")})
+    assert "not found among the installed packages" in text()

@@ -11,6 +11,7 @@ import * as lsp from "vscode-languageclient/node";
 import { readOnly } from "./libraries";
 import { showWarning } from "./notifications";
 import type { Anchor, Methods, Place } from "./protocol";
+import { followPython } from "./python";
 
 /** The extension runs the commands itself, and leaves navigation to the language's own server. */
 const UNWANTED_FEATURES: string[] = [
@@ -35,6 +36,7 @@ class Client extends lsp.LanguageClient {
 
 export class Project {
   private readonly client: Client;
+  private python: vscode.Disposable | undefined;
   root: vscode.Uri;
 
   constructor(
@@ -80,10 +82,18 @@ export class Project {
     const { root } = await this.request("ctxd/status", {});
     const upward = path.relative(await realpath(this.folder.uri.fsPath), root);
     this.root = vscode.Uri.joinPath(this.folder.uri, upward);
+    followPython(this.folder, (selected) => {
+      if (!this.client.isRunning()) return;
+      void this.client.sendNotification("ctxd/selectPython", { path: selected });
+    }).then(
+      (subscription) => (this.python = subscription),
+      (error: unknown) => this.client.warn("The selected Python is not known.", error, false),
+    );
     return this;
   }
 
   async stop(): Promise<void> {
+    this.python?.dispose();
     if (this.client.isRunning()) await this.client.dispose();
   }
 

@@ -63,4 +63,5 @@ def _notes(scene: Scene) -> list[str]:
         return []
     names = ", ".join(map(markdown.code_span, missing[:MOST_MISSING]))
     more = f" and {len(missing) - MOST_MISSING} more" if len(missing) > MOST_MISSING else ""
-    return [f"Imported, but not found among the installed packages: {names}{more}."]
+    why = scene.snapshot.libraries.why_missing(scene.focus.path)
+    return [f"Imported, but not found among the installed packages: {names}{more}. {why}".strip()]

@@ -25,6 +25,10 @@ class Modules:
         """The package that an import names, if it is neither here nor the language's own."""
         return ""
 
+    def missing_for(self, origin: File, name: str) -> str:
+        """Likewise, for a bare name that nothing defines, where imports do not say."""
+        return ""
+
     def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
         """The installed modules that a typed name may start with, each with the rest of it."""
         return iter(())

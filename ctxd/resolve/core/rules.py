@@ -78,6 +78,10 @@ class Rules:
         """The further names that a module gives to definitions, for others to import."""
         return detail.aliases
 
+    def is_written_so(self, member: Definition, is_of_instance: bool) -> bool:
+        """Whether docs write a member as `A#b` (if `is_of_instance`), or else as `A.b`."""
+        return True
+
     def is_confined(self, definition: Definition) -> bool:
         """Whether only its own file can name it."""
         return definition.is_local

@@ -30,6 +30,22 @@ class CModules(PackageModules):
             return found
         return self._used_by_headers(scope.file, name) if scope.file.rules.has_overloads else []
 
+    def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
+        """As the files that mention its first name see it."""
+        steps = qualified_name.replace("::", ".").strip(".").split(".")
+        for user in self._installed.users(steps[0]):
+            package = Package("", user)
+            for position, step in enumerate(steps):
+                match self._installed.declared(package, step, self._is_in):
+                    case [Package() as package]:
+                        continue
+                    case [Declared([first, *_])] if first.parent:
+                        yield first.parent, steps[position:]
+                break
+
+    def missing_for(self, origin: File, name: str) -> str:
+        return self._installed.missing_for(origin, name)
+
     def _used_by_headers(self, origin: File, name: str) -> Values:
         """A `using` holds in the files that include it, and where its namespace is reopened."""
         if origin not in self._using:

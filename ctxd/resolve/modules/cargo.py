@@ -81,18 +81,22 @@ class Cargo:
             self._libraries[package] = found | dict(self._dependencies(package))
         return self._libraries[package]
 
-    def installed(self, package: Manifest, crate: str) -> str | None:
-        """The file at which a dependency from a registry begins."""
+    def dependency(self, package: Manifest, crate: str) -> str:
+        """The package that a crate's name stands for; empty if there is none."""
         if package not in self._packages:
             entries = self._entries(package)
             self._packages[package] = {
                 _crate_name(key): str(entry.get("package", key)) for key, _, entry in entries
             }
-        if crate not in self._packages[package]:
+        return self._packages[package].get(crate, "")
+
+    def installed(self, package: Manifest, crate: str) -> str | None:
+        """The file at which a dependency from a registry or from git begins."""
+        if not (name := self.dependency(package, crate)):
             return None
         user = "" if is_library(package.folder) else f"{package.name}@"
         find, near = self._files.sources.libraries.find, join(package.folder, "Cargo.toml")
-        found = map(self._manifest, find("cargo", self._packages[package][crate], near, user))
+        found = map(self._manifest, find("cargo", name, near, user))
         return next((manifest.library for manifest in found if manifest), None)
 
     def _workspace(self, package: Manifest) -> Manifest:

@@ -77,6 +77,9 @@ class KotlinModules(NamespaceModules):
             return own
         return self._jars.declared(package, name, origin)
 
+    def missing(self, origin: File, module: str) -> str:
+        return self._jars.missing(origin, module)
+
     def module_name(self, file: File) -> str:
         return file.top.detail.package
 

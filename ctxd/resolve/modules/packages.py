@@ -95,6 +95,9 @@ class JavaModules(PackageModules):
         super().__init__(files)
         self._jars = Jars(files)
 
+    def missing(self, origin: File, module: str) -> str:
+        return self._jars.missing(origin, module)
+
     def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
         return self._jars.installed(qualified_name)
 

@@ -24,6 +24,12 @@ class PhpModules(PackageModules):
     def members_apart(self, holder: Definition, name: str) -> list[Definition]:
         return []
 
+    def missing(self, origin: File, module: str) -> str:
+        """A namespace. PHP's own classes have none."""
+        top = module.partition(".")[0]
+        is_own = top == origin.top.detail.package.partition(".")[0]
+        return "" if is_own else "\\".join(module.split(".")[:3])
+
     def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
         name, _, member = qualified_name.strip("\\").replace("::", ".").partition(".")
         steps = [name.rpartition("\\")[2], *filter(None, [member])]

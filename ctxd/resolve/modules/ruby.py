@@ -1,5 +1,6 @@
 """Ruby has one space of constants, whatever the files. Any file may reopen a class."""
 
+import re
 from collections.abc import Iterator
 
 from ctxd.languages.paths import is_test
@@ -12,6 +13,8 @@ Address = tuple[str, ...]
 
 FEW_FILES = 8  # that define a name, and are all read
 
+_GEM = re.compile(r"""\s*gem[ (]+["']([\w-]+)""")
+
 
 class RubyModules(Modules):
     ECOSYSTEM = "gems"
@@ -19,6 +22,8 @@ class RubyModules(Modules):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._constants: dict[tuple[Address, str], Definition | None] = {}
+        self._of_gems: dict[tuple[Address, str], Definition | None] = {}
+        self._bundles: dict[File, str] = {}
 
     def locate(self, origin: File, module: str) -> Values:
         """What stands before the `::` of `::Name`."""
@@ -38,11 +43,23 @@ class RubyModules(Modules):
 
     def constant(self, address: Address, origin: File) -> Definition | None:
         """The principal declaration: in the file that is named after it, or else the nearest."""
+        if origin.is_library or not self.files.defining(address[-1]):
+            return self._of_gem(address, origin)
         key = address, origin.path
         if key not in self._constants:
-            own = None if origin.is_library else next(self.declarations(address, origin), None)
-            self._constants[key] = own or next(self._in_gems(address, origin.path), None)
+            own = next(self.declarations(address, origin), None)
+            self._constants[key] = own or self._of_gem(address, origin)
         return self._constants[key]
+
+    def _of_gem(self, address: Address, origin: File) -> Definition | None:
+        """The same for all the files that have the same gems."""
+        if origin not in self._bundles:
+            stores = self.files.sources.libraries.stores("gems", origin.path)
+            self._bundles[origin] = stores[0] if stores else ""
+        key = address, self._bundles[origin]
+        if key[1] and key not in self._of_gems:
+            self._of_gems[key] = next(self._in_gems(address, origin.path), None)
+        return self._of_gems.get(key)
 
     def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
         written, _, method = qualified_name.partition(".")
@@ -53,15 +70,26 @@ class RubyModules(Modules):
                 elif constant.parent:
                     yield constant.parent, [constant.symbol.name]
 
+    def missing_for(self, origin: File, name: str) -> str:
+        """A gem in the `Gemfile` that is named like a constant."""
+        sources = self.files.sources
+        if not name[:1].isupper() or any(sources.libraries.find("gems", name, origin.path)):
+            return ""
+        paths = nearest_first(sources.named("Gemfile"), origin.path)[:1]
+        listed = (found[1] for p in paths for found in map(_GEM.match, sources.lines(p)) if found)
+        return next((gem for gem in listed if _folded(gem.replace("-", "")) == name.lower()), "")
+
     def _declaring(self, gem: str, names: Address) -> list[str]:
         """A gem's files that may define the last of some names, inside the one before it."""
-        *outer, paths = (self.files.declaring(gem, name) for name in names[-2:])
-        return [path for path in paths if all(path in around for around in outer)]
+        paths = self.files.declaring(gem, names[-1])
+        outer = set(self.files.declaring(gem, names[-2])) if paths and len(names) > 1 else paths
+        return [path for path in paths if path in outer]
 
     def _in_gems(self, address: Address, near: str) -> Iterator[Definition]:
         """The file that is named after the constant comes first, then that of its module."""
         name, gems = address[-1], self.files.sources.libraries.find("gems", address[0], near)
-        paths = [path for gem in gems for path in self._declaring(gem, address)]
+        if not (paths := [path for gem in gems for path in self._declaring(gem, address)]):
+            return
         endings = [_folded(f"/{'/'.join(address[:n])}.rb") for n in range(len(address), 0, -1)]
         paths.sort(key=lambda p: [*(not _folded(p).endswith(e) for e in endings), p.count("/")])
         for file in filter(None, map(self.files.get, paths[:FEW_FILES])):
@@ -99,7 +127,7 @@ class RubyModules(Modules):
         if len(paths) > 1:
             paths &= set(self.files.sources.mentioning(name, kind))
         gem = holder.path.partition("/lib/")[0] + "/lib"
-        if is_installed and self.files.declaring(gem, name):
+        if is_installed:
             paths.update(self._declaring(gem, (kind, name)))
         if not paths:
             return []

@@ -6,10 +6,12 @@ from ctxd.languages import facts
 from ctxd.resolve.core.files import Definition, File, Files
 from ctxd.resolve.core.modules import Modules, module_or_foreign
 from ctxd.resolve.core.paths import join, nearest_first
-from ctxd.resolve.core.values import Declared, Foreign, Object, Values
+from ctxd.resolve.core.values import Declared, Foreign, Object, Package, Values
 from ctxd.resolve.modules.cargo import Cargo
 
 _CRATE_ROOTS = ("lib.rs", "main.rs")
+# The standard library's other modules count as built-ins, and a stub describes their types.
+_STANDARD_MODULES = ("env", "ffi", "fs", "io", "net", "os", "path", "process", "thread", "time")
 
 
 class RustModules(Modules):
@@ -36,9 +38,30 @@ class RustModules(Modules):
         package = self._cargo.package_of(near.path) if near.is_library else None
         if package is None:
             return self.files.defining(name)
-        installed = self.files.declaring(package.library.rpartition("/")[0], name)
+        source = package.library.rpartition("/")[0]
+        if package.name in ("std", "core"):  # too large to search, and kept in good order
+            folders = {near.folder, f"{source}/os/unix", f"{source}/os/windows"} - {source}
+            found = (path for f in sorted(folders) for path in self.files.declaring(f, name))
+            installed = list(dict.fromkeys([near.path, *found]))
+        else:
+            installed = self.files.declaring(source, name)
         # The project's traits may extend its types.
         return installed if name.endswith("!") else [*installed, *self.files.defining(name)]
+
+    def inside_package(self, package: Package, name: str) -> Values:
+        """Of `std` or `core`."""
+        found = self._standard_module(package.name, name)
+        crate = Foreign(package.name.rpartition("/")[2], is_type=True)
+        return [Object(found.top) if found else Foreign(name, is_type=True, of=crate)]
+
+    def _standard_module(self, crate: str, name: str) -> File | None:
+        forms = (f"{name}.rs", f"{name}/mod.rs") if name in _STANDARD_MODULES else ()
+        return self.files.first(f"{crate}/src/{form}" for form in forms)
+
+    def missing_for(self, origin: File, name: str) -> str:
+        package = self._cargo.package_of(origin.path)
+        is_absent = package and not self._libraries(origin, name)
+        return self._cargo.dependency(package, name) if package and is_absent else ""
 
     def inside_module(self, module: Definition, name: str) -> Values:
         """A library's macros are at its root, and may make names that no source spells."""
@@ -53,6 +76,10 @@ class RustModules(Modules):
         for package in filter(None, map(self._cargo.package_of, manifests)):
             if file := self.files.first(filter(None, [self._cargo.installed(package, crate)])):
                 yield file.top, steps
+        for near in manifests if steps and crate in ("std", "core") else ():
+            for folder in self.files.sources.libraries.find("cargo", crate, near):
+                if file := self._standard_module(folder, steps[0]):
+                    yield file.top, steps[1:]
 
     def module_name(self, file: File) -> str:
         package = self._cargo.package_of(file.path)
@@ -68,8 +95,11 @@ class RustModules(Modules):
 
     def beside(self, scope: Definition, name: str) -> Values:
         """The workspace's other crates, and the library of a test's own package."""
-        if scope is not scope.file.top or not name.islower() or name in ("std", "core", "alloc"):
+        if scope is not scope.file.top or not name.islower() or name == "alloc":
             return []
+        if name in ("std", "core"):
+            found = self.files.sources.libraries.find("cargo", name, scope.path)
+            return [Package(folder, scope.file) for folder in found]
         if name.endswith("!"):
             return self._macro(scope.file, name) or self._imported_macro(scope, name)
         crate = self.files.first(self._libraries(scope.file, name))

@@ -1,12 +1,15 @@
 """Ruby."""
 
+import functools
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from ctxd.languages import facts
 from ctxd.languages.paths import is_test
+from ctxd.resolve.core.evaluator import Evaluator
 from ctxd.resolve.core.files import Definition, Table
+from ctxd.resolve.core.memo import Results
 from ctxd.resolve.core.values import (
     Declared,
     Foreign,
@@ -76,6 +79,12 @@ class Ruby(DuckTyped):
 
     modules: RubyModules
 
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        # With Rails installed, each lookup passes a hundred ancestors.
+        self._addresses = functools.cache(addresses)
+        self._extenders: Results = {}
+
     # Names
 
     def lookup(self, scope: Definition, name: facts.Name, called: bool) -> Values:
@@ -114,13 +123,16 @@ class Ruby(DuckTyped):
 
     def _inherited_constant(self, holder: Definition, path: Address) -> Definition | None:
         for ancestor in self.evaluator.hierarchy.ancestors(holder):
-            for address in addresses(ancestor.definition) if isinstance(ancestor, Object) else ():
+            for address in self._addresses(ancestor.definition) if type(ancestor) is Object else ():
                 if found := self.modules.constant(address + path, holder.file):
                     return found
         return None
 
     def exported_as(self, detail: facts.Detail) -> dict[str, facts.Ref]:
         return detail.exports
+
+    def is_written_so(self, member: Definition, is_of_instance: bool) -> bool:
+        return member.detail.is_static != is_of_instance
 
     # Members
 
@@ -188,19 +200,25 @@ class Ruby(DuckTyped):
         return self._static_lineage(holders) if value.is_type else holders
 
     def _static_lineage(self, holders: Iterable[Value]) -> Iterator[Value]:
+        solve = self.evaluator.memo.solve
+        for holder in holders:
+            if isinstance(holder, Object):
+                yield replace(holder, is_type=True)
+                kind = holder.definition
+                yield from solve(self._extenders, kind, self._find_extenders, kind)
+            else:
+                yield holder
+
+    def _find_extenders(self, kind: Definition) -> Values:
         """By custom, a mixin gives its `ClassMethods` to the class that includes it."""
         evaluator = self.evaluator
-        for holder in holders:
-            if not isinstance(holder, Object):
-                yield holder
-                continue
-            kind = holder.definition
-            yield replace(holder, is_type=True)
-            written = union(evaluator.values(kind.table, ref) for ref in kind.detail.static_bases)
-            extending = [v.definition for v in written if isinstance(v, Object)]
-            for module in (*extending, *kind.children("ClassMethods")):
-                yield Object(module)
-                yield from evaluator.hierarchy.ancestors(module)
+        written = union(evaluator.values(kind.table, ref) for ref in kind.detail.static_bases)
+        extending = [v.definition for v in written if isinstance(v, Object)]
+        return [
+            holder
+            for module in (*extending, *kind.children("ClassMethods"))
+            for holder in (Object(module), *evaluator.hierarchy.ancestors(module))
+        ]
 
     def reachable(self, own: list[Definition], holder: Object) -> list[Definition]:
         found = [

@@ -200,7 +200,13 @@ class Rust(Rules):
     # Types
 
     def elements(self, value: Object) -> Values:
-        step = self.library.unwrap(self.evaluator.members.result_of(value, "next"))
+        result_of = self.evaluator.members.result_of
+        step = result_of(value, "next") or union(
+            result_of(made, "next")
+            for made in result_of(value, "into_iter")
+            if type(made) is Object
+        )
+        step = self.library.unwrap(step)
         return step or super().elements(value)
 
     def bounded(self, variable: Variable, table: Table) -> Value:
