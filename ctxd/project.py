@@ -44,6 +44,8 @@ class Project:
         self._config_files = (root / config.PROJECT_FILE, *environments.config_files())
         self._stamps: list[_Stamp] = []
         self._refreshing = threading.Lock()
+        self._warming = threading.Thread(target=self._warm_up, name="warming", daemon=True)
+        self._closing = threading.Event()
 
     def __enter__(self) -> Self:
         self.refresh()
@@ -65,6 +67,9 @@ class Project:
             self._stamps = stamps
 
     def close(self) -> None:
+        self._closing.set()
+        if self._warming.ident:
+            self._warming.join()
         if "explainer" in vars(self):
             self.explainer.close()
         if "_history" in vars(self):
@@ -114,10 +119,17 @@ class Project:
 
         return Preparer(self.root, self.cache_dir)
 
-    def prepare_history(self) -> None:
-        """Call it now and then. It does not wait, and lets the graph go first."""
+    def prepare(self) -> None:
+        """Work ahead of the questions, once the graph is done. Call it now and then."""
         if self._index and self._graph and self._graph.status().complete:
             self._history.keep_up(self._index.policy)
+            if not self._warming.ident:
+                self._warming.start()
+
+    def _warm_up(self) -> None:
+        from ctxd.context.warming import warm_up
+
+        warm_up(lambda: self.snapshot(cancelled=self._closing))
 
     @property
     def has_read_history(self) -> bool:

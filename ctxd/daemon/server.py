@@ -58,7 +58,7 @@ class Server:
                     self._last_client = time.monotonic()
                     threading.Thread(target=self._serve, args=[link]).start()
                 self._project.refresh()
-                self._project.prepare_history()
+                self._project.prepare()
                 for connection in list(self._connections):
                     connection.drop_if_stalled()
         finally:

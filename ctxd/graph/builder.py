@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 0.25  # after a change, for the questions and further changes that follow it
 STAY_SECONDS = 20.0  # for how long the first worker waits for the next edit
+FEW_FILES = 50  # it stays after so small a job only: a large one leaves it large
 MAX_RETRY_SECONDS = 300.0
 
 _log = logging.getLogger(__name__)
@@ -232,11 +233,14 @@ class Graph:
             self._wake()
             return
         self._files, self._pending = plan.files, sum(len(job.paths) for job in plan.batches)
+        is_small = 0 < self._pending < FEW_FILES
         waiting = deque(plan.batches)
         with ThreadPoolExecutor() as threads:
             threads.submit(self._read_frameworks)
             workers = self._workers[: len(waiting)]
             list(threads.map(self._work_through, workers, [waiting] * len(workers)))
+        if not is_small:
+            self._workers[0].stop()
         if self._pending:
             self._wake()
         else:

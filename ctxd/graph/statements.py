@@ -1,6 +1,6 @@
 """What frameworks state about the project, kept between requests and across restarts.
 
-What rests on unsaved text is never kept.
+What rests on unsaved text is kept apart, in memory, for requests that have the very same text.
 """
 
 import threading
@@ -30,6 +30,7 @@ class _Memory:
         self.lock = threading.Lock()  # so that two requests do not both read everything
         self.state: State | None = None
         self.saved: State | None = None
+        self.edited: tuple[object, Application] | None = None
 
 
 def application(snapshot: Snapshot) -> Application:
@@ -43,10 +44,13 @@ def application(snapshot: Snapshot) -> Application:
             state = None
         if state and state.version == version and not snapshot.unsaved:
             return state.application
+        edits = version, [(p, d.digest) for p in snapshot.unsaved if (d := snapshot.document(p))]
+        if memory.edited and memory.edited[0] == edits:
+            return memory.edited[1]
         state = brought_up_to_date(snapshot, state, version)
-        is_as_indexed = snapshot.quiet or not snapshot.changed_on_disk(state.documents)
-        if is_as_indexed and not snapshot.unsaved:
-            memory.state = state
+        if snapshot.quiet or not snapshot.changed_on_disk(state.documents):
+            memory.edited = (edits, state.application) if snapshot.unsaved else None
+            memory.state = memory.state if snapshot.unsaved else state
         return state.application
 
 
@@ -55,7 +59,7 @@ def prepare(snapshot: Snapshot) -> None:
     memory = _memory(snapshot.root)
     with memory.lock:
         if memory.state and not snapshot.libraries.holds(memory.state.libraries):
-            memory.state = None
+            memory.state = memory.edited = None
     application(snapshot)
     if (state := memory.state) and state is not memory.saved:
         saved: _Saved = *state[:6], list(state.documents)

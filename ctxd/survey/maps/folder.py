@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, tee
 
 from ctxd.frameworks.usage import used
 from ctxd.languages.catalog import CODE
@@ -28,7 +28,7 @@ _TOOL = re.compile(r"(?:^|/)(?:scripts?|tools?|build\.rs$)(?:/|$)")
 def map_folder(region: Region) -> Map:
     path, usage, own, held = region.path, region.usage, region.own, region.languages
     keys = [key for key in usage.users if path_of(key) in own]
-    ranked = list(islice(usage.ranked(keys, _counted(region)), CANDIDATES))
+    types, functions = tee(islice(usage.ranked(keys, _counted(region)), CANDIDATES))
     offered = usage.ranked(keys if path else (), lambda user: not (user in held or is_test(user)))
     parts, strays = _parts(region, keys)
     rest = [file for file in held if file not in own] + strays
@@ -46,8 +46,8 @@ def map_folder(region: Region) -> Map:
         parts=parts,
         tests=_folders(sorted(tests), path),
         others=_folders([file for file in rest if file not in tests], path),
-        types=_central(region, ranked, lambda definition: definition.is_type),
-        functions=_central(region, ranked, lambda d: d.is_callable and _is_worth_naming(d)),
+        types=_central(region, types, lambda definition: definition.is_type),
+        functions=_central(region, functions, lambda d: d.is_callable and _is_worth_naming(d)),
         offered=_central(region, islice(offered, CANDIDATES), _is_worth_naming),
         used_by=_shares((branch(user, path), user) for user in inward if not is_test(user)),
         uses=_shares((branch(used, path), user) for user, used in outward),

@@ -8,6 +8,7 @@ from itertools import chain, zip_longest
 from ctxd.graph.popularity import popularity
 from ctxd.graph.walk import Walk
 from ctxd.index.snapshot import Snapshot
+from ctxd.model import is_library
 from ctxd.resolve import Definition, Key
 
 MOST_READ = 1500  # files inside what is mapped, and as many outside it
@@ -43,11 +44,12 @@ class Usage:
         for path, links in self._walk.links(paths):
             self._snapshot.check_cancelled()
             lines: dict[Key, int] = {}
+            own = f"{path}\n"
             for link in links:
                 for key in link.targets:
-                    if path_of(key) == path:
+                    if key.startswith(own):
                         self.own_uses[key] += 1
-                    elif link.line:
+                    elif link.line and not is_library(key):
                         lines[key] = min(link.line, lines.get(key, link.line))
             for key, line in lines.items():
                 self._add(path, key, line)
