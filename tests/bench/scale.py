@@ -6,6 +6,7 @@ both legs, with questions being asked throughout. One of its files is edited and
 
 import argparse
 import itertools
+import re
 import shutil
 import statistics
 import subprocess
@@ -20,7 +21,7 @@ from typing import NamedTuple
 import psutil
 
 from tests.bench import corpora
-from tests.bench.peers.gauges import MB, memory, p95, time_edits, timed, watching_memory
+from tests.bench.peers.gauges import MB, edited, memory, p95, time_edits, timed, watching_memory
 from tests.bench.peers.report import amount, machine, print_table
 from tests.bench.peers.rows import first_answer
 from tests.bench.peers.tools import Ctxd, scratch
@@ -31,6 +32,7 @@ from tests.support.processes import kill
 
 ASKINGS, EDITS = 100, 10
 PAUSE_SECONDS = 0.25  # between questions while indexing
+IMPORTS = {".java": b"import java.io.File;\n", ".h": b"#include <linux/errno.h>\n"}
 SETTLE_SECONDS = 10  # before the daemon counts as idle
 
 
@@ -40,14 +42,25 @@ class Source(NamedTuple):
     top: str  # inside the archive
     suffix: str
     small: str
+    hub: str  # a file that thousands depend on
 
 
 SOURCES = {
     "jdk": Source(
-        "openjdk-17-source", "usr/lib/jvm/openjdk-17/lib/src.zip", ".", ".java", "jdk.compiler"
+        "openjdk-17-source",
+        "usr/lib/jvm/openjdk-17/lib/src.zip",
+        ".",
+        ".java",
+        "jdk.compiler",
+        "java.base/java/util/List.java",
     ),
     "linux": Source(
-        "linux-source-6.1", "usr/src/linux-source-6.1.tar.xz", "linux-source-6.1", ".c", "kernel"
+        "linux-source-6.1",
+        "usr/src/linux-source-6.1.tar.xz",
+        "linux-source-6.1",
+        ".c",
+        "kernel",
+        "include/linux/kernel.h",
     ),
 }
 
@@ -152,6 +165,27 @@ def in_use(tool, session, workload):
     yield "Saved edit to visible: p50 / worst", " / ".join(summary)
 
 
+def graph(session, workload):
+    asker, started = Asker(workload), time.perf_counter()
+    built = session.begin("ctxd/status", {"waitForGraph": True})
+    while wait([built], 4 * PAUSE_SECONDS).not_done:
+        asker.ask_next(session)
+    built.result()
+    yield "Then the graph", amount(time.perf_counter() - started)
+    yield from asker.figures("while the graph is built")
+
+
+def after_a_wide_edit(tool, session, workload, path):
+    """A new import in a file that most others depend on."""
+    asker, file = Asker(workload), tool.root / path
+    text = re.sub(rb"(?m)^(?=#include|import )", IMPORTS[file.suffix], file.read_bytes(), count=1)
+    with edited(file, text):
+        for _ in range(ASKINGS // 2):
+            asker.ask_next(session)
+            time.sleep(PAUSE_SECONDS)
+    yield from asker.figures("after a wide edit")
+
+
 def at_rest(tool, seconds):
     time.sleep(min(seconds, SETTLE_SECONDS))
     before = cpu_seconds(tool.root)
@@ -170,7 +204,7 @@ def restart(tool, workload):
     yield "Restart to every file checked", amount(time.perf_counter() - started)
 
 
-def figures(tool, workload, interrupt, idle_seconds):
+def figures(tool, workload, interrupt, idle_seconds, hub):
     with watching_memory(tool, every=0.2) as readings:
         seconds = yield from first_index(tool, workload, interrupt)
         with tool.session() as session:
@@ -183,19 +217,22 @@ def figures(tool, workload, interrupt, idle_seconds):
             )
             yield "First index", amount(seconds)
             yield "Index time per MB", amount(seconds / size * MB)
+            yield from graph(session, workload)
             yield from in_use(tool, session, workload)
             if idle_seconds:
                 yield from at_rest(tool, idle_seconds)
+            if hub:
+                yield from after_a_wide_edit(tool, session, workload, hub)
     yield "Peak memory, all processes", amount(max(readings), "bytes")
     yield from restart(tool, workload)
 
 
-def measure(root, suffix, *, interrupt=False, idle_seconds=0):
+def measure(root, suffix, *, interrupt=False, idle_seconds=0, hub=""):
     """Figures also go to stderr as they come, so that a long run that fails is not all lost."""
     print(root, file=sys.stderr)
     found = {}
     with Ctxd(root) as tool:
-        for title, figure in figures(tool, Workload(root, suffix), interrupt, idle_seconds):
+        for title, figure in figures(tool, Workload(root, suffix), interrupt, idle_seconds, hub):
             print(f"  {title}: {figure}", file=sys.stderr)
             found[title] = figure
     return found
@@ -209,7 +246,9 @@ def beside_a_part(source, idle_seconds):
             tool.index()
             tool.forget()
         small = measure(copy, source.suffix)
-        large = measure(root, source.suffix, interrupt=True, idle_seconds=idle_seconds)
+        large = measure(
+            root, source.suffix, interrupt=True, idle_seconds=idle_seconds, hub=source.hub
+        )
     return {root.name: large, f"{source.small} alone": small}
 
 

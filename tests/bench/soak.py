@@ -81,7 +81,8 @@ class Soak:
             unit = chance.randrange(16) if chance.random() < 0.3 else chance.randrange(UNITS)
             author = f"editor{number}" if unit == number else "disk"
             least = unsaved if unit == number else self.on_disk[unit]
-            question = self.search if unit != number and chance.random() < 0.1 else self.context
+            questions = [self.context] * 6 + [self.references, self.references, self.impact]
+            question = chance.choice(questions + [self.search] * (unit != number))
             try:
                 answer = question(editor, unit)
             except RpcError as error:
@@ -96,6 +97,18 @@ class Soak:
 
     def context(self, editor, unit):
         return editor.request("ctxd/context", self.tree.at(path_of(unit)))["items"][0]["content"]
+
+    def references(self, editor, unit):
+        """The line on which it calls the next unit."""
+        editor.settle()
+        found = editor.request("ctxd/references", self.tree.at(path_of((unit + 1) % UNITS), 1, 5))
+        return "".join(r["text"] for r in found["references"] if r["path"] == path_of(unit))
+
+    def impact(self, editor, unit):
+        editor.settle()
+        found = editor.request("ctxd/impact", self.tree.at(path_of((unit + 3) % UNITS), 1, 5))
+        callers = {(caller["path"], caller["depth"]) for caller in found["callers"]}
+        return self.context(editor, unit) if (path_of(unit), 3) in callers else repr(callers)
 
     def search(self, editor, unit):
         editor.settle()
