@@ -123,10 +123,12 @@ def _gather(scene: Scene) -> dict[Section, float]:
 def _notes(scene: Scene, sections: Iterable[Section]) -> list[str]:
     notes = []
     if not scene.snapshot.complete:
-        notes.append("The project is still being indexed, so callers and tests may be missing.")
+        notes.append(
+            "The project is still being indexed, so callers, routes and tests may be missing."
+        )
     if scene.focus.path in scene.snapshot.unsaved:
         notes.append("The focus is quoted from an editor, with changes that are not saved.")
-    notes += scene.resolver.stops
+    notes += scene.resolver.stops + scene.notes
     quoted = (e.metadata.path for section in sections for e in section.entries if e.type == "code")
     notes += scene.snapshot.encoding_notes([scene.focus.path, *quoted])
     notes += gap_notes(scene.snapshot, _lines_relied_on(scene))

@@ -27,6 +27,9 @@ EXTENTS: dict[Depth, Extent] = {
     "normal": Extent(24, 28),
     "deep": Extent(48, 80),
 }
+_CUT_SHORT = (
+    "Links are still being stored, so entry points and distant tests may be missing; ask again."
+)
 
 
 class Scene:
@@ -40,6 +43,7 @@ class Scene:
         self.everything = request.context_mode != "auto"
         self.short = EXTENTS[recipe.depth].short
         self.shown = {self.focus}
+        self.notes: list[str] = []
         self._paths = Globs(request.paths) if request.paths else None
         self.links = Links(self.resolver, self.focus, self.allows, self.everything)
 
@@ -64,6 +68,7 @@ class Scene:
             direct = sum(test.link == "direct" for test in self.links.references.tests)
             reach = Reach(self.snapshot, self.resolver)
             steps = reach.nearest(subject, wants_tests=direct < TESTS_OWED)
+            self.notes += [_CUT_SHORT] * reach.is_cut_short
         return [step for step in steps if self.allows(step.definition.path)]
 
     def allows(self, path: str) -> bool:

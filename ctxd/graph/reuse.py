@@ -81,19 +81,26 @@ class Lender:
     @contextmanager
     def lend(self, snapshot: Snapshot) -> Iterator[Resolver]:
         if snapshot.unsaved or snapshot.has_unreadable_overlays or not snapshot.is_settled:
-            yield graph.attached(graph.resolver_over(snapshot), snapshot, StoredLinks(snapshot))
+            own = graph.attached(graph.resolver_over(snapshot), snapshot, StoredLinks(snapshot))
+            yield own
+            own.release()
             return
         with self._lock:
             kept, self._kept = self._kept, None
-        if kept is None or not kept.holds(snapshot):
-            kept = _Kept(snapshot)
+        if kept and not kept.holds(snapshot):
+            kept.resolver.release()
+            kept = None
+        kept = kept or _Kept(snapshot)
         snapshot.libraries = kept.libraries
         yield graph.attached(kept.resolver, snapshot, StoredLinks(snapshot, kept.checked))
+        spare: _Kept | None = kept
         if kept.take_stock(snapshot):  # not reached after an error, which may leave work half done
             with self._lock:
-                self._kept, self._returned_at = kept, time.monotonic()
+                spare, self._kept, self._returned_at = self._kept, kept, time.monotonic()
                 if self._timer is None:
                     self._wake_in(IDLE_SECONDS)
+        if spare:
+            spare.resolver.release()
 
     def close(self) -> None:
         with self._lock:

@@ -34,6 +34,8 @@ class _Memory:
 
 
 def application(snapshot: Snapshot) -> Application:
+    if not snapshot.complete:  # it would be half true, and be read anew for each request
+        return Application((), (), has_tests=False)
     memory = _memory(snapshot.root)
     version = version_of(snapshot.db)
     with memory.lock:

@@ -18,7 +18,7 @@ from ctxd.libraries import Libraries
 from ctxd.model import is_library
 from ctxd.resolve import Key, Link
 
-BATCH_BYTES = 384 * 1024  # of compressed facts; larger batches repeat less, and take more memory
+BATCH_BYTES = 192 * 1024  # of compressed facts; larger batches repeat less, and take more memory
 FEW_EDITS = 8
 MOST_COMPARED = 2000  # past this many changed files, starting over is cheaper
 

@@ -4,22 +4,28 @@ Invariant: every mention of its name is listed, unless it is known to name somet
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from ctxd.languages import facts
 from ctxd.languages.catalog import may_be_in_family
 from ctxd.languages.templates.dialects import SHARED_SUFFIXES
 from ctxd.model import is_library
 from ctxd.resolve.core.evaluator import Evaluator
-from ctxd.resolve.core.files import Definition, Key
+from ctxd.resolve.core.files import Definition, Key, Role
 from ctxd.resolve.core.links import How, Link
 from ctxd.resolve.core.paths import nearest_first
 from ctxd.resolve.core.values import Foreign, Object
 
 Certainty = Literal["direct", "dispatch", "framework", "name"]
-LinksOf = Callable[[str, Sequence[str]], Iterator[tuple[str, list[Link]]]]
+
+
+class LinksOf(Protocol):
+    def __call__(
+        self, name: str, paths: Sequence[str], role: Role | None = None
+    ) -> Iterator[tuple[str, list[Link]]]:
+        """Each file's links of a name. With a `role`, the others may be left out."""
 
 
 class Reference(NamedTuple):
@@ -185,7 +191,7 @@ class ReferenceSearch:
         assert owner
         found: set[str] = set()
         mentioning = self._mentioning(owner.symbol.name, owner.path)
-        for path, links in self._links_of(owner.symbol.name, mentioning):
+        for path, links in self._links_of(owner.symbol.name, mentioning, "mixin"):
             mixing = (link for link in links if link.how == "mixin" and owner.key in link.targets)
             for heir in filter(None, (self._heir(path, link) for link in mixing)):
                 if self._target in members.definitions(Object(heir), name):

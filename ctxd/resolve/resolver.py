@@ -12,7 +12,7 @@ from ctxd.model import Sources
 from ctxd.resolve import libraries, strings
 from ctxd.resolve.core import links, mentions
 from ctxd.resolve.core.evaluator import Evaluator
-from ctxd.resolve.core.files import Definition, File, Key
+from ctxd.resolve.core.files import Definition, File, Key, Role
 from ctxd.resolve.core.links import Link, LinkCache
 from ctxd.resolve.core.mentions import Mention
 from ctxd.resolve.core.paths import nearest_first
@@ -23,6 +23,7 @@ from ctxd.resolve.references import Reference, ReferenceSearch
 
 LONGEST_CALLBACK = 200  # lines; a longer one at the top level is a module, not a handler
 LONGEST_BLOCK = 40  # lines to either side
+WORK_OF_A_FILE = 3
 
 UsedAs = Literal["call", "type", "decorator", "value", "member"]
 
@@ -40,6 +41,7 @@ class Resolver:
     ) -> None:
         self.sources = sources
         self._framework_references: Callable[[Definition], Iterable[Reference]] = lambda _: ()
+        self.work = 0  # about how many mentions it has resolved, for want of stored links
         self._cache = cache
         self.evaluator = Evaluator(sources, plugins)
         self._files = self.evaluator.files
@@ -259,18 +261,22 @@ class Resolver:
         index = file.holder(reference.line) if file else facts.FILE
         return file.definition(index) if file and index != facts.FILE else None
 
-    def links(self, path: str, name: str | None = None) -> list[Link]:
+    def links(self, path: str, name: str | None = None, role: Role | None = None) -> list[Link]:
         """What a file's mentions refer to: those of one name, or all of them."""
         file = self._files.get(path)
         if file is None:
             return []
         found = mentions.every(file) if name is None else mentions.of_name(file, name)
-        return [link for mention in found if (link := links.link(self.evaluator, mention))]
+        wanted = [m for m in found if role is None or m.table.roles.get(m.ref) == role]
+        self.work += len(wanted) + WORK_OF_A_FILE
+        return [link for mention in wanted if (link := links.link(self.evaluator, mention))]
 
-    def _links_of(self, name: str, paths: Sequence[str]) -> Iterator[tuple[str, list[Link]]]:
+    def _links_of(
+        self, name: str, paths: Sequence[str], role: Role | None = None
+    ) -> Iterator[tuple[str, list[Link]]]:
         stored = self._cache.links(name, paths) if self._cache else {}
         for path in paths:
-            yield path, stored[path] if path in stored else self.links(path, name)
+            yield path, stored[path] if path in stored else self.links(path, name, role)
 
     def overridden(self, method: Definition) -> list[Definition]:
         return [d for d in self._overrides.overridden(method) if not d.file.is_library]

@@ -217,7 +217,11 @@ def figures(tool, workload, interrupt, idle_seconds, hub):
             )
             yield "First index", amount(seconds)
             yield "Index time per MB", amount(seconds / size * MB)
+            spent = cpu_seconds(tool.root)
             yield from graph(session, workload)
+            spent = cpu_seconds(tool.root) - spent
+            yield "The graph's CPU time; per MB", f"{amount(spent)}; {amount(spent / size * MB)}"
+            yield "Peak memory so far", amount(max(readings), "bytes")
             yield from in_use(tool, session, workload)
             if idle_seconds:
                 yield from at_rest(tool, idle_seconds)

@@ -1,7 +1,9 @@
 import pytest
 
 from ctxd import frameworks, graph
-from ctxd.graph import builder, statements, store
+from ctxd.context import PackRequest, Target, build_pack
+from ctxd.graph import builder, reach, statements, store
+from ctxd.graph.cache import StoredLinks
 from ctxd.graph.popularity import popularity
 from ctxd.graph.walk import Walk
 from ctxd.index.overlays import Overlays
@@ -118,6 +120,21 @@ def test_a_change_that_nobody_reported_is_seen(tree, open_project, monkeypatch):
         assert "api.py\n/checkout" in {
             edge.source for edge in Walk(snapshot).incoming("cart.py\n/Gift/total")
         }
+
+
+def test_a_pack_says_when_it_does_not_wait_for_links(tree, open_project, monkeypatch):
+    def pack(project):
+        with project.snapshot() as snapshot:
+            return build_pack(snapshot, PackRequest(Target("cart.py", 4))).text
+
+    monkeypatch.setattr(reach, "MOST_WORK", 0)
+    tree.write("test_api.py", "from api import checkout\ndef test_it(): checkout()\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(StoredLinks, "of_files", lambda *_: {})
+        project = open_project(SHOP)
+        assert "Links are still being stored" in pack(project)
+    text = pack(settle(project))
+    assert "test_it" in text and "still being stored" not in text
 
 
 def test_the_graph_outlives_a_restart(tree, monkeypatch):
