@@ -18,6 +18,7 @@ from ctxd.model import is_library
 from ctxd.resolve import Resolver
 
 MOST_OPEN = 500  # files that it holds decoded, each about a tenth of a megabyte
+MOST_OF_LIBRARIES = 300  # on top of those; a Rails application rests on about 250
 MOST_CHECKED = 3000  # files; checking more would take longer than starting afresh
 MOST_LINKED = 1000  # files whose stored links it holds unpacked
 IDLE_SECONDS = 300.0
@@ -29,7 +30,7 @@ class _Kept:
         self.libraries = snapshot.libraries
         self.checked = Checked()
         self.resolver = graph.resolver_over(snapshot)
-        self._opened = 0
+        self._opened = self._of_libraries = 0
         self._evidence = self._brief_evidence = b""
         self._stamps: dict[str, int] = {}
         self._quiet: object = None
@@ -52,6 +53,7 @@ class _Kept:
         """Note what a request has read. False if that is not fit to keep."""
         opened = self.resolver.opened()
         new, self._opened = [file.path for file in opened[self._opened :]], len(opened)
+        self._of_libraries += sum(map(is_library, new))
         own = {path for path in snapshot.loaded() if not is_library(path)} - self.checked.paths
         self.checked.paths |= own
         if not self._evidence or any(map(is_library, new)):
@@ -62,7 +64,7 @@ class _Kept:
         if len(self.checked.files) > MOST_LINKED:
             self.checked.files.clear()
         return (
-            len(opened) <= MOST_OPEN
+            len(opened) <= MOST_OPEN + min(self._of_libraries, MOST_OF_LIBRARIES)
             and len(self.checked.paths) <= MOST_CHECKED
             and not self.resolver.stops
             and all(snapshot.is_indexed(path) or not snapshot.document(path) for path in own)

@@ -1,9 +1,11 @@
 """What an ecosystem may know of this machine and of the project, and where it may read."""
 
-import glob
+import fnmatch
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from typing import TypeVar, cast
 
@@ -15,10 +17,12 @@ from ctxd.workspace.globs import Globs
 from ctxd.workspace.scope import Scope
 
 LARGEST_FILE = 4 << 20  # bytes
+ABSENT = -1  # the stamp of what is not there
 
 T = TypeVar("T")
 
 _globs = lru_cache(maxsize=4)(Globs)
+_noted: ContextVar[dict[str, int] | None] = ContextVar("noted", default=None)
 
 
 class Setup(Struct, frozen=True, array_like=True):
@@ -54,25 +58,29 @@ class Host:
     def user_folders(self, *candidates: str) -> list[str]:
         """Those that exist, of places such as "$GOPATH/pkg" and "~/.gem/*", newest first."""
         expanded = (os.path.expanduser(os.path.expandvars(folder)) for folder in candidates)
-        places = (p for f in expanded for p in (sorted(glob.glob(f))[::-1] if "*" in f else [f]))
-        found = (real(f) for f in places if os.path.isabs(f) and os.path.isdir(f))
+        places = (
+            p for f in expanded if os.path.isabs(f) for p in _matching(f.replace(os.sep, "/"))
+        )
+        found = (real(place) for place in places if _is_folder(place))
         return [folder for folder in dict.fromkeys(found) if not self.is_inside(folder)]
 
     def installations_of(self, program: str) -> list[str]:
         """The folder above the `bin` of a program on the user's PATH, if there is one."""
+        for folder in os.get_exec_path():
+            stamp(f"{folder}/")  # noted, as the program may be installed later
         found = shutil.which(program)
         is_users = found and os.path.isabs(found) and not self.is_inside(real(found))
         return [real(found).rsplit("/", 2)[0]] if found and is_users else []
 
     def own_folder(self, path: str) -> str | None:
         """The real path of a folder of the project, unless a link leads to it."""
-        is_there = os.path.isdir(f"{self.root}/{path}") and files.is_direct(self.root, path)
+        is_there = _is_folder(f"{self.root}/{path}") and files.is_direct(self.root, path)
         return f"{self.root}/{path}" if is_there else None
 
     def manifest(self, path: str, derive: Callable[[str, str], T]) -> T | None:
         """What `derive` makes of a file of the project; None if it is absent or behind a link."""
         self.consulted.add(f"{self.root}/{path}")
-        is_there = files.status_of(self.root, path) and files.is_direct(self.root, path)
+        is_there = stamp(f"{self.root}/{path}") != ABSENT and files.is_direct(self.root, path)
         return derived(self.root, path, derive) if is_there else None
 
     def is_inside(self, path: str) -> bool:
@@ -116,15 +124,46 @@ def listing(folder: str) -> tuple[str, ...]:
 
 def derived(folder: str, path: str, derive: Callable[[str, str], T]) -> T:
     """`derive(folder, path)`, remembered for as long as that file or folder stays as it is."""
-    status = files.status_of(folder, path)
-    stamp = files.settled_stamp(status) if status else files.UNKNOWN
-    if stamp == files.UNKNOWN:
+    now = stamp(f"{folder}/{path}")
+    if now in (files.UNKNOWN, ABSENT):
         return derive(folder, path)
-    return cast("T", _derived(derive, folder, path, stamp))
+    return cast("T", _derived(derive, folder, path, now))
+
+
+def stamp(path: str) -> int:
+    """A number that changes when a file or folder does."""
+    folder, _, name = path.rpartition("/")
+    found = files.settled_stamp(status) if (status := files.status_of(folder, name)) else ABSENT
+    if (noted := _noted.get()) is not None:
+        noted.setdefault(path, found)
+    return found
+
+
+@contextmanager
+def noting_paths() -> Iterator[dict[str, int]]:
+    """Collects each path that is looked at meanwhile, with its stamp."""
+    token = _noted.set(noted := dict[str, int]())
+    try:
+        yield noted
+    finally:
+        _noted.reset(token)
+
+
+def _is_folder(path: str) -> bool:
+    return stamp(f"{path}/") != ABSENT and os.path.isdir(path)
+
+
+def _matching(pattern: str) -> list[str]:
+    if "*" not in pattern:
+        return [pattern]
+    above = pattern[: pattern.index("*")].rpartition("/")[0]
+    name, slash, rest = pattern[len(above) + 1 :].partition("/")
+    names = (found for found in fnmatch.filter(listing(above), name)[::-1] if "*" not in found)
+    return [path for found in names for path in _matching(f"{above}/{found}{slash}{rest}")]
 
 
 @lru_cache(maxsize=2048)
-def _derived(derive: Callable[[str, str], object], folder: str, path: str, stamp: int) -> object:
+def _derived(derive: Callable[[str, str], object], folder: str, path: str, _: int) -> object:
     return derive(folder, path)
 
 

@@ -4,6 +4,8 @@ A library's file has a path that no project file has: "/ecosystem,project folder
 its path in that store. It is the same in every process, and holds no home folder.
 """
 
+import copy
+import functools
 import importlib
 import os
 import re
@@ -14,6 +16,7 @@ from urllib.parse import quote, unquote
 
 import msgspec
 
+from ctxd.libraries.discovery import discover
 from ctxd.libraries.host import Host, Setup, derived, read_text, real, within
 from ctxd.libraries.stores import Ecosystem, Store
 from ctxd.model import Sources
@@ -74,6 +77,7 @@ class Libraries:
         self._origins: dict[str, Origin] = {}
         self._stamps: dict[str, int] = {}
         self._ecosystems: dict[str, Ecosystem] = {}
+        self._found: dict[tuple[str, str], list[Store]] = {}
         self._groups: dict[tuple[str, str], dict[str, Store]] = {}
         self._mounted: dict[str, Store] = {}
         self._sources: dict[str, Source | None] = {}
@@ -225,7 +229,7 @@ class Libraries:
         )
 
     def _folders(self, ecosystem: str, folder: str) -> list[str]:
-        return [ascii(store.folder) for store in self._group(ecosystem, folder).values()]
+        return [ascii(store.folder) for store in self._discovered(ecosystem, folder)]
 
     def _places(self, project: Sources) -> Iterator[tuple[str, str]]:
         for name in ECOSYSTEMS if self.is_on else ():
@@ -254,24 +258,39 @@ class Libraries:
     def _group(self, ecosystem: str, folder: str) -> dict[str, Store]:
         """A project folder's own stores, by the prefix of their paths."""
         if (ecosystem, folder) not in self._groups:
-            is_known = ecosystem == BUNDLED or (self.is_on and ecosystem in ECOSYSTEMS)
-            is_ours = not folder or (
-                not _ODD_STEP.search(folder) and files.is_direct(self._host.root, folder)
-            )
-            stores = self._ecosystem(ecosystem).stores(folder) if is_known and is_ours else []
+            stores = map(copy.copy, self._discovered(ecosystem, folder))
             group = {f"/{ecosystem},{_escaped(folder)},{_escaped(s.name)}": s for s in stores}
             self._groups[ecosystem, folder] = group
             self._mounted |= group
         return self._groups[ecosystem, folder]
+
+    def _discovered(self, ecosystem: str, folder: str) -> list[Store]:
+        if (key := (ecosystem, folder)) not in self._found:
+            self._found[key] = []
+            is_known = ecosystem == BUNDLED or (self.is_on and ecosystem in ECOSYSTEMS)
+            is_ours = not folder or (
+                not _ODD_STEP.search(folder) and files.is_direct(self._host.root, folder)
+            )
+            if is_known and is_ours:
+                found = discover(self._setup, _class_of(ecosystem), folder)
+                self._found[key] = found.stores
+                self._host.consulted |= found.manifests
+        return self._found[key]
 
     def _ecosystem_of(self, path: str) -> Ecosystem:
         return self._ecosystem(_ecosystem_name(path))
 
     def _ecosystem(self, name: str) -> Ecosystem:
         if name not in self._ecosystems:
-            module = importlib.import_module(f"ctxd.libraries.{name}")
-            self._ecosystems[name] = getattr(module, ECOSYSTEMS.get(name, "Bundled"))(self._host)
+            self._ecosystems[name] = _class_of(name)(self._host)
         return self._ecosystems[name]
+
+
+@functools.cache
+def _class_of(ecosystem: str) -> type[Ecosystem]:
+    module = importlib.import_module(f"ctxd.libraries.{ecosystem}")
+    found: type[Ecosystem] = getattr(module, ECOSYSTEMS.get(ecosystem, "Bundled"))
+    return found
 
 
 def _stamp(path: str, unchanged_since: int | None = None) -> int:

@@ -5,7 +5,7 @@ import re
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,8 +13,8 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ctxd.libraries.builds import build_of
-from ctxd.libraries.host import LARGEST_FILE, derived, read_text, real
-from ctxd.libraries.poms import Artifact, Name, Pom, Repositories
+from ctxd.libraries.host import LARGEST_FILE, Host, derived, listing, read_text, real
+from ctxd.libraries.poms import Artifact, Repositories
 from ctxd.libraries.stores import Ecosystem, Release, Store
 from ctxd.workspace import files
 
@@ -39,16 +39,15 @@ class Jvm(Ecosystem):
 
     def stores(self, folder: str) -> list[Store]:
         host = self.host
-        if not any(files.status_of(host.root, f"{folder}/{name}") for name in _BUILDS):
+        if set(_BUILDS).isdisjoint(listing(f"{host.root}/{folder}")):
             return []
-        maven = host.user_folders("~/.m2/repository")
-        caches = host.user_folders(f"$GRADLE_USER_HOME/{_GRADLE}", f"~/.gradle/{_GRADLE}")[:1]
-        jars = _class_path(*build_of(host, folder), maven, caches) if maven or caches else {}
+        jars = _class_path(host, folder)
         found: list[Store] = [_Archive(":".join(a[:2]), jar, a.version) for a, jar in jars.items()]
         for home in host.user_folders("$JAVA_HOME", *host.installations_of("java"))[:1]:
-            archives = filter(os.path.isfile, (f"{home}/lib/src.zip", f"{home}/src.zip"))
+            archives = (f"{f}/src.zip" for f in (f"{home}/lib", home) if "src.zip" in listing(f))
             version = _JAVA_VERSION.search(derived(home, "release", read_text))
-            found += [_Archive("jdk", real(a), version[1] if version else "") for a in archives][:1]
+            there = filter(os.path.isfile, archives)  # Debian leaves a link to nothing
+            found += [_Archive("jdk", real(a), version[1] if version else "") for a in there][:1]
         return found
 
     def describe(self, folder: str, stores: list[Store]) -> list[str]:
@@ -169,38 +168,11 @@ def _package_folder(archive: tuple[str, int], entry: str) -> str:
     return files.parent_of(entry[root.end() :] if (root := _ROOT_FOLDER.match(entry)) else entry)
 
 
-class _Resolved(NamedTuple):
-    jars: dict[Artifact, str]
-    stamps: dict[str, int]
-
-
-_resolved: dict[str, _Resolved] = {}
-
-
-def _class_path(
-    build: Pom, own: dict[Name, Pom], maven: list[str], caches: list[str]
-) -> dict[Artifact, str]:
-    """The source jars of a build, remembered until a download changes one of their folders."""
-    key = repr((build, own, maven, caches))
-    known = _resolved.get(key)
-    if (
-        known is None
-        or known.stamps != _stamps(known.stamps)
-        or files.UNKNOWN in known.stamps.values()
-    ):
-        repositories = Repositories(maven, caches)
-        jars = {a: repositories.file(a, "-sources.jar") for a in repositories.closure(build, own)}
-        known = _Resolved(
-            {a: jar for a, jar in jars.items() if jar}, _stamps(repositories.consulted)
-        )
-        if len(_resolved) >= 256:
-            _resolved.clear()
-        _resolved[key] = known
-    return known.jars
-
-
-def _stamps(folders: Iterable[str]) -> dict[str, int]:
-    found = {folder: files.status_of(folder, "") for folder in folders}
-    return {
-        folder: files.settled_stamp(status) if status else -1 for folder, status in found.items()
-    }
+def _class_path(host: Host, folder: str) -> dict[Artifact, str]:
+    """The source jars of a module's build."""
+    maven = host.user_folders("~/.m2/repository")
+    caches = host.user_folders(f"$GRADLE_USER_HOME/{_GRADLE}", f"~/.gradle/{_GRADLE}")[:1]
+    repositories = Repositories(maven, caches)
+    artifacts = repositories.closure(*build_of(host, folder)) if maven or caches else []
+    jars = {artifact: repositories.file(artifact, "-sources.jar") for artifact in artifacts}
+    return {artifact: jar for artifact, jar in jars.items() if jar}

@@ -40,7 +40,6 @@ class Repositories:
         self._maven, self._gradle = maven, gradle
         self._poms: dict[Artifact, Pom] = {}
         self._managed: dict[Artifact, dict[Name, str]] = {}
-        self.consulted: set[str] = set()  # the folders in which a download would change the result
 
     def file(self, artifact: Artifact, ending: str) -> str | None:
         group, name, version, _ = artifact
@@ -49,7 +48,6 @@ class Repositories:
         file = f"{name}-{version}{ending}"
         folders = [f"{home}/{group.replace('.', '/')}/{name}/{version}" for home in self._maven]
         hashed = [f"{home}/{group}/{name}/{version}" for home in self._gradle]
-        self.consulted.update(folders, hashed)
         folders += [f"{folder}/{digest}" for folder in hashed for digest in listing(folder)]
         return next((f"{folder}/{file}" for folder in folders if file in listing(folder)), None)
 

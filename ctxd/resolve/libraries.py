@@ -1,6 +1,6 @@
 """Libraries' definitions by their qualified names, and the packages that were not found."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from ctxd.languages import facts
 from ctxd.languages.catalog import CODE
@@ -28,18 +28,19 @@ def qualified_name(definition: Definition) -> str:
     return ".".join([definition.file.rules.modules.module_name(definition.file), *names])
 
 
-def missing(evaluator: Evaluator, mentions: Iterable[Mention]) -> list[str]:
-    sources = dict.fromkeys(
-        (table.file, *_source(table, written))
-        for table, ref, written in mentions
-        if type(written) is facts.Name and written.usage != facts.LOCAL
-        if not any(isinstance(v, Declared | Object) for v in evaluator.referents(table, ref))
-    )
-    packages = (
-        (file.rules.modules.missing if is_module else file.rules.modules.missing_for)(file, name)
-        for file, name, is_module in sources
-    )
-    return sorted(set(filter(None, packages)))
+def missing(mentions: Iterable[Mention], is_resolved: Callable[[Mention], bool]) -> list[str]:
+    found = set()
+    names = {m.written.name: m for m in mentions if type(m.written) is facts.Name}
+    for mention in names.values():
+        table, _, written = mention
+        if (
+            type(written) is facts.Name
+            and written.usage != facts.LOCAL
+            and not is_resolved(mention)
+        ):
+            modules, (name, is_module) = table.file.rules.modules, _source(table, written)
+            found.add((modules.missing if is_module else modules.missing_for)(table.file, name))
+    return sorted(found - {""})
 
 
 def _source(table: Table, written: facts.Name) -> tuple[str, bool]:

@@ -297,7 +297,8 @@ class Resolver:
 
     def missing_packages(self, definition: Definition) -> list[str]:
         """Those from which it takes a name, but which were not found."""
-        return libraries.missing(self.evaluator, self._mentions(definition, 0, 0))
+        mentions = self._mentions(definition, 0, 0)
+        return libraries.missing(mentions, lambda mention: bool(self._targets(mention)))
 
     def landmarks(self, definition: Definition) -> facts.Landmarks:
         symbol = definition.symbol

@@ -518,3 +518,11 @@ def test_a_namespace_that_a_macro_opens_is_named_like_its_folder(install, home, 
         pack("#- a.cpp\n#include <acme/safe.hpp>\nvoid ru$0n(acme::safe s) { s.unlock(); }")
     )
     assert pack(target="acme::basic_safe::unlock").items[0].metadata.path == "acme/safe.hpp"
+
+
+def test_a_model_is_still_known_by_its_variable_when_its_base_is_installed(install, pack):
+    install(CASES["ruby"])
+    model = "class Hat < AcmeVault::Door\n  def label; end\nend\n"
+    code = "def ru$0n(hat)\n  hat.a_column\n  hat.label\nend\n"
+    found = pack(f"{RUBY.partition('#- app.rb')[0]}#- hat.rb\n{model}#- app.rb\n{code}")
+    assert [item.metadata.name for item in found.items if item.role == "uses"] == ["label"]

@@ -28,7 +28,10 @@ class PhpModules(PackageModules):
         """A namespace. PHP's own classes have none."""
         top = module.partition(".")[0]
         is_own = top == origin.top.detail.package.partition(".")[0]
-        return "" if is_own else "\\".join(module.split(".")[:3])
+        libraries = self.files.sources.libraries
+        places = libraries.find("composer", f"{module}.Any", origin.path)
+        is_there = any(libraries.names(path.rpartition("/")[0]) for path in places)
+        return "" if is_own or is_there else "\\".join(module.split(".")[:3])
 
     def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
         name, _, member = qualified_name.strip("\\").replace("::", ".").partition(".")

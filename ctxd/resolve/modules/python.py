@@ -49,13 +49,12 @@ class PythonModules(Modules):
 
     def missing(self, origin: File, module: str) -> str:
         top, libraries = module.partition(".")[0], self.files.sources.libraries
-        if not top or not isinstance(self.locate(origin, module)[0], Package):
-            return ""
         # A namespace package and a compiled module are there, though they have no source.
         stores = libraries.stores("python", origin.path)
-        is_there = any(top in self._top_names(store) for store in stores)
+        if not top or top in _STANDARD or any(top in self._top_names(store) for store in stores):
+            return ""
         is_ours = any(self.files.sources.folder(root + top) for root in self._source_roots(origin))
-        return "" if is_there or is_ours else top
+        return "" if is_ours or type(self.locate(origin, module)[0]) is not Package else top
 
     def installed(self, qualified_name: str) -> Iterator[tuple[Definition, list[str]]]:
         steps, sources = qualified_name.split("."), self.files.sources

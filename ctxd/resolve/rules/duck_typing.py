@@ -101,8 +101,8 @@ class DuckTyped(ClassBased):
     ) -> Values:
         found: Values = []
         for kind in classes:
-            # What a library's base answers is not known, so a name has to vouch for the class.
-            is_open = is_named and bool(self.evaluator.hierarchy.foreign_ancestors(Object(kind)))
+            # A library's base may answer anything, so a name has to vouch for the class.
+            is_open = is_named and self._has_library_base(kind)
             for value in (Object(kind), Object(kind, is_type=True)):
                 answers = [self._answers(value, table, *mention) for mention in asked.items()]
                 if False not in answers and (
@@ -111,6 +111,10 @@ class DuckTyped(ClassBased):
                     found.append(value)
                     break
         return found
+
+    def _has_library_base(self, kind: Definition) -> bool:
+        hierarchy = self.evaluator.hierarchy
+        return bool(hierarchy.foreign_ancestors(Object(kind))) or hierarchy.extends_library(kind)
 
     def _is_whole(self, asked: _Asked, answers: list[bool | None]) -> bool:
         return all(a or name in self.UNIVERSAL for name, a in zip(asked, answers, strict=True))
