@@ -1,4 +1,4 @@
-"""How much each definition is used, and what it uses, for ranking.
+"""How much each definition is used, for ranking.
 
 Unlike all else in the graph, these are taken as they are stored: they leave out unsaved
 text, lag a moment behind an edit, and grow during the first build. `Graph.wait` ends the lag.
@@ -8,10 +8,10 @@ from contextlib import suppress
 
 import apsw
 
-from ctxd.graph.packing import FileLinks, unpack_counts
+from ctxd.graph.packing import unpack_counts
 from ctxd.index import documents
 from ctxd.index.snapshot import Snapshot
-from ctxd.resolve import Key, Link
+from ctxd.resolve import Key
 
 _LAST_CHARACTER = "\U0010ffff"
 
@@ -29,12 +29,3 @@ def popularity(snapshot: Snapshot, prefix: str = "") -> dict[Key, int]:
             counts = (pair for (packed,) in rows for pair in unpack_counts(packed).items())
             return {key: users for key, users in counts if key.startswith(prefix)}
     return {}
-
-
-def last_links(snapshot: Snapshot, path: str) -> list[Link]:
-    """A file's links as they were last stored. `Walk` is exact, but may take seconds to resolve."""
-    with suppress(apsw.Error, *documents.DAMAGE):
-        query = "SELECT by_name FROM files JOIN links USING (id) WHERE path = ?"
-        if (db := snapshot.open_graph()) and (packed := db.execute(query, (path,)).get):
-            return FileLinks(packed).every()
-    return []

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import apsw
+import msgspec
 import zstandard
 
 SCHEMA = """
@@ -42,6 +43,17 @@ def files_with(db: apsw.Connection, tokens: list[str]) -> list[str]:
         (" ".join(f'"{token}"' for token in tokens),),
     ).get
     return joined.split("\n") if joined else []
+
+
+def count_mentions(db: apsw.Connection, wanted: list[str], most: int) -> list[int]:
+    """For each name, how many files mention it, up to `most`."""
+    phrases = [f'"{token}"' for name in wanted for token in mentioning([name])[:1]]
+    counts = db.execute(
+        "SELECT json_group_array((SELECT count(*) FROM (SELECT 1 FROM names(value) LIMIT ?)))"
+        " FROM json_each(?)",
+        (most, msgspec.json.encode(phrases).decode()),
+    )
+    return msgspec.json.decode(counts.get, type=list[int])
 
 
 def _tokens(names: Iterable[str]) -> str:

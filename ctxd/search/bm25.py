@@ -16,10 +16,10 @@ class Bm25(Struct, frozen=True):
     b: float
     delta: float
     # The weights of the columns.
-    name: float = 4.0
+    name: float = 3.0
     owner: float = 2.0
-    path: float = 2.0
-    doc: float = 1.0
+    path: float = 2.5
+    doc: float = 1.5
     body: float = 1.0
 
     def dilution(self, length: float, usual_length: float) -> float:
@@ -32,12 +32,11 @@ class Bm25(Struct, frozen=True):
 
 
 PRESETS: dict[Preset, Bm25] = {
-    # Code repeats a variable without being any more about it.
-    "code": Bm25(k1=0.8, b=0.65, delta=0.0),
+    "code": Bm25(k1=1.5, b=0.7, delta=0.0),
     # Repeats tell what a page is about, and delta keeps a long page from losing for its length.
-    "prose": Bm25(k1=1.5, b=0.75, delta=1.0, name=3.0, owner=1.0, path=1.0),
+    "prose": Bm25(k1=1.5, b=0.75, delta=1.0, owner=1.0, path=1.0, doc=1.0),
     # A line says a word once, and is no less of a match for being long.
-    "logs": Bm25(k1=0.5, b=0.2, delta=0.0, name=1.0, owner=1.0, path=1.0),
+    "logs": Bm25(k1=0.5, b=0.2, delta=0.0, name=1.0, owner=1.0, path=1.0, doc=1.0),
 }
 
 

@@ -14,22 +14,25 @@ from ctxd.search.query import Query
 class Match:
     """Its score is the sum of its points, times each of its factors."""
 
-    def __init__(self, passage: Passage) -> None:
+    __slots__ = ("factors", "passage", "points", "product", "promise", "score", "words")
+
+    def __init__(self, passage: Passage, promise: float) -> None:
         self.passage = passage
+        self.promise = promise  # the first pass's guess at its points
         self.words: dict[str, float] = {}  # those that it holds, with what each earns
         self.points: dict[str, float] = {}
         self.factors: dict[str, float] = {}
+        self.product = 1.0  # of the factors
         self.score = 0.0
-        self._product = 1.0
 
     def earn(self, reason: str, points: float) -> None:
         self.points[reason] = points
-        self.score += points * self._product
+        self.score += points * self.product
 
     def scale(self, reason: str, factor: float) -> None:
         self.factors[reason] = factor
         self.score *= factor
-        self._product *= factor
+        self.product *= factor
 
 
 @dataclass
@@ -41,10 +44,8 @@ class Candidates:
     lookup: Lookup
     clues: Clues
     matches: list[Match]
+    finalists: int  # how many of the matches are worth a closer look
 
     def ranked(self) -> list[Match]:
         """By their scores so far. Equal ones stay in the order of their paths and lines."""
         return sorted(self.matches, key=attrgetter("score"), reverse=True)
-
-    def text_of(self, passage: Passage) -> str:
-        return "\n".join(self.snapshot.lines(passage.path)[passage.line - 1 : passage.end_line])

@@ -2,17 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import islice, pairwise
 
 from ctxd import graph
-from ctxd.graph.popularity import last_links
 from ctxd.index.passages import IDS_PER_FILE
 from ctxd.index.snapshot import Snapshot
 from ctxd.index.terms import name_key, squashed, words
-from ctxd.model import is_library
-from ctxd.resolve import Definition, Key
+from ctxd.resolve import Definition
 from ctxd.search import priors, report
 from ctxd.search.passage_index import Passage, PassageIndexes
 from ctxd.search.query import quoted
@@ -33,19 +30,19 @@ REASONS = {
 FRAME = 0.6
 OUTER_FRAME = 0.85  # of the next frame inward
 ROUTE = 1.0
-NAME = 0.4
+NAME = 0.3
 MEMBER = 0.1
 MODULE = 0.2
 MESSAGE = 0.8
 LINK = 0.5  # of the worth of what links to it
 
 HOPS = 2
-SEEDS = 8  # definitions whose links are followed, at each hop
+SEEDS = 4  # definitions whose calls are resolved, at each hop
 MOST_LINKED = 30
 MOST_FRAMES = 40
 MOST_ROUTES = 10
 MOST_NAMES = 200
-STRONGEST = 100  # passages that are scored even if their words would not get them there
+STRONGEST = 60  # passages that are scored even if their words would not get them there
 # A clue that fits more than these points at nothing.
 MOST_NAMESAKES = 40
 MOST_QUOTERS = 5
@@ -64,6 +61,7 @@ def gather(snapshot: Snapshot, indexes: PassageIndexes, text: str) -> Clues:
     # These fit whole types and files, which are too much to follow links from.
     reader.read_owners(stress)
     reader.read_modules(list(cited)[:MOST_NAMES])
+    reader.read_files(text)
     return dict(reader.clues)
 
 
@@ -77,7 +75,6 @@ class _Reader:
         self._snapshot = snapshot
         self._indexes = indexes
         self._resolver = graph.resolver(snapshot)
-        self._links_in = cache(partial(last_links, snapshot))
         self._passages_in = cache(indexes.in_file)
         self._noted: dict[int, Passage] = {}
 
@@ -120,11 +117,8 @@ class _Reader:
                 self._note(passage, "member", MEMBER * stress[passage.owner] * times)
 
     def read_modules(self, cited: list[tuple[str, ...]]) -> None:
-        """Files cited by path, by name, or as in an import."""
-        endings: list[tuple[str, ...]] = []
-        for parts in cited:
-            is_file = len(parts) > 1 and self._snapshot.named(".".join(parts[-2:]))
-            endings += [parts[-3:-1]] if is_file else pairwise(parts[-4:])
+        """Files cited as in an import."""
+        endings = [ending for parts in cited for ending in pairwise(parts[-4:])]
         spelt = dict.fromkeys(" ".join(words(" ".join(ending))) for ending in endings)
         phrases = [f"path: {quoted(ending)}" for ending in spelt if ending]
         for ids in self._indexes.each_matching(phrases, MOST_PASSAGES):
@@ -132,6 +126,16 @@ class _Reader:
             if len(ids) < MOST_PASSAGES and 0 < files <= MOST_FILES:
                 for passage in self._indexes.passages(ids):
                     self._note(passage, "module", MODULE / files)
+
+    def read_files(self, text: str) -> None:
+        """Files cited by name or path."""
+        found = (files_of(self._resolver, path) for path in report.cited_files(text))
+        for paths in islice(
+            (paths for paths in found if 0 < len(paths) <= MOST_FILES), MOST_FRAMES
+        ):
+            for path in paths:
+                for passage in self._passages_in(path)[:MOST_PASSAGES]:
+                    self._note(passage, "module", MODULE / len(paths))
 
     def read_messages(self, text: str) -> None:
         runs = [*map(quoted, report.phrases(text))]
@@ -144,7 +148,10 @@ class _Reader:
             self._note(passage, "quoted", MESSAGE * share / (share + 1))
 
     def follow_links(self) -> None:
-        """The fault is often a call or two below what a report mentions."""
+        """The fault is often a call or two below what a report mentions.
+
+        These few calls are resolved here, so the answer is the same before the graph is built.
+        """
 
         def worth_of(passage: Passage) -> float:
             return sum(self.clues[passage.id].values()) * priors.of_file(passage, with_tests=False)
@@ -155,22 +162,19 @@ class _Reader:
             for found in self._resolver.enclosing(passage.path, passage.line)[-1:]
         ]
         for _ in range(HOPS):
-            seeds = list(self._callees(seeds[:SEEDS]))
+            seeds = self._callees(seeds[:SEEDS])
             for found, worth in seeds:
                 self._note_definition(found, "linked", worth)
 
-    def _callees(self, seeds: list[tuple[Definition, float]]) -> Iterator[tuple[Definition, float]]:
+    def _callees(self, seeds: list[tuple[Definition, float]]) -> list[tuple[Definition, float]]:
         """The worthiest first. A definition's worth is shared among all that it uses."""
-        worths: dict[Key, float] = defaultdict(float)
+        worths: dict[Definition, float] = defaultdict(float)
         for seed, worth in seeds:
-            lines = range(seed.symbol.start_line, seed.symbol.end_line + 1)
-            links = (link for link in self._links_in(seed.path) if link.line in lines)
-            targets = {key for link in links for key in link.targets if not is_library(key)}
-            for key in sorted(targets - {seed.key}):
-                worths[key] += LINK * worth / math.sqrt(len(targets))
-        for key in sorted(worths, key=lambda key: -worths[key])[:MOST_LINKED]:
-            if (found := self._resolver.definition(key)) and found.is_callable:
-                yield found, worths[key]
+            used = [use.definition for use in self._resolver.uses(seed)] if seed.is_callable else []
+            for callee in used:
+                if callee.is_callable and callee != seed:
+                    worths[callee] += LINK * worth / math.sqrt(len(used))
+        return sorted(worths.items(), key=lambda each: -each[1])[:MOST_LINKED]
 
     def _note_definition(self, definition: Definition, reason: str, worth: float) -> None:
         """A handler without a name has no passage of its own, so the one around it stands in."""

@@ -1,7 +1,7 @@
 """What search knows of English, and of the words that programmers use for one another."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
 from ctxd.index.terms import stem
 
@@ -13,7 +13,7 @@ _FILLER = """
     t than that the their theirs them then there these they this those to us very via was we were
     what whats when where whether which while who whom whose why will with would you your
 """
-# Everyday words. They are rare in code, but that does not make them telling in a question.
+# Everyday words, and those for code as such. That they are rare in code does not make them telling.
 _VAGUE = """
     after again against all already also always another anyone anything around automatically away
     back before behind between both come different down each either even ever every few get give
@@ -21,6 +21,8 @@ _VAGUE = """
     nobody not now off once one only other out over own past people put real really same see
     someone something still sure take tell thing through too try turn two under until up use want
     way without work
+    class code definition function handling implementation interface internals logic management
+    mechanism method module operation pattern support system trait
 """
 _ABBREVIATIONS = """
     acknowledge ack, address addr, allocate alloc, application app, argument arg, attribute attr,
@@ -52,37 +54,6 @@ _SYNONYMS = """
     show display render, skip ignore, sort order, split divide, stale outdated obsolete,
     start begin launch, stop abort cancel, traverse walk visit, unique distinct, wait delay sleep
 """
-# One way only: what people say, and what code says for it.
-_PLAIN = """
-    abandon: cancel abort, accept: allow, adjust: update, ahead: peek, alive: live active,
-    alter: change update, answer: response reply, arrive: receive, ask: request prompt,
-    assemble: build, assign: set, attach: add bind, avoid: skip prevent, ban forbid: deny reject,
-    bad corrupt incorrect malformed wrong: invalid, beginning: start prefix, big huge: large max,
-    bigger biggest highest larger largest longest: max, blank: empty, cap exceed: limit max,
-    chop cut shorten: truncate, cleanup teardown: clean close dispose, complain: warn error,
-    construct produce: create, correct: valid, deadline: timeout, decide: should determine,
-    deep: depth, destroy: dispose close, differ: diff change, disconnect: close, discover: find,
-    disk: file, download: fetch, draw: render paint, earlier older: previous, enforce ensure: check,
-    enlarge expand: grow, erase purge wipe: delete remove clear, extract interpret: parse,
-    failure mistake problem: error fail, finish: complete done end, fire trigger: emit dispatch,
-    forget: remove, gather: collect, halt terminate: stop, invoke: call, kill: terminate abort,
-    later: defer delay, latest newest recent: last, listen: subscribe, lowercase: lower,
-    lowest shortest smaller smallest: min, mandatory missing: required, notice: detect,
-    obtain retrieve: get fetch, omit: skip, overwrite substitute swap: replace, pause: suspend,
-    periodic regularly: interval, piece: chunk part, prevent: disable, quit: exit, raise: throw,
-    recycle reuse: pool cache, repeat: loop retry, restart: reload, revert undo: rollback restore,
-    scrub: sanitize, setup: init configure, shrink: resize, silence: suppress, strip: trim remove,
-    simultaneous: concurrent parallel, tall: height, throw: raise, translate: convert,
-    uppercase: upper, whitespace: space, wide: width
-"""
-
-# The stemmer knows only regular forms.
-_IRREGULAR = """
-    begin began begun, bind bound, break broke broken, build built, catch caught, child children,
-    choose chose chosen, draw drawn, find found, freeze frozen, hide hidden, hold held,
-    index indices, keep kept, lose lost, run ran, send sent, show shown, spend spent, throw thrown,
-    wake woken, write wrote written
-"""
 
 FILLER = frozenset(_FILLER.split())
 
@@ -92,8 +63,17 @@ def is_vague(word: str) -> bool:
 
 
 def alike(word: str) -> list[str]:
-    """Its abbreviations or what it abbreviates, its near synonyms and its irregular forms."""
+    """Its abbreviations or what it abbreviates, and its near synonyms."""
     return _alike_by_stem().get(stem(word), [])
+
+
+@lru_cache(maxsize=1024)
+def root(word: str) -> str:
+    """The start that a word shares with its other forms: "quer" for "query" and "queries"."""
+    start = stem(word)
+    while len(start) > 1 and not word.startswith(start):
+        start = start[:-1]
+    return start[:-1] if len(start) > 3 and start.endswith("i") else start
 
 
 @cache
@@ -104,10 +84,7 @@ def _vague_stems() -> frozenset[str]:
 @cache
 def _alike_by_stem() -> dict[str, list[str]]:
     others: dict[str, list[str]] = defaultdict(list)
-    for group in map(str.split, f"{_ABBREVIATIONS},{_SYNONYMS},{_IRREGULAR}".split(",")):
+    for group in map(str.split, f"{_ABBREVIATIONS},{_SYNONYMS}".split(",")):
         for word in group:
             others[stem(word)] += (other for other in group if other != word)
-    for said, _, meant in (entry.partition(":") for entry in _PLAIN.split(",")):
-        for word in said.split():
-            others[stem(word)] += meant.split()
     return {key: list(dict.fromkeys(words)) for key, words in others.items()}

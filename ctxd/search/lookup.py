@@ -19,8 +19,9 @@ MAX_IDS = 10_000
 ENOUGH = 700  # passages; once the rarer words have found so many, commoner ones only add to them
 MANY = 3_000  # passages
 FEWEST_TELLING = 3  # words
-STAND_IN = 0.6  # what another word is worth in place of the one that was typed
-VAGUE = 0.4  # what an everyday word is worth
+STAND_IN = 0.45
+IN_NAME = 0.7  # of its further gain in a name, as words in the body often come more than once  # what another word is worth in place of the one that was typed
+VAGUE = 0.55  # what an everyday word is worth
 ANY_WORD = 2.0  # added to rarity: the words that a project is about are common in it, yet telling
 USES_PER_NAME = 3  # about how many passages hold a word for each one that is named with it
 LONGEST_GUESS = 4  # words; a longer query is a sentence, not a misspelt name
@@ -40,7 +41,8 @@ class Lookup:
     def __init__(self, indexes: PassageIndexes, query: Query, bm25: Bm25, wanted: int) -> None:
         self._indexes = indexes
         self._bm25 = bm25
-        self._in_name = bm25.gain(bm25.name + bm25.body) / (bm25.gain(bm25.body) or 0.1)
+        in_body = bm25.gain(bm25.body) or 0.1
+        self._in_name = IN_NAME * (bm25.gain(bm25.name + bm25.body) / in_body - 1)
         self._enough = max(ENOUGH, 10 * wanted)
         self._ids: dict[str, Sequence[int]] = {}  # by token or phrase
         self._promise: dict[int, float] = {}  # a rough score for each passage found
@@ -51,7 +53,7 @@ class Lookup:
         self._read(
             *others,
             *(word_key(word) for typed in others for word in (typed, *others[typed])),
-            *map(name_key, query.names + query.identifiers),
+            *map(name_key, [*query.names, *query.identifiers, *query.capitalised]),
             phrase,
         )
         if not query.is_report:
@@ -63,16 +65,16 @@ class Lookup:
         self.verbatim = set(self._ids.get(phrase, ()))  # they hold all of the words in a row
         self.names = self._names(query)
         self.named = self._defining(self.names)
-        self.mentioned = self._defining(
-            {name: self._rarity(name_key(name)) for name in query.identifiers}
-        )
-        self._stems = {stem(term.word) for term in self.terms}
-        self._stems.update(map(stem, () if query.is_report else query.sequence))
+        self.mentioned = self._defining(self._rarities(query.identifiers))
+        self._weights = {stem(term.word): term.weight for term in self.terms}
+        self.stems = set(self._weights)
+        self.stems.update(map(stem, () if query.is_report else query.sequence))
         self.expression = any_of(term.word for term in self.terms)
 
         for id_, likeness in self.named.items():
             self._add([id_], 4 * self.weight * likeness)
-        for id_, weight in self.mentioned.items():
+        maybe_types = self._defining(self._rarities(query.capitalised))
+        for id_, weight in (maybe_types | self.mentioned).items():
             self._add([id_], weight)
         self._add(self._ids.get(phrase, ()), self.weight)
         self._add_names()
@@ -85,8 +87,13 @@ class Lookup:
 
     def coverage(self, name: str) -> float:
         """The share of a name's words that the query has, or has a stand-in for."""
-        stems = _stems_of(name)
-        return len(stems & self._stems) / (len(stems) or 1)
+        stems = stems_of(name)
+        return len(stems & self.stems) / (len(stems) or 1)
+
+    def share_in(self, name: str) -> float:
+        """The share of the query's weight that is in a name."""
+        stems = stems_of(name)
+        return min(sum([w for key, w in self._weights.items() if key in stems]) / self.weight, 1)
 
     def leading(self, count: int) -> dict[int, float]:
         """About so many of the most promising, and all that define the name that was typed."""
@@ -160,7 +167,7 @@ class Lookup:
     def _add_names(self) -> None:
         """What a word earns in a name, beyond what it earns anywhere."""
         for term in self.terms:
-            self._add(self._ids[word_key(term.word)], term.weight * (self._in_name - 1))
+            self._add(self._ids[word_key(term.word)], term.weight * self._in_name)
 
     def _add_words(self) -> None:
         typed = [term for term in self.terms if term.is_typed]
@@ -178,6 +185,9 @@ class Lookup:
     def _rarity(self, token: str, times: int = 1) -> float:
         return ANY_WORD + rarity(self._frequency(token) * times, self._indexes.count)
 
+    def _rarities(self, names: Iterable[str]) -> dict[str, float]:
+        return {name: self._rarity(name_key(name)) for name in names}
+
     def _frequency(self, token: str) -> int:
         ids = self._ids[token]
         share_read = self._indexes.share_before(ids[MAX_IDS - 1]) if len(ids) >= MAX_IDS else 1
@@ -190,7 +200,7 @@ class Lookup:
 
 
 @lru_cache(maxsize=4096)
-def _stems_of(name: str) -> frozenset[str]:
+def stems_of(name: str) -> frozenset[str]:
     return frozenset(map(stem, words(name)))
 
 

@@ -4,21 +4,23 @@ An index's filters are part of each query, so they apply before any limit does. 
 as JSON, in one row: each row fetched is slow, and lets go of the interpreter's lock.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 import apsw
 import msgspec
 
+from ctxd.index import names
 from ctxd.index.passages import COLUMNS, IDS_PER_FILE
 from ctxd.index.terms import kind_key, stem
 from ctxd.search.bm25 import Bm25, visitor
-from ctxd.search.common import common_words
+from ctxd.search.kept import Totals, kept_for
 from ctxd.search.query import any_of, quoted
 
 _LAST_ID = 2**62
 _LARGE = 60_000  # passages; past this, seeking a few rows beats passing over all that match
 _MANY_FILES, _SPARSE = 5_000, 0.05  # below the one or above the other, skipping does not pay
+_MOST_MENTIONS = 100  # files; counting further would cost time and change little
 _IN_IDS = "IN (SELECT value FROM json_each(:ids))"
 _PASSAGES = f"""
 SELECT json_group_array(json_array(
@@ -35,7 +37,7 @@ FROM json_each(?)
 """
 _SIZES = f"""
 SELECT json_group_object(value, (
-    SELECT max(id) % {IDS_PER_FILE} + 1 FROM passages
+    SELECT coalesce(max(id) % {IDS_PER_FILE} + 1, 0) FROM passages
     WHERE id >= value * {IDS_PER_FILE} AND id < (value + 1) * {IDS_PER_FILE}
 )) FROM json_each(:files) AS file
 """
@@ -59,13 +61,8 @@ class Passage(msgspec.Struct, array_like=True, gc=False):
 
 _decode_ids = msgspec.json.Decoder(list[int]).decode
 _decode_lists = msgspec.json.Decoder(list[list[int]]).decode
-_decode_sizes = msgspec.json.Decoder(dict[int, int | None]).decode
+_decode_sizes = msgspec.json.Decoder(dict[int, int]).decode
 _decode_passages = msgspec.json.Decoder(list[Passage]).decode
-
-
-class Totals(NamedTuple):
-    passages: int
-    words: int  # in docs and bodies
 
 
 class PassageIndex:
@@ -78,6 +75,7 @@ class PassageIndex:
         landmark: str = "",  # a word in the path of all those files, by which FTS5 skips to them
     ) -> None:
         self._db = db
+        self._kept = kept_for(db)
         self._kinds = kinds
         self._narrowing = f" AND ({any_of(map(kind_key, kinds))})" if kinds else ""
         self._first_id, self._last_id = 0, _LAST_ID
@@ -115,8 +113,8 @@ class PassageIndex:
         """`matching` for words and phrases, with a `limit` that never varies."""
         if self._filters or self._narrowing:
             return dict(zip(phrases, self.matching([*map(quoted, phrases)], limit), strict=True))
-        kept = common_words(self._db)
-        found = {phrase: ids for phrase in phrases if (ids := kept.get(phrase))}
+        kept = self._kept
+        found = {phrase: ids for phrase in phrases if (ids := kept.holders(phrase))}
         if new := [phrase for phrase in phrases if phrase not in found]:
             for phrase, ids in zip(new, self.matching([*map(quoted, new)], limit), strict=True):
                 found[phrase] = ids
@@ -144,10 +142,19 @@ class PassageIndex:
         """In the order of their ids."""
         return _decode_passages(self._run(_PASSAGES, ids=_listed(ids)).get)
 
-    def sizes(self, files: Iterable[int]) -> dict[int, int]:
+    def sizes(self, files: Collection[int]) -> dict[int, int]:
         """How many passages each of these files has, if it is on this index."""
-        sizes = _decode_sizes(self._run(_SIZES, files=_listed(files)).get)
-        return {file: size for file, size in sizes.items() if size}
+        known = self._kept.sizes
+        if new := [file for file in files if file not in known]:
+            known |= _decode_sizes(self._run(_SIZES, files=_listed(new)).get)
+        return {file: known[file] for file in files if known[file]}
+
+    def mentions(self, wanted: Iterable[str]) -> Mapping[str, int]:
+        """How many files mention each of these names, whatever the filters are."""
+        known = self._kept.mentions
+        if new := list(set(wanted).difference(known)):
+            known.update(zip(new, names.count_mentions(self._db, new, _MOST_MENTIONS), strict=True))
+        return known
 
     def visit(self, expression: str, ids: Collection[int], visit: Visit, *, seek: bool) -> None:
         """Show `visit` each of these rows. To `seek` costs more for each, but skips the others."""
@@ -191,6 +198,11 @@ class PassageIndex:
         return float(max(id_ - first, 1) / max(last - first, 1))
 
     def totals(self) -> Totals:
+        if self._kept.totals is None:
+            self._kept.totals = self._read_totals()
+        return self._kept.totals
+
+    def _read_totals(self) -> Totals:
         found = [Totals(0, 0)]
 
         def read(row: apsw.FTS5ExtensionApi) -> None:
@@ -218,6 +230,7 @@ class PassageIndexes:
 
     def __init__(self, indexes: list[PassageIndex]) -> None:
         self._indexes = indexes
+        self.stored = indexes[0]
         totals = [index.totals() for index in indexes]
         count = sum(total.passages for total in totals)
         self.total = count
@@ -267,4 +280,4 @@ class PassageIndexes:
 
     def share_before(self, id_: int) -> float:
         """Roughly how much of the first index comes before a passage."""
-        return self._indexes[0].share_before(id_)
+        return self.stored.share_before(id_)

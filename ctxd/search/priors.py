@@ -4,6 +4,7 @@ import math
 import re
 from functools import cache, lru_cache
 
+from ctxd.index.passages import MAX_LINES
 from ctxd.languages.paths import is_test
 from ctxd.model import CALLABLE_KINDS, TYPE_KINDS
 from ctxd.search.passage_index import Passage
@@ -11,34 +12,50 @@ from ctxd.search.query import Query
 
 SUNK = 0.45  # tests, and code that nobody here wrote
 MANY_BRANCHES = 15
-LOGIC = 0.2
+LOGIC = 0.17
+SIZE = 0.05
 
+_NAMED_BY_FOLDER = ("__init__", "index", "mod")
 _BORROWED = re.compile(
-    r"(?:^|/)_?(?:vendor(?:ed)?|third[-_]?party|3rdparty|external|generated)/"
+    r"(?:^|/)_?(?:vendor(?:ed)?|third[-_]?party|3rdparty|extern(?:als?)?|generated)/"
     r"|[._](?:pb2?|gen|generated)\.\w+$",
     re.IGNORECASE,
 )
 _ILLUSTRATION = re.compile(
-    r"(?:^|/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?)/[^/]*/?[^/]*$"
+    r"(?:^|/)_?(?:examples?|tutorials?|samples?|demos?|bench(?:es|marks?)?)/[^/]*/?[^/]*$"
 )
 
 
 @cache
-def of_kind(kind: str, *, by_name: bool = False) -> float:
+def of_kind(kind: str, by_name: bool) -> float:
     """Functions do things, so they answer a question; any definition answers to its name."""
     if kind == "constructor":
-        return 0.85 if by_name else 0.65
+        return 0.8
     if kind in CALLABLE_KINDS:
         return 1.0
-    if kind in TYPE_KINDS:
-        return 1.0 if by_name else 0.65
-    return 0.65 if kind in ("constant", "variable", "section") else 0.55
+    if kind in TYPE_KINDS and by_name:
+        return 1.0
+    return 0.6 if kind in ("constant", "variable") else 0.5
 
 
-@lru_cache(maxsize=64)
-def of_logic(branches: int) -> float:
+def of_logic(passage: Passage) -> float:
     """BM25 favours accessors and wrappers, but the work is done where things are decided."""
-    return math.pow(min((1 + branches) / (1 + MANY_BRANCHES), 1), LOGIC)
+    lines = passage.end_line - passage.start_line + 1 if passage.kind in CALLABLE_KINDS else 0
+    return _of_logic(passage.branches, lines)
+
+
+@lru_cache(maxsize=4096)
+def _of_logic(branches: int, lines: int) -> float:
+    length = math.pow(lines / MAX_LINES, SIZE) if lines else 1
+    return length * math.pow(min((1 + branches) / (1 + MANY_BRANCHES), 1), LOGIC)
+
+
+@lru_cache(maxsize=2048)
+def subject_of(path: str) -> str:
+    """A file's name without its extension, or its folder's if it stands for that."""
+    folder, _, file = path.rpartition("/")
+    name = file.rpartition(".")[0] or file
+    return folder.rpartition("/")[2] if name in _NAMED_BY_FOLDER else name
 
 
 def wants_tests(query: Query) -> bool:

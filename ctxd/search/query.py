@@ -15,6 +15,7 @@ MAX_CHARS = 100_000  # GitHub takes 65,536 in an issue
 MAX_WORDS = 32
 LONGEST_NAME = 8  # words
 FEW_WORDS = 3
+FIRST_WORD, CAPITAL = 1.35, 1.4  # times the weight of other words
 LONGEST_QUESTION = 20  # words worth looking up; a longer text is a report
 
 _PUNCTUATION = re.compile(r"[^\w\s]")
@@ -30,9 +31,10 @@ class Query(NamedTuple):
     names: list[str]  # squashed: the names that the query as a whole could be
     qualifier: list[str]  # the words of the `Class` of `Class.method`
     identifiers: list[str]  # squashed: names of several words that stand among other words
+    capitalised: Collection[str] = ()  # squashed: words that may be the names of types
     spellings: Collection[str] = ()  # the names in it, letter for letter
     is_report: bool = False  # pasted rather than typed
-    stress: Mapping[str, float] = {}  # in a report, how much it makes of each word
+    stress: Mapping[str, float] = {}  # how much it makes of a word, if not the usual 1
 
     @property
     def quotation(self) -> str:
@@ -57,10 +59,20 @@ def parse(text: str) -> Query:
     qualifier, name = qualified.groups() if qualified else ("", subject)
     spellings = (text if len(sequence) <= LONGEST_NAME else "", name)
     names = list(filter(None, dict.fromkeys(map(squashed, spellings))))
-    compounds = dict.fromkeys(squashed(i) for i in _IDENTIFIER.findall(text) if len(words(i)) > 1)
-    identifiers = [name for name in compounds if name not in names][:MAX_WORDS]
-    typed = {*_IDENTIFIER.findall(text), *text.split(), text.strip(), name}
-    return Query(text, sequence, telling, names, words(qualifier), identifiers, typed)
+    parts = _IDENTIFIER.findall(text)
+    marked = {part: words(part) for part in parts if not part.islower() or "_" in part}
+    compounds = dict.fromkeys(squashed(part) for part, own in marked.items() if len(own) > 1)
+    return Query(
+        text,
+        sequence,
+        telling,
+        names,
+        words(qualifier),
+        identifiers=[name for name in compounds if name not in names][:MAX_WORDS],
+        capitalised=[word for part in marked if (word := part.lower()) in telling],
+        spellings={*parts, *text.split(), text.strip(), name},
+        stress=_stress(telling, parts),
+    )
 
 
 def any_of(tokens: Iterable[str]) -> str:
@@ -75,6 +87,13 @@ def all_of(tokens: Iterable[str]) -> str:
 def quoted(token: str) -> str:
     # A lone character of Chinese or Japanese is indexed as the start of a pair.
     return f'"{token}"*' if _is_lone(token) else f'"{token}"'
+
+
+def _stress(telling: dict[str, int], parts: list[str]) -> dict[str, float]:
+    """People lead with what they are after, and write a type's name with its capital."""
+    capitalised = [part for part in parts[1:] if part[0].isupper() and not part.isupper()]
+    first = dict.fromkeys(list(telling)[:1], FIRST_WORD)
+    return first | dict.fromkeys(words(" ".join(capitalised)), CAPITAL)
 
 
 def _is_pasted(text: str, telling: dict[str, int]) -> bool:

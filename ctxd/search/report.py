@@ -1,50 +1,82 @@
 """Reading a pasted report, log or trace: its telling words, and what it cites."""
 
-import math
 import re
 from collections import Counter
 
+from msgspec import structs
+
 from ctxd.index.terms import stem, words
-from ctxd.search.bm25 import rarity
+from ctxd.search.bm25 import Bm25, rarity
+from ctxd.search.english import FILLER
 from ctxd.search.passage_index import PassageIndexes
 from ctxd.search.query import MAX_WORDS, Query
 
-TITLE = 3.0  # how much more a word of the title says
+TITLE = 2.0  # how much more a word of the title says
+SAID = 0.4  # the power of how often its author wrote a word
+CODED = 1.3  # for a word of a name that is written as code
+TEMPER = 0.5
 LONGEST_TITLE = 200
 LEAST_WORDS = 5  # of a phrase that is taken to be quoted from the code
 MOST_PHRASES = 150
 
 _DOTTED = re.compile(r"[\w$]+(?:(?:\.|::|->|#|/)[\w$]+)*")
+_PATH = re.compile(r"[\w./\\-]+")
 _ROUTE = re.compile(
     r"(?:\b(GET|POST|PUT|PATCH|DELETE)\s+(?:https?://[^\s/]+)?"
     r"|https?://(?:localhost|127\.0\.0\.1)(?::\d+)?)(/[^\s\"'`?#,)]*)"
 )
+_NOT_WRITTEN = re.compile(r"```.*?(?:```|\Z)|<!--.*?(?:-->|\Z)|https?://\S+", re.DOTALL)
+_LIKE_CODE = re.compile(r"^(?:\s|>>>|(?:[^=(){}\[\]]*+[=(){}\[\]]){2})")
 _COMPLAINT = re.compile(r"(?i)error|exception|warn|fatal|panic|fail")
 _FRAME_START = re.compile(r'\s(?=File "|at \S|#\d)')
 
 
 def narrowed(query: Query, indexes: PassageIndexes) -> Query:
-    """With only the words that are rare in the project, repeated in the text, or in its title."""
-    counts = Counter(map(stem, query.sequence))
-    title = set(map(stem, words(title_of(query.text))))
+    """With only the words that are rare in the project, or that its author stresses."""
+    title = _stems(title_of(query.text))
+    said = _stems(_prose_of(query.text))
+    coded = _stems(" ".join(" ".join(parts) for parts in cited_names(query.text)))
     stress = {
-        word: (1 + math.log(counts[key])) * (TITLE if key in title else 1)
+        word: (1 + said[key]) ** SAID * (TITLE if title[key] else 1) * (CODED if coded[key] else 1)
         for key, word in {stem(w): w for w in reversed(query.words) if not w.isdigit()}.items()
     }
     worth = {
-        word: stress[word] * rarity(holders, indexes.total)
+        word: stress[word] ** 1.5 * rarity(holders, indexes.total)
         for word, holders in indexes.frequencies(list(stress)).items()
         if holders
     }
     kept = set(sorted(worth, key=lambda word: (-worth[word], query.words[word]))[:MAX_WORDS])
     return query._replace(
         words={word: place for word, place in query.words.items() if word in kept},
-        stress={word: math.sqrt(stress[word]) for word in kept},
+        stress={word: stress[word] for word in kept},
     )
 
 
+def tempered(bm25: Bm25) -> Bm25:
+    """Among a report's many words, repeats say less, and a doc's English matches by chance."""
+    return structs.replace(bm25, k1=bm25.k1 * TEMPER, doc=bm25.doc * TEMPER)
+
+
+def _stems(text: str) -> Counter[str]:
+    return Counter(map(stem, words(text)))
+
+
 def title_of(text: str) -> str:
-    return text.lstrip().partition("\n")[0][:LONGEST_TITLE]
+    """Its first line; for a bare Python trace, the error at its end."""
+    first, *rest = text.strip().splitlines() or [""]
+    if first.startswith("Traceback"):
+        first = next((line for line in rest if line[:1].isalpha()), first)
+    return first[:LONGEST_TITLE]
+
+
+def _prose_of(text: str) -> str:
+    """What its author wrote below the title, without what was pasted or came with the form."""
+    lines = _NOT_WRITTEN.sub("", text).strip().splitlines()[1:]
+    return "\n".join(
+        line
+        for line in lines
+        if not _LIKE_CODE.search(line) or sum(word in FILLER for word in line.split()) >= 3
+    )
 
 
 def unfolded(text: str) -> str:
@@ -72,6 +104,12 @@ def stress_of_names(text: str, cited: Counter[tuple[str, ...]], most: int) -> di
         counts.update(dict.fromkeys(parts, count))
     stress = {n: 1 if n in title else min(0.4 + 0.1 * count, 0.8) for n, count in counts.items()}
     return {name: stress[name] for name in sorted(stress, key=lambda n: -stress[n])[:most]}
+
+
+def cited_files(text: str) -> list[str]:
+    """What is written as a file's name or path, also in a link such as `…/cart.py#L12`."""
+    paths = (path.replace("\\", "/").rstrip(".") for path in _PATH.findall(text) if "." in path)
+    return list(dict.fromkeys(paths))
 
 
 def routes(text: str) -> list[str]:

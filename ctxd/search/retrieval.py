@@ -9,10 +9,10 @@ from ctxd.search.candidates import Candidates, Match
 from ctxd.search.lookup import Lookup
 from ctxd.search.passage_index import Passage, PassageIndexes
 from ctxd.search.query import Query
-from ctxd.search.signals import file_name, names
 
 FINALISTS = 30
-REPORT_FINALISTS = 200
+REPORT_FINALISTS = 120
+SHORTLIST, WIDE_SHORTLIST = 2, 10  # times the finalists
 
 _place = attrgetter("path", "line")  # breaks ties, whatever order the files were indexed in
 
@@ -23,36 +23,25 @@ def retrieve(
     found: clues.Clues = {}
     if query.is_report:
         query = report.narrowed(query, indexes)
+        bm25 = report.tempered(bm25)
         found = clues.gather(snapshot, indexes, query.text)
     count = max(REPORT_FINALISTS if query.is_report else FINALISTS, 2 * limit)
     lookup = Lookup(indexes, query, bm25, count)
-    passages = _finalists(indexes, query, lookup, count)
-    if found:
-        passages += indexes.passages(clues.strongest(found).difference(p.id for p in passages))
-    matches = [Match(passage) for passage in sorted(passages, key=_place)]
-    return Candidates(snapshot, indexes, query, bm25, lookup, found, matches)
-
-
-def _finalists(indexes: PassageIndexes, query: Query, lookup: Lookup, count: int) -> list[Passage]:
-    with_tests = priors.wants_tests(query)
-    promise = lookup.leading(2 * count)
-    shortlist = indexes.passages(promise)
-    unsunk = sum(priors.of_file(passage, with_tests) == 1 for passage in shortlist)
-    if unsunk < count <= len(shortlist):
+    promise = lookup.leading(SHORTLIST * count)
+    passages = indexes.passages(promise)
+    if len(passages) >= count and len(unsunk := _unsunk(query, passages)) < count:
         # Tests, with their long and wordy names, can bury the code that they are about.
-        promise = lookup.leading(10 * count)
-        shortlist = indexes.passages(promise)
-    by_path = file_name.factors(query, lookup, {passage.path for passage in shortlist})
+        promise = lookup.leading(WIDE_SHORTLIST * count)
+        more = indexes.passages(promise.keys() - {passage.id for passage in passages})
+        more.sort(key=lambda passage: (-promise[passage.id], _place(passage)))
+        passages += _unsunk(query, more)[: SHORTLIST * count - len(unsunk)]
+    if found:
+        passages += indexes.passages(clues.strongest(found) - {passage.id for passage in passages})
+    passages.sort(key=_place)
+    matches = [Match(passage, promise.get(passage.id, 0.0)) for passage in passages]
+    return Candidates(snapshot, indexes, query, bm25, lookup, found, matches, count)
 
-    def prospect(passage: Passage) -> tuple[bool, float]:
-        """What defines the name that was typed comes before all else."""
-        prior = priors.of_file(passage, with_tests) * by_path[passage.path]
-        if passage.id in lookup.named:
-            prior *= priors.of_kind(passage.kind, by_name=True)
-            prior *= names.sureness(query, lookup, passage)
-            return lookup.named[passage.id] == 1, promise[passage.id] * prior
-        if not (passage.id in lookup.mentioned or names.is_spelt_out(lookup, passage)):
-            prior *= priors.of_kind(passage.kind) * priors.of_logic(passage.branches)
-        return False, promise[passage.id] * prior
 
-    return sorted(sorted(shortlist, key=_place), key=prospect, reverse=True)[:count]
+def _unsunk(query: Query, passages: list[Passage]) -> list[Passage]:
+    with_tests = priors.wants_tests(query)
+    return [passage for passage in passages if priors.of_file(passage, with_tests) == 1]

@@ -1,10 +1,9 @@
 """The few lines that show why a passage matched. They are verbatim, and each cut is marked."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from ctxd.index.terms import stem
+from ctxd.search import english
 
 CUT = "…"
 LONGEST_ENDING = 7  # as in "-ational"
@@ -23,7 +22,7 @@ class Highlighter:
     """Finds words where the index did: at the start of a word or hump, with any ending."""
 
     def __init__(self, words: Mapping[str, float]) -> None:
-        self._weights = {_root(word): weight for word, weight in words.items()}
+        self._weights = {english.root(word): weight for word, weight in words.items()}
 
     def hits(self, text: str) -> list[tuple[int, str]]:
         """Where each root starts, in order."""
@@ -115,15 +114,6 @@ def clipped(line: str, marks: Highlighter, room: int) -> str:
     if at > room // 2:
         line = CUT + line[min(at - room // 4, len(line) - room + 1) :]
     return line if len(line) <= room else line[: room - 1] + CUT
-
-
-@lru_cache(maxsize=1024)
-def _root(word: str) -> str:
-    """The start that a word shares with its other forms: "quer" for "query" and "queries"."""
-    root = stem(word)
-    while len(root) > 1 and not word.startswith(root):
-        root = root[:-1]
-    return root[:-1] if len(root) > 3 and root.endswith("i") else root
 
 
 def _is_letter(character: str) -> bool:

@@ -14,6 +14,10 @@ _LINE = r"(?P<line>\d{1,9})"
 _AT = r"^(?>.*?\bat )"  # after whatever a log puts first
 _PYTHON = re.compile(rf'File "(?P<path>[^"]+)", line {_LINE}(?:, in (?P<name>\S+))?')
 _PYTEST = re.compile(rf"^(?P<path>\S+\.py):{_LINE}:(?: in (?P<name>\S+)| \w+| ?)$")
+_IPYTHON = re.compile(  # before version 8, the line follows below, behind an arrow
+    rf"^\s*(?:File )?(?P<path>[^\s\"][^\"]*?\.py)(?::{_LINE},)? in (?P<name>[\w.<>]+)(?:\(|$)"
+)
+_ARROW = re.compile(rf"\s*-+> *{_LINE}\b")
 _JVM = re.compile(
     rf"{_AT}(?:[\w.@-]*/)*(?P<package>(?:[\w$]+\.)*)[\w$]+\.(?P<name>[\w$<>-]+)"
     rf"\((?P<path>[\w$]+\.\w+):{_LINE}\)"
@@ -69,6 +73,10 @@ def read_frames(text: str) -> list[Frame]:
     for above, row in pairwise(["", *rows]):
         if found := _PYTHON.search(row) or _PYTEST.search(row):
             inward.append(_frame(found["path"], found["line"], found["name"] or ""))
+        elif ".py" in row and (found := _IPYTHON.match(row)):
+            inward.append(_frame(found["path"], found["line"] or "0", found["name"]))
+        elif inward and not inward[-1].line and (found := _ARROW.match(row)):
+            inward[-1] = inward[-1]._replace(line=int(found["line"]))
         else:
             outward += _other_frames(above, row)
     return outward + inward[::-1]

@@ -65,6 +65,18 @@ def test_ruby_php_dotnet_and_native_frames(row, frame):
     assert read_frames(row) == [frame]
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "File ~/my app/{0}.py:{1}, in Cart.{0}(self, tax)\n--> {1}     go()",
+        "~/my app/{0}.py in {0}(self, tax)\n     1     wait()\n--> {1}     go()\n",
+    ],
+)
+def test_ipython_frames(form):
+    text = "\n".join(["----> 1 buy()", form.format("buy", 3), form.format("total", 12)])
+    assert read_frames(text) == [("~/my app/total.py", 12, "total"), ("~/my app/buy.py", 3, "buy")]
+
+
 def test_a_trace_alone_is_a_target(tree, cli):
     tree.add("#- app/cart.rb\nclass Cart\n  def total\n    raise 'no'\n  end\nend\n")
     trace = "/usr/lib/gems/x/app.rb:1:in `run'\n\tfrom /srv/app/cart.rb:3:in 'Cart#total'\n"

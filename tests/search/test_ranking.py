@@ -126,7 +126,7 @@ def test_one_file_does_not_crowd_out_the_rest(searcher):
     assert project.paths("gzip")[:2] == ["a.py", "b.py"]
 
 
-def test_a_file_that_is_much_used_comes_first(searcher):
+def test_a_file_that_others_mention_comes_first(searcher):
     project = searcher("""
         #- a.py
         def one(): return apple
@@ -136,7 +136,6 @@ def test_a_file_that_is_much_used_comes_first(searcher):
         from b import two
         def three(): two()
     """)
-    project.project.graph.wait()
     assert project.names("apple") == ["two", "one"]
 
 
@@ -180,7 +179,7 @@ def test_a_module_of_tests_sinks_inside_a_file_of_code(searcher):
 def test_what_decides_comes_before_what_passes_on(searcher):
     project = searcher("""
         #- a.py
-        def wrapper(user): return quota(user)
+        def wrapper(user, plan, day): return quota(user, plan, day)
         def worker(user):
             for plan in user:
                 if quota(plan): return plan
@@ -223,20 +222,30 @@ def test_a_tie_does_not_depend_on_the_order_of_indexing(searcher, files):
 
 def test_copies_do_not_crowd_out_the_rest(searcher):
     copies = "".join(f"#- v{n}/a.py\ndef shrink(x):\n    return gzip(x)\n" for n in range(8))
-    project = searcher(copies + "#- b.py\ndef pack(x, y):\n    return gzip(x + y)\n")
+    project = searcher(copies + "#- z/a.py\ndef pack(y):\n    return gzip(y)\n")
     assert project.names("gzip")[:2] in (["shrink", "pack"], ["pack", "shrink"])
 
 
-def test_a_good_match_lifts_what_it_calls(searcher):
+def test_a_file_name_may_cut_words_short_or_run_them_together(searcher):
+    paths = ("a.c", "threadpool.c", "impl.c")
+    body = "void f{}() {{ thread(pool, implementation); }}\n"
+    project = searcher("".join(f"#- {path}\n{body.format(n)}" for n, path in enumerate(paths)))
+    assert project.paths("thread pool")[0] == "threadpool.c"
+    assert project.paths("pool implementation")[-1] == "a.c"
+
+
+def test_a_capital_asks_for_the_type(searcher):
     project = searcher("""
-        #- a.py
-        def unused(x): return ledger(x)
-        #- b.py
-        def helper(x): return ledger(x)
-        #- c.py
-        def reconcile_ledger(x): return helper(x)
+        #- a.go
+        package a
+        func (v Validator) Engine() { if v.ok { start(v) } }
+        #- b.go
+        package a
+        type Engine struct { start int }
     """)
-    assert project.names("how to reconcile ledger rows") == ["reconcile_ledger", "helper", "unused"]
+    assert project.paths("Engine")[0] == "b.go"
+    assert project.paths("how does the Engine start")[0] == "b.go"
+    assert project.paths("how does the engine start")[0] == "a.go"
 
 
 def test_a_long_definition_points_at_the_part_that_matches(searcher):

@@ -1,5 +1,7 @@
 import pytest
 
+from ctxd.search import SearchRequest, search
+
 SHOP = '''
     #- shop/views.py
     from flask import Flask
@@ -40,9 +42,7 @@ TypeError: unsupported operand
 
 @pytest.fixture
 def shop(searcher):
-    shop = searcher(SHOP)
-    shop.project.graph.wait()
-    return shop
+    return searcher(SHOP)
 
 
 def reasons(shop, text, **options):
@@ -74,7 +74,24 @@ def test_a_log_leads_to_its_route_and_its_message(shop):
 
 
 def test_a_cited_file_counts(shop):
-    assert "module" in reasons(shop, "Wrong total\nI suspect money.py")["halve"]
+    for place in ("money.py.", "shop.money", "https://example.com/x/blob/1f3/shop/money.py#L4"):
+        assert "module" in reasons(shop, f"Wrong total\nI suspect {place}")["halve"]
+
+
+def test_the_answer_does_not_depend_on_the_graph(shop):
+    shop.project.graph.wait()
+    for query in ("Cart.settle is off by one\nA customer saw it.", "nearest number"):
+        with shop.project.index.snapshot() as without_graph:
+            request = SearchRequest(query, why=True)
+            assert search(without_graph, shop.project.settings, request) == shop.results(
+                query, why=True
+            )
+
+
+def test_what_was_written_counts_more_than_what_was_pasted(searcher):
+    project = searcher("#- a.py\ndef one(): return apple\n#- b.py\ndef two(): return pear\n")
+    for pasted in ("```\napple\napple\n```", "<!-- apple, apple -->", "    apple(apple)"):
+        assert project.names(f"It is wrong\nI asked for a pear\n{pasted}") == ["two", "one"]
 
 
 def test_the_end_of_a_long_report_counts(shop):

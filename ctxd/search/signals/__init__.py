@@ -1,5 +1,5 @@
 """Each module here is one reason to rank a passage higher or lower.
 
 Its `apply` gives candidates points or factors, under the names that `--why` prints.
-`ranking.SIGNALS` has the order in which they run.
+`ranking` has the order in which they run.
 """

@@ -1,38 +1,16 @@
-"""A file whose definitions are much used is more often what is asked about.
+"""A file whose name many others mention, as a module or a type, is more often what is asked about.
 
-Counting each definition's own uses scored worse: it favours small helpers.
+The graph's counts of uses score no better, and would make the order depend on how far it is built.
 """
 
-from weakref import WeakKeyDictionary
-
-import apsw
-
-from ctxd.graph.popularity import popularity
-from ctxd.index.snapshot import Snapshot
 from ctxd.search.candidates import Candidates
+from ctxd.search.priors import subject_of
 
-STRENGTH = 0.04
-
-# By connection to the graph: its version, and the uses of each file that was asked about.
-_kept: WeakKeyDictionary[apsw.Connection, tuple[int, dict[str, int]]] = WeakKeyDictionary()
+STRENGTH = 0.05
 
 
 def apply(candidates: Candidates) -> None:
-    uses = _known_uses(candidates.snapshot)
-    for match in candidates.matches:
-        path = match.passage.path
-        if path not in uses:
-            uses[path] = sum(popularity(candidates.snapshot, f"{path}\n").values())
-        match.scale("central", (1 + uses[path]) ** STRENGTH)
-
-
-def _known_uses(snapshot: Snapshot) -> dict[str, int]:
-    if (db := snapshot.open_graph()) is None:
-        return {}
-    try:
-        version = db.execute("PRAGMA data_version").get
-    except apsw.Error:  # ranking can do without a damaged graph
-        return {}
-    if db not in _kept or _kept[db][0] != version:
-        _kept[db] = version, {}
-    return _kept[db][1]
+    subjects = [subject_of(match.passage.path) for match in candidates.matches]
+    mentions = candidates.indexes.stored.mentions(subjects)
+    for match, subject in zip(candidates.matches, subjects, strict=True):
+        match.scale("central", (1 + mentions[subject]) ** STRENGTH)

@@ -1,13 +1,14 @@
-"""Defining the name that the query is, or one that stands in it."""
+"""Defining the name that the query is, one that stands in it, or one made of its words."""
 
 from ctxd.index.terms import squashed
-from ctxd.model import TYPE_KINDS
 from ctxd.search.candidates import Candidates
 from ctxd.search.lookup import Lookup
 from ctxd.search.passage_index import Passage
 from ctxd.search.query import Query
 
 IDENTIFIER = 0.5
+WORDS_IN_NAME = 0.5
+MEMBER = 0.7  # a bare name more often means what stands at the top level
 DEFINITION = 8.0  # more than any mention can earn
 GUESS = 0.6  # of that, for a name that is only like the one typed
 # Times as much for the very spelling that was typed. A plain word may well mean a type.
@@ -16,6 +17,7 @@ AS_TYPED, AS_PLAIN_WORD = 6.0, 1.5
 
 def apply(candidates: Candidates) -> None:
     lookup, gain = candidates.lookup, candidates.bm25.gain(candidates.bm25.name) / 2
+    lift = WORDS_IN_NAME * min(candidates.bm25.name, 1)  # a user may have turned names down
     for match in candidates.matches:
         passage = match.passage
         if rarity := lookup.mentioned.get(passage.id):
@@ -23,11 +25,8 @@ def apply(candidates: Candidates) -> None:
         if passage.id in lookup.named:
             sure = sureness(candidates.query, lookup, passage)
             match.earn("definition", DEFINITION * gain * lookup.weight * sure)
-
-
-def is_spelt_out(lookup: Lookup, passage: Passage) -> bool:
-    """Whether it is a type, and the query has each word of its name."""
-    return passage.kind in TYPE_KINDS and lookup.coverage(passage.name) == 1
+        elif coverage := lookup.coverage(passage.name):
+            match.scale("name", 1 + lift * coverage * lookup.share_in(passage.name))
 
 
 def sureness(query: Query, lookup: Lookup, passage: Passage) -> float:
@@ -44,7 +43,7 @@ def sureness(query: Query, lookup: Lookup, passage: Passage) -> float:
 def _fit_to_qualifier(query: Query, passage: Passage) -> float:
     qualifier = "".join(query.qualifier)
     if not qualifier:
-        return 1.0
+        return MEMBER if passage.owner else 1.0
     if qualifier == squashed(passage.owner):
         return 1.0 if passage.owner in query.spellings else 0.6
     modules = passage.path.rpartition(".")[0].split("/")[-2:]

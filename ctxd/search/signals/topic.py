@@ -11,7 +11,7 @@ from ctxd.search.candidates import Candidates
 
 USUAL_PASSAGES = 20  # in a file
 FLOOR = 0.05
-STRENGTH = 0.4
+STRENGTH = 0.35
 
 
 def apply(candidates: Candidates) -> None:

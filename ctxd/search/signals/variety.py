@@ -4,8 +4,8 @@ from collections import Counter
 
 from ctxd.search.candidates import Candidates
 
-SAME_NAME = 0.8
-SAME_FILE = 0.7
+SAME_NAME = 0.9
+SAME_FILE = 0.75
 MOST = 3  # times that each applies
 
 

@@ -1,0 +1,19 @@
+"""A report's title often names the place: "latex printer" for `LatexPrinter` in `latex.py`."""
+
+from ctxd.index.terms import stem, words
+from ctxd.search import report
+from ctxd.search.candidates import Candidates
+from ctxd.search.lookup import stems_of
+from ctxd.search.priors import subject_of
+
+LIFT = 0.6
+
+
+def apply(candidates: Candidates) -> None:
+    title = set(map(stem, words(report.title_of(candidates.query.text))))
+    weights = {key: t.weight for t in candidates.lookup.terms if (key := stem(t.word)) in title}
+    total = sum(weights.values())
+    for match in candidates.matches if weights else ():
+        passage = match.passage
+        own = stems_of(passage.name) | stems_of(passage.owner) | stems_of(subject_of(passage.path))
+        match.scale("title", 1 + LIFT * sum(w for key, w in weights.items() if key in own) / total)
