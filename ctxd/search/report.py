@@ -62,10 +62,10 @@ def _stems(text: str) -> Counter[str]:
 
 
 def title_of(text: str) -> str:
-    """Its first line; for a bare Python trace, the error at its end."""
+    """Its first line; for a bare Python trace, the message at its end."""
     first, *rest = text.strip().splitlines() or [""]
     if first.startswith("Traceback"):
-        first = next((line for line in rest if line[:1].isalpha()), first)
+        first = next((line for line in rest if line[:1].isalpha()), "").partition(": ")[2]
     return first[:LONGEST_TITLE]
 
 

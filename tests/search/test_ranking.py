@@ -244,8 +244,9 @@ def test_a_capital_asks_for_the_type(searcher):
         type Engine struct { start int }
     """)
     assert project.paths("Engine")[0] == "b.go"
-    assert project.paths("how does the Engine start")[0] == "b.go"
-    assert project.paths("how does the engine start")[0] == "a.go"
+    assert project.first("how does the Engine start").metadata.kind == "class"
+    capital, small = (project.results(f"start the {e}ngine", paths=("b.go",)) for e in "Ee")
+    assert capital.items[0].metadata.score > 2 * small.items[0].metadata.score
 
 
 def test_a_long_definition_points_at_the_part_that_matches(searcher):
