@@ -29,20 +29,19 @@ class Highlighter:
         folded = text.replace("İ", "I").lower()  # the one letter that lower() makes longer
         hits = []
         for root in self._weights:
-            at = folded.find(root)
-            for _ in range(MAX_HITS):
-                if at < 0:
-                    break
-                if at == 0 or text[at].isupper() or not _is_letter(folded[at - 1]):
+            at, left = folded.find(root), MAX_HITS
+            while at >= 0 and left:
+                if not (at and folded[at - 1].islower()) or text[at].isupper():
                     hits.append((at, root))
-                at = folded.find(root, at + len(root))
-        return sorted(hits)
+                at, left = folded.find(root, at + len(root)), left - 1
+        hits.sort()
+        return hits
 
     def spans(self, text: str) -> list[Span]:
         spans: list[Span] = []
         for start, root in self.hits(text):
             end = start + len(root)
-            if _is_letter(root[-1]):
+            if root[-1].islower():  # of a script that parts its words with spaces
                 is_shouted = text[start:end].isupper()
                 while (after := text[end : end + 1]).islower() or (is_shouted and after.isupper()):
                     end += 1
@@ -55,12 +54,15 @@ class Highlighter:
 
     def best_lines(self, text: str) -> list[int]:
         """The lines with hits, counted from 0; first those that show the most."""
-        roots: dict[int, set[str]] = {}
+        worths: dict[int, float] = {}
+        last_lines: dict[str, int] = {}  # a root counts once in a line
         line = counted = 0
         for at, root in self.hits(text):
             line, counted = line + text.count("\n", counted, at), at
-            roots.setdefault(line, set()).add(root)
-        return sorted(roots, key=lambda line: -sum(map(self._weights.__getitem__, roots[line])))
+            if last_lines.get(root) != line:
+                last_lines[root] = line
+                worths[line] = worths.get(line, 0) + self._weights[root]
+        return sorted(worths, key=worths.__getitem__, reverse=True)
 
 
 def whole(lines: Sequence[str], first: int) -> Snippet:
@@ -114,8 +116,3 @@ def clipped(line: str, marks: Highlighter, room: int) -> str:
     if at > room // 2:
         line = CUT + line[min(at - room // 4, len(line) - room + 1) :]
     return line if len(line) <= room else line[: room - 1] + CUT
-
-
-def _is_letter(character: str) -> bool:
-    """Of a script that parts its words with spaces, and so has small letters."""
-    return character.islower()

@@ -1,7 +1,5 @@
 """Copies, overloads and one file's many matches should not crowd out everything else."""
 
-from collections import Counter
-
 from ctxd.search.candidates import Candidates
 
 SAME_NAME = 0.9
@@ -10,13 +8,14 @@ MOST = 3  # times that each applies
 
 
 def apply(candidates: Candidates) -> None:
-    names: Counter[str] = Counter()
-    files: Counter[str] = Counter()
+    names: dict[str, int] = {}  # how often each has come so far
+    files: dict[str, int] = {}
     for match in candidates.ranked():
         name, path = match.passage.name, match.passage.path
-        if match.passage.id not in candidates.lookup.named:
-            match.scale("crowded", SAME_FILE ** min(files[path], MOST))
-        if name:
-            match.scale("repeat", SAME_NAME ** min(names[name], MOST))
-        names[name] += 1
-        files[path] += 1
+        namesakes, neighbours = names.get(name, 0), files.get(path, 0)
+        if neighbours and match.passage.id not in candidates.lookup.named:
+            match.scale("crowded", SAME_FILE**neighbours)
+        if namesakes and name:
+            match.scale("repeat", SAME_NAME**namesakes)
+        names[name] = namesakes + (namesakes < MOST)
+        files[path] = neighbours + (neighbours < MOST)

@@ -11,21 +11,23 @@ DOC, BODY = map(COLUMNS.index, ("doc", "body"))
 def apply(candidates: Candidates) -> None:
     lookup, bm25, indexes = candidates.lookup, candidates.bm25, candidates.indexes
     by_id = {match.passage.id: match for match in candidates.matches}
+    terms, usual_length, gain_of = list(enumerate(lookup.terms)), indexes.usual_length, bm25.gain
 
     def read(row: apsw.FTS5ExtensionApi) -> None:
-        match = by_id[row.rowid]
-        dilution = bm25.dilution(row.column_size(DOC) + row.column_size(BODY), indexes.usual_length)
+        match, places_of = by_id[row.rowid], row.phrase_locations
+        dilution = bm25.dilution(row.column_size(DOC) + row.column_size(BODY), usual_length)
         best: dict[str, float] = {}  # of the terms that stand for one typed word, only one counts
-        for phrase, (word, typed, weight) in enumerate(lookup.terms):
-            if any(places := row.phrase_locations(phrase)):
-                name, owner, path, doc, body, _ = places
-                gain = weight * bm25.gain(
-                    bm25.name * len(name)
-                    + bm25.owner * bool(owner)
-                    + bm25.path * bool(path)
-                    + (bm25.doc * len(doc) + bm25.body * len(body)) / dilution
-                )
-                match.words[word] = gain
+        for phrase, (word, typed, weight) in terms:
+            name, owner, path, doc, body, _ = places_of(phrase)
+            if body or doc or name or owner or path:
+                frequency = (bm25.doc * len(doc) + bm25.body * len(body)) / dilution
+                if name:
+                    frequency += bm25.name * len(name)
+                if owner:
+                    frequency += bm25.owner
+                if path:
+                    frequency += bm25.path
+                match.words[word] = gain = weight * gain_of(frequency)
                 if gain > best.get(typed, 0):
                     best[typed] = gain
         match.earn("words", sum(best.values()))
