@@ -57,18 +57,21 @@ class Scene:
         return graph.application(self.snapshot)
 
     @cached_property
+    def reach(self) -> Reach:
+        return Reach(self.snapshot, self.resolver)
+
+    @cached_property
     def reaching(self) -> list[Step]:
         """What reaches the focus, likeliest first: all of it, or else the nearest."""
         application, subject = self.application, self.links.subject or self.focus
         if not (application.entries or application.has_tests):
             return []
         if self.everything:
-            steps = list(Reach(self.snapshot, self.resolver).walk([subject], MOST_COST))
+            steps = list(self.reach.walk([subject], MOST_COST))
         else:
             direct = sum(test.link == "direct" for test in self.links.references.tests)
-            reach = Reach(self.snapshot, self.resolver)
-            steps = reach.nearest(subject, wants_tests=direct < TESTS_OWED)
-            self.notes += [_CUT_SHORT] * reach.is_cut_short
+            steps = self.reach.nearest(subject, wants_tests=direct < TESTS_OWED)
+            self.notes += [_CUT_SHORT] * self.reach.is_cut_short
         return [step for step in steps if self.allows(step.definition.path)]
 
     def allows(self, path: str) -> bool:

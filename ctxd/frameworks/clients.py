@@ -11,6 +11,7 @@ from ctxd.languages.facts import HOLE, Literal
 from ctxd.resolve.core.files import File
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+MOST_PIECES = 3  # that are added to a URL one after another
 
 _ENDINGS = (
     "",
@@ -37,6 +38,7 @@ _VISITS = names("visit goto")
 _ROUTE_BY_NAME = names("reverse reverse_lazy url_for url_path_for route")
 _URL_KEYS = ("url", "path", "uri")
 _URL_NAME = re.compile(r"(?i)ur[il]|path|endpoint|route|href|link|resource|address|location")
+_QUERY_AFTER = re.compile(rf"{HOLE}+(?:[?#&]|$)")
 _PLACEHOLDER = re.compile(r"\{\w*\}")
 
 
@@ -65,7 +67,7 @@ class HttpClients(Framework):
             method = next((m for code in written if (m := method_of(code))), "")
         is_visit = call.name in _VISITS
         method = method or ("GET" if is_visit else "")
-        for url in candidates:
+        for url in [*candidates, *filter(None, (url.source.returned for url in candidates))]:
             yield from asked(call, method, url, is_visit=is_visit)
             # A helper that is given the URL asks for it on behalf of each of its callers.
             for passed in self._passed(url.source):
@@ -83,12 +85,21 @@ class HttpClients(Framework):
 
 def asked(site: Code, method: str, url: Code, *, is_visit: bool = False) -> Iterator[Request]:
     place = site.path, site.line, site.holder, method
-    for source in url.sources:
+    for source in (found for whole in url.sources for found in _without_query(whole)):
         if source.call and source.name in _ROUTE_BY_NAME and (name := source.argument(0).text):
             yield Request(*place, name=name)
     for text in url.texts:
         if urls.parse(text):
             yield Request(*place, url=_PLACEHOLDER.sub(HOLE, text), is_visit=is_visit)
+
+
+def _without_query(url: Code, depth: int = MOST_PIECES) -> list[Code]:
+    """What stands before the question mark in `reverse("a") + "?page=2"`."""
+    literal = url.expression
+    if depth and type(literal) is Literal and literal.holes and _QUERY_AFTER.match(literal.text):
+        starts = url.at(literal.holes[0]).sources
+        return [found for start in starts for found in _without_query(start, depth - 1)]
+    return [url]
 
 
 def _may_be_url(code: Code) -> bool:

@@ -7,15 +7,17 @@ cost is that of its cheapest way.
 import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count
+from itertools import count, repeat
 
 from msgspec import Struct
 
 from ctxd import graph
 from ctxd.frameworks import EntryPoint
 from ctxd.frameworks.testing import is_test_case, is_test_code
+from ctxd.graph.sites import Site, Sites
 from ctxd.index.snapshot import Snapshot
 from ctxd.languages.paths import is_test
+from ctxd.model import is_library
 from ctxd.resolve import Certainty, Definition, Reference, Resolver
 
 CERTAINTIES: tuple[Certainty, ...] = ("direct", "dispatch", "framework", "name")
@@ -23,18 +25,30 @@ CERTAINTIES: tuple[Certainty, ...] = ("direct", "dispatch", "framework", "name")
 MOST_COST = 8.0  # of a way; past it, hardly any is taken
 # The bounds of a quick walk
 NEAREST = 12  # definitions whose callers it asks for
-FURTHEST = 48  # while it has found no test
+FURTHEST = 48  # while it has found no test that surely arrives
 MOST_FILES = 300  # that mention their names, in all
 MOST_WORK = 2500  # of resolving, while links are not stored: about a quarter of a second
 MOST_HOPS = 400  # to one definition
+MOST_SITES = 24  # of those, whose conditions it reads
 ENOUGH_TESTS = 24
+AS_LIKELY = 0.3  # with enough tests, it still follows what costs no more than the first and this
+DOUBTFUL_TEST = 0.125  # counts as this much of one, as few such tests really arrive
+TYPE_USERS = 8  # definitions whose callers it asks for, from a type to the tests that use it
 
-CALL = 0.35
-HOOK = 0.2
-MENTION = 0.9  # it is named but not called, or lies in a table or a class's body
-BY_NAME = 1.0
+CALL = 0.08
+EACH_HOP = 0.27  # where length counts
+UNREAD_SITE = 0.5
+NAMED = 0.4  # a type or a value
+MENTION = 1.0  # a function is named but not called, or decorates
+BY_EDGE = {"hook": 0.1, "request": 0.1, "setting": 0.3, "schema": 0.3, "injection": 0.3}
+BY_OTHER_EDGE = 0.55
+BY_NAME = 0.8
+# By the logarithm of how many files define the name
+AMONG_OVERRIDES = 0.45
+AMONG_NAMESAKES = 1.3
+MOST_GUESSED = 2.5  # the cost of a guess by name that a quick walk still follows
 OF_OWNER = "has it as a member"  # the `why` of a hop from a type to its member
-BY_OWNER = 1.5  # nothing names a method, so the language or a library may call it
+BY_OWNER = 2.4  # nothing surely names a method, so the language or a library may call it
 
 
 class Step(Struct, frozen=True, eq=False):
@@ -49,6 +63,7 @@ class Step(Struct, frozen=True, eq=False):
     why: str = ""  # of a framework's link
     next: "Step | None" = None
     is_test: bool = False
+    site: Site | None = None  # for a function outside tests
 
     @property
     def name(self) -> str:
@@ -66,11 +81,20 @@ class Step(Struct, frozen=True, eq=False):
 
 
 class Reach:
-    def __init__(self, snapshot: Snapshot, resolver: Resolver, *, with_tests: bool = True) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        resolver: Resolver,
+        *,
+        with_tests: bool = True,
+        by_length: bool = False,
+    ) -> None:
+        """`by_length` puts short ways first, whatever the conditions on them."""
         self.application = graph.application(snapshot)
         self.is_cut_short = False  # `nearest` would get further once the graph is complete
         self._snapshot, self._resolver = snapshot, resolver
-        self._with_tests = with_tests
+        self._with_tests, self._by_length = with_tests, by_length
+        self._sites: dict[Definition, Sites] = {}
 
     def walk(
         self,
@@ -101,9 +125,9 @@ class Reach:
     def nearest(self, target: Definition, *, wants_tests: bool = True) -> list[Step]:
         """The start of the walk: until it has an entry point and some tests, or has gone far."""
         steps: list[Step] = []
-        followed = tests = files = 0
-        names = {target.symbol.name}
-        is_entered = not self.application.entries
+        followed, files, tests = 0, 0, 0.0
+        names, likeliest = {target.symbol.name}, -math.inf
+        is_tested, is_entered = False, not self.application.entries
         wanted = ENOUGH_TESTS if wants_tests and self.application.has_tests else 0
 
         most_work = self._resolver.work + MOST_WORK
@@ -111,8 +135,8 @@ class Reach:
         def callers(step: Step) -> Iterable[Step]:
             nonlocal followed, files
             followed += 1
-            is_far = followed > (FURTHEST if wanted and not tests else NEAREST)
-            if is_far or (is_entered and tests >= wanted):
+            is_far = followed > (FURTHEST if wanted and not is_tested else NEAREST)
+            if is_far or (is_entered and tests >= wanted and step.cost > likeliest + AS_LIKELY):
                 return ()
             symbol = step.definition.symbol
             name = symbol.owner if symbol.kind == "constructor" else symbol.name
@@ -127,10 +151,26 @@ class Reach:
             return self.callers(step, is_quick=True)
 
         for step in self.walk([target], MOST_COST, callers):
-            tests += step.weakest != "name" and step.is_test
+            if step.is_test:
+                is_sure = all(hop.link in ("direct", "framework") for hop in step.way())
+                tests += 1 if is_sure else DOUBTFUL_TEST
+                is_tested |= is_sure
+                likeliest = step.cost if wanted and likeliest < 0 else likeliest
             is_entered |= bool(self.entries(step))
             steps.append(step)
         return steps
+
+    def tests_of_owner(self, method: Definition) -> set[Definition]:
+        """The nearest tests that use a method's type."""
+        steps: Iterable[Step] = ()
+        if owner := self._resolver.owner(method):
+            followed = count()
+            steps = self.walk(
+                [owner],
+                MOST_COST,
+                lambda s: self.callers(s, is_quick=True) if next(followed) < TYPE_USERS else (),
+            )
+        return {step.definition for step in steps if step.is_test}
 
     def entries(self, step: Step) -> list[EntryPoint]:
         return self.application.entries_of(step.definition.key)
@@ -156,37 +196,57 @@ class Reach:
             reference
             for reference in named(target)
             if reference.how != "import" and reference.link != "framework"
-            if not (is_handler and reference.how != "call")  # as its route names it
+            # Its route only names a handler, while a test hands it to a runner.
+            if not is_handler or reference.how == "call" or is_test(reference.path)
         ]
         doubts = self._doubts(target, references)
         followed = references
         if is_quick:
-            followed = [r for r in references if r.link != "name" or doubts["name"] <= 2 * BY_NAME]
+            followed = [r for r in references if r.link != "name" or doubts["name"] <= MOST_GUESSED]
+        sites = count() if is_quick else repeat(0)
         cheapest: dict[Definition, float] = {}
         for reference in followed[: MOST_HOPS if is_quick else None]:
             if source := self._source(reference):
-                is_run = reference.how in ("call", "decorator") or target.detail.is_property
-                cost = (CALL if is_run and source.is_callable else MENTION) + doubts[reference.link]
-                if cost < cheapest.get(source, math.inf) or not is_quick:
-                    cheapest[source] = cost
-                    yield _hop(step, source, cost, reference.link, reference.line)
+                site = self._site(source, reference.line, sites)
+                cost = _cost(reference, target) + doubts[reference.link]
+                if (whole := cost + (site.cost if site else 0)) < cheapest.get(source, math.inf):
+                    cheapest[source] = whole if is_quick else math.inf
+                    yield _hop(step, source, cost, reference.link, reference.line, site=site)
         edges = self.application.leading_to(target)
         for edge in edges[: MOST_HOPS if is_quick else None]:
             if source := self._resolver.definition(edge.source):
                 line = edge.line if edge.path == source.path else source.symbol.line
-                cost = HOOK if edge.kind == "hook" else CALL
-                yield _hop(step, source, cost, "framework", line, edge.why)
+                cost, site = BY_EDGE.get(edge.kind, BY_OTHER_EDGE), self._site(source, line, sites)
+                yield _hop(step, source, cost, "framework", line, edge.why, site)
         if target.is_local and (around := target.parent):
-            yield _hop(step, around, CALL, "direct", target.symbol.line)
+            yield _hop(step, around, NAMED, "direct", target.symbol.line)
         elif target.symbol.owner and not (is_handler or edges):
             yield from self._by_owner(step, references)
+
+    def _site(self, source: Definition, line: int, asked: Iterator[int]) -> Site | None:
+        """A test is taken to run all of its lines."""
+        if self._by_length:
+            return Site(EACH_HOP)
+        if not source.is_callable or is_test(source.path):
+            return None
+        if not source.symbol.line <= line <= source.symbol.end_line:
+            return Site()
+        if next(asked) >= MOST_SITES:
+            return Site(UNREAD_SITE)
+        if source not in self._sites:
+            self._sites[source] = Sites(source)
+        return self._sites[source].at(line)
 
     def _doubts(self, target: Definition, references: list[Reference]) -> dict[Certainty, float]:
         """A call that may mean any of several namesakes is less likely to mean this one."""
         is_sure = all(reference.link == "direct" for reference in references)
         namesakes = 1 if is_sure else max(1, len(self._snapshot.defining(target.symbol.name)))
-        doubt = math.log(namesakes) / 2
-        return {"direct": 0, "dispatch": doubt + CALL, "name": doubt * 2 + BY_NAME}
+        doubt = math.log(namesakes)
+        return {
+            "direct": 0,
+            "dispatch": CALL + AMONG_OVERRIDES * doubt,
+            "name": BY_NAME + AMONG_NAMESAKES * doubt,
+        }
 
     def _source(self, reference: Reference) -> Definition | None:
         path, line = reference.path, reference.line
@@ -195,13 +255,18 @@ class Reach:
         file = self._resolver.evaluator.files.get(path)
         return file.definition(file.holder(line)) if file else None
 
+    def _is_in(self, reference: Reference, name: str) -> bool:
+        """As is an override's call of the method that it overrides."""
+        return (source := self._source(reference)) is not None and source.symbol.name == name
+
     def _by_owner(self, step: Step, references: list[Reference]) -> Iterator[Step]:
         """Using a type may use a member that no code names."""
-        links = {reference.link for reference in references if not is_test(reference.path)}
+        name = step.definition.symbol.name
+        outside_tests = (reference for reference in references if not is_test(reference.path))
+        is_named = any(_names_own(r) and not self._is_in(r, name) for r in outside_tests)
         is_field = step.definition.symbol.kind == "field"
-        if (is_field or links <= {"name"}) and (owner := self._resolver.owner(step.definition)):
-            cost = BY_OWNER * (2 if links and not is_field else 1)
-            yield _hop(step, owner, cost, "name", 0, OF_OWNER)
+        if (is_field or not is_named) and (owner := self._resolver.owner(step.definition)):
+            yield _hop(step, owner, CALL if is_field else BY_OWNER, "name", 0, OF_OWNER)
 
 
 def _only_takes_its_type(step: Step) -> bool:
@@ -211,10 +276,29 @@ def _only_takes_its_type(step: Step) -> bool:
     return not step.next.definition.is_type
 
 
+def _names_own(reference: Reference) -> bool:
+    """Whether it names the target or a base in the project, so not just a library's method."""
+    via = reference.via
+    return reference.link == "direct" or bool(via and not is_library(via))
+
+
+def _cost(reference: Reference, target: Definition) -> float:
+    if reference.how == "call" or target.detail.is_property:
+        return CALL
+    return MENTION if target.is_callable else NAMED
+
+
 def _hop(
-    to: Step, source: Definition, cost: float, link: Certainty, line: int, why: str = ""
+    to: Step,
+    source: Definition,
+    cost: float,
+    link: Certainty,
+    line: int,
+    why: str = "",
+    site: Site | None = None,
 ) -> Step:
     weakest = to.weakest if link == "direct" else max(to.weakest, link, key=CERTAINTIES.index)
+    cost += to.cost + (site.cost if site else 0)
     return Step(
-        source, to.cost + cost, to.depth + 1, link, weakest, line, why, to, is_test_case(source)
+        source, cost, to.depth + 1, link, weakest, line, why, to, is_test_case(source), site
     )

@@ -100,8 +100,10 @@ def _impact(
 ) -> Impact:
     reach = Reach(snapshot, resolver)
     steps = list(reach.walk(dict.fromkeys(targets), MOST_COST))
-    near = [step for step in steps if everything or step.cost <= LIKELY_COST]
-    ranked = likely.ranked(snapshot, (step for step in steps if step.is_test))
+    ranked = likely.Ranking(snapshot, reach).ranked(step for step in steps if step.is_test)
+    direct = _direct_callers(reach, steps)
+    steps = [direct.get(step.definition, step) if step.depth > 1 else step for step in steps]
+    near = [s for s in steps if everything or s.cost <= LIKELY_COST or s.definition in direct]
     tests = [test.step for test in (ranked if everything else likely.likeliest(ranked))]
     callers = list(filter(_is_caller, near))
     warnings = gaps(snapshot, resolver, (step.definition for step in near))
@@ -143,6 +145,13 @@ def _mentions(resolver: Resolver, changed: list[Definition]) -> Iterator[str]:
                 yield f"{use.path}:{use.line} imports {name_of(definition)}"
             elif use.path == definition.path and first <= use.line <= last:
                 yield f"{use.path}:{use.line} {name_of(definition)} uses itself"
+
+
+def _direct_callers(reach: Reach, steps: list[Step]) -> dict[Definition, Step]:
+    """A caller's likeliest way may be a longer one, and its own call an unlikely one."""
+    targets = (step for step in steps if not (step.depth or step.is_test))
+    hops = [hop for target in targets for hop in reach.callers(target) if hop.link != "name"]
+    return {hop.definition: hop for hop in sorted(hops, key=lambda hop: -hop.cost)}
 
 
 def _is_caller(step: Step) -> bool:

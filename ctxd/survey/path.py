@@ -41,7 +41,8 @@ def find_paths(
     routes: list[EntryPoint],
 ) -> Paths:
     """`routes` are the entry points by which the start was named, if it was."""
-    reach = Reach(snapshot, resolver, with_tests=start is not None and is_test_code(start))
+    with_tests = start is not None and is_test_code(start)
+    reach = Reach(snapshot, resolver, with_tests=with_tests, by_length=True)
     visited: list[Step] = []
     found = (
         _from_entries(reach, goal, visited)

@@ -119,7 +119,7 @@ def assess(snapshot: Snapshot, resolver: Resolver, files: list[ChangedFile]) -> 
 
 def add_reach(snapshot: Snapshot, resolver: Resolver, risks: list[Risk]) -> int:
     """Add callers, entries and tests, and sort again. Says for how many there was no time."""
-    reach = Reach(snapshot, resolver)
+    reach = Reach(snapshot, resolver, by_length=True)
     functions = [
         (risk, new)
         for risk in risks

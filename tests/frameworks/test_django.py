@@ -270,3 +270,57 @@ def test_templates_are_found_through_helpers_and_includes(check_edges):
     """
     shipped, footer = "shop/templates/mail/shipped.html:1", "shop/templates/mail/footer.html:1"
     check_edges(files, "template", f"ship>{shipped} {shipped}>{footer}")
+
+
+def test_a_url_may_have_a_query_or_come_from_a_helper(check_edges):
+    tests = """
+    #- shop/tests.py
+    from django.urls import reverse
+    class Pages:
+        def url(self): return "/blog/1/"
+        def test_query(self): self.client.get(reverse("shop:detail") + "?page=2")
+        def test_longer(self): self.client.get(reverse("shop:detail") + "more/")
+        def test_helper(self): self.client.get(self.url())
+    """
+    check_edges(SITE + tests, "request", "Pages.test_query>detail Pages.test_helper>post")
+
+
+def test_context_processors_run_for_what_is_rendered_with_a_request(check_edges):
+    files = """
+        #- site/settings.py
+        TEMPLATES = [{"OPTIONS": {"context_processors": ["site.context.cart"]}}]
+        #- site/context.py
+        def cart(request): ...
+        #- site/views.py
+        from django.shortcuts import render
+        def home(request): return render(request, "home.html")
+        def chart(figure): return figure.render()
+    """
+    check_edges(files, "hook", "home>cart")
+
+
+def test_a_test_may_call_a_class_based_view_itself(check_edges):
+    files = """
+        #- shop/views.py
+        class Cart:
+            def get(self, request): ...
+            def post(self, request): ...
+        #- shop/tests.py
+        from shop.views import Cart
+        def test_adding(factory): Cart.as_view()(factory.post("/"))
+    """
+    check_edges(files, "event", "test_adding>Cart.post")
+
+
+def test_an_action_runs_what_the_librarys_methods_call_back(check_edges):
+    files = """
+        #- shop/views.py
+        from rest_framework import viewsets
+        class Orders(viewsets.ModelViewSet):
+            def get_queryset(self): ...
+            @action(detail=False)
+            def paid(self, request): return self.list(request)
+            @action(detail=False)
+            def ping(self, request): ...
+    """
+    check_edges(files, "hook", "Orders>Orders.get_queryset Orders.paid>Orders.get_queryset")

@@ -169,12 +169,18 @@ def test_a_pack_has_the_nearest_entry_and_a_test_with_their_ways(git, cli):
 
 
 def test_distant_callers_are_counted(tree, cli):
-    chain = (f"def step{n + 1}(): step{n}()" for n in range(14))
+    chain = (f"def step{n + 1}():\n    if ready:\n        step{n}()" for n in range(14))
     tree.write("chain.py", "\n".join(["def step0(): ...", *chain]))
     found = impact(cli, "step0")
-    assert (len(found["callers"]), found["distantCallers"]) == (11, 3)
-    assert "3 more" in found["text"]
+    assert (len(found["callers"]), found["distantCallers"]) == (7, 7)
+    assert "7 more" in found["text"]
     assert len(impact(cli, "step0", "--all")["callers"]) == 14
+
+
+def test_a_direct_caller_is_at_depth_one_though_a_longer_way_is_likelier(tree, cli):
+    ship = "def ship():\n    pack()\n    if late:\n        note()"
+    tree.write("shop.py", f"def note(): ...\ndef pack(): note()\n{ship}")
+    assert {c["name"]: c["depth"] for c in impact(cli, "note")["callers"]} == {"pack": 1, "ship": 1}
 
 
 def test_taking_the_type_of_a_value_does_not_run_it(tree, cli):

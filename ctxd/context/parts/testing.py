@@ -15,6 +15,8 @@ from ctxd.graph.reach import Step
 from ctxd.resolve import Definition
 
 TESTS_RANKED = 40
+NEARLY_SURE = -0.5  # a test's cost
+DOUBTFUL_TESTS = 2  # are shown where none is sure
 NEARLY_AS_LIKELY = 0.6
 TESTS_COMPARED = 12
 ALIKE = 0.6  # the share of their words that two tests have in common
@@ -57,14 +59,15 @@ def _indirect(scene: Scene, direct: int) -> list[Step]:
     """The tests that get to it by some other way, likeliest first."""
     shown = {test.definition for test in scene.links.references.tests if _names_it(test)}
     steps = [s for s in scene.reaching if s.depth and s.definition not in shown and s.is_test]
+    ranking = likely.Ranking(scene.snapshot, scene.reach)
     if scene.everything:
-        return [test.step for test in likely.likeliest(likely.ranked(scene.snapshot, steps))]
-    # Beside a test that calls it, only one that arrives without doubt adds anything.
-    steps = [step for step in steps if not direct or step.weakest in ("direct", "framework")]
-    ranked = likely.ranked(scene.snapshot, likely.shortlist(steps, TESTS_RANKED))[
-        : TESTS_OWED - direct
-    ]
-    return [test.step for test in ranked if test.cost <= ranked[0].cost + NEARLY_AS_LIKELY]
+        return [test.step for test in likely.likeliest(ranking.ranked(steps))]
+    ranked = ranking.ranked(steps, TESTS_RANKED)[: TESTS_OWED - direct]
+    sure = [test for test in ranked if test.cost <= NEARLY_SURE]
+    if direct or len(sure) >= DOUBTFUL_TESTS:
+        return [test.step for test in sure]
+    near = (test for test in ranked if test.cost <= ranked[0].cost + NEARLY_AS_LIKELY)
+    return [test.step for test in near][:DOUBTFUL_TESTS]
 
 
 def _indirect_entry(scene: Scene, step: Step) -> Entry:

@@ -25,6 +25,12 @@ _CALLED_BACK = names(
     "form_invalid get_success_url get_serializer_class get_serializer_context get_permissions "
     "perform_create perform_update perform_destroy filter_queryset"
 )
+_CALLING_BACK = {
+    "list": "get_queryset filter_queryset get_serializer_class get_serializer_context",
+    "retrieve": "get_object get_queryset get_serializer_class get_serializer_context",
+    "get_object": "get_queryset filter_queryset",
+    "get_serializer": "get_serializer_class get_serializer_context",
+}
 _POLICIES = {
     "permission_classes": ("has_permission", "has_object_permission"),
     "authentication_classes": ("authenticate",),
@@ -147,7 +153,8 @@ class DjangoViews(PythonFramework):
         def edge(at: Definition, target: Definition, why: str) -> Edge:
             return Edge(at.path, at.symbol.line, "hook", source.key, target.key, why)
 
-        for name in sorted(_CALLED_BACK if source is view else {"dispatch", "initial"}):
+        called = _CALLED_BACK if source is view else self._called_back(source)
+        for name in sorted(called):
             if method := self.find(view, name):
                 yield edge(method, method, "the view calls it")
         for name, methods in _POLICIES.items():
@@ -161,6 +168,12 @@ class DjangoViews(PythonFramework):
                     yield edge(field, target, f"its `{field.symbol.name}`")
                 for saver in self._savers(kind) if source is view else ():
                     yield edge(field, saver, f"its `{field.symbol.name}` saves")
+
+    def _called_back(self, handler: Definition) -> set[str]:
+        """What runs around a handler, and for the library's methods that it calls."""
+        calls = (c for c in self.calls(handler.file, _CALLING_BACK) if c.holder == handler.key)
+        own = (call.name for call in calls if call.receiver and not call.definitions)
+        return {"dispatch", "initial"}.union(*(_CALLING_BACK[name].split() for name in own))
 
     def _savers(self, kind: Definition) -> list[Definition]:
         return [found for name in ("create", "update") if (found := self.find(kind, name))]

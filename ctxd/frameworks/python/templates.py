@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ctxd.frameworks import loops
 from ctxd.frameworks.code import Code
 from ctxd.frameworks.framework import names
-from ctxd.frameworks.statements import AnyStatement, Request
+from ctxd.frameworks.python.shared import PythonFramework
+from ctxd.frameworks.statements import AnyStatement, Emit, Listen, Request
 from ctxd.frameworks.views import Render, Variables, Views
 from ctxd.languages import facts
 from ctxd.resolve import Definition
@@ -16,6 +17,7 @@ _RENDERING = names(
     "render render_to_string render_to_response render_template stream_template TemplateResponse"
 )
 _NAME_FIRST = names("render_template stream_template render_to_string render_to_response")
+_WITH_REQUEST = names("render TemplateResponse RequestContext")
 _LINKING = names("url url_for")
 _REGISTERING = names(
     "filter tag simple_tag simple_block_tag inclusion_tag template_filter template_global "
@@ -117,6 +119,25 @@ class PythonTemplates(Views):
     def _setting(self, view: Definition, name: str) -> Code:
         found = self.find(view, name)
         return self.code(found) if found else self.code(view, 0)
+
+
+class ContextProcessors(PythonFramework):
+    """Django runs them for each template that is rendered with a request."""
+
+    NAME = "Django: context processors"
+    MARKS = names("TEMPLATES")
+    WORDS = MARKS | _WITH_REQUEST
+
+    def read(self, file: File) -> Iterator[AnyStatement]:
+        for setting in file.top.children("TEMPLATES"):
+            for engine in self.code(setting).items:
+                for item in engine.field("OPTIONS").field("context_processors").items:
+                    if found := self.imported(item.text, file):
+                        what = "the context of its template"
+                        yield Listen(file.path, item.line, found.key, self.NAME, what, "hook")
+        for call in self.calls(file, _WITH_REQUEST):
+            if call.origin.startswith("django."):
+                yield Emit(file.path, call.line, call.holder, self.NAME)
 
 
 def _context(*given: Code) -> Variables:

@@ -114,12 +114,13 @@ class Python(Rules):
         return union(map(self.evaluator.held_by, fields[position : position + 1]))
 
     def elements(self, value: Object) -> Values:
+        # A library's untyped container, such as `QuerySet[Order]`, is generic only in its stubs.
+        is_given_one = value.definition.file.is_library and len(value.arguments) == 1
+        if is_given_one and not list(self.variables(value.definition)):
+            return value.arguments[0]
         members = self.evaluator.members
         iterator = members.result_of(value, "__iter__") or [value]
-        found = members.contents(iterator, self.library.element, "__next__")
-        # A library's untyped container, such as `QuerySet[Order]`, is generic only in its stubs.
-        is_untyped = value.definition.file.is_library and len(value.arguments) == 1
-        return found or (value.arguments[0] if is_untyped else [])
+        return members.contents(iterator, self.library.element, "__next__")
 
     def variables(self, definition: Definition) -> Iterable[Value]:
         written = (definition.table.expressions[base] for base in definition.detail.bases)
