@@ -39,6 +39,8 @@ def _function(target: Target, name: str, around: list[Definition]) -> Definition
     # Where several definitions share a line, only the name tells which is meant.
     named = [d for d in around[0].file.named(name) if d.symbol.line == target.line]
     pointed = [d for d in named if target.name or d.is_callable]
+    # A primary constructor has its type's name and line, and the name means the type.
+    pointed = [d for d in pointed if d.is_type] or pointed
     functions = [d for d in around if d.is_callable]
     types = [d for d in around if d.is_type or d.symbol.kind == "extension"]
     return (pointed or functions or types or around)[-1]

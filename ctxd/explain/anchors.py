@@ -74,19 +74,24 @@ def anchors_around(snapshot: Snapshot, places: Iterable[tuple[str, int]]) -> lis
         with suppress(NotFound, OutOfScope):
             # The line may also begin a lambda, whose name tells less than its holder's.
             found |= dict.fromkeys(resolver.enclosing(path, line)[-2:] if line > 0 else ())
-    return [
-        replace(anchor_of(snapshot, each), lines="".join(_line_digests(snapshot, each)))
-        for each in found
-    ]
+    anchors = []
+    for each in found:
+        lines = snapshot.lines(each.path)[each.symbol.start_line - 1 : each.symbol.end_line]
+        anchors.append(replace(anchor_of(snapshot, each), lines="".join(_line_digests(lines))))
+    return anchors
 
 
 def line_now(snapshot: Snapshot, anchor: Anchor, target: Target, line: int) -> int:
     """Where a line that the anchor held is, given where `follow` found the anchor."""
-    found = find_focus(graph.resolver(snapshot), target)
-    first, last = found.symbol.start_line, found.symbol.end_line
+    symbol = find_focus(graph.resolver(snapshot), target).symbol
+    first, last = symbol.start_line, symbol.end_line
+    if anchor.kind != "definition":  # where a block ends depends on the line that it is found by
+        first = max(1, min(first, target.line + anchor.start_line - anchor.line))
+        last = max(last, target.line + anchor.end_line - anchor.line)
+    now = _line_digests(snapshot.lines(target.path)[first - 1 : last])
     before = re.findall("." * _PER_LINE, anchor.lines[: _PER_LINE * _MOST_LINES])
     offset, moved = line - anchor.start_line, target.line + line - anchor.line
-    edits = SequenceMatcher(None, before, _line_digests(snapshot, found)).get_opcodes()
+    edits = SequenceMatcher(None, before, now).get_opcodes()
     for _, old_start, old_end, new_start, new_end in edits:
         if line != anchor.line and old_start <= offset < old_end:
             moved = first + min(new_start + offset - old_start, max(new_start, new_end - 1))
@@ -187,9 +192,7 @@ def _shape(snapshot: Snapshot, definition: Definition) -> str:
     return _digest([str(len(lines)), *(word for word in words if word != symbol.name)])
 
 
-def _line_digests(snapshot: Snapshot, definition: Definition) -> list[str]:
-    symbol = definition.symbol
-    lines = snapshot.lines(definition.path)[symbol.start_line - 1 : symbol.end_line]
+def _line_digests(lines: Sequence[str]) -> list[str]:
     return [_digest([line])[:_PER_LINE] for line in lines[:_MOST_LINES]]
 
 

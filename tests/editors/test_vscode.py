@@ -181,6 +181,15 @@ def test_a_folders_picture_leads_down_to_a_function(window):
     window.expect_file("tax.py")
 
 
+def test_a_code_action_explains_the_file(window):
+    expect(window.lenses).to_have_count(1)
+    window.page.keyboard.press("Control+.")
+    actions = window.page.locator(".action-widget")
+    expect(actions.locator(".focused")).to_contain_text("Explain this file")
+    window.page.keyboard.press("Enter")
+    expect(window.title).to_have_text("shop/cart.py")
+
+
 def test_a_trace_in_the_terminal_is_explained(window):
     window.run("Terminal: Create New Terminal")
     terminal = window.page.locator(".terminal-wrapper.active .xterm-rows")

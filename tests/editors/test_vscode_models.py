@@ -121,6 +121,7 @@ def test_a_review_names_the_change_above_the_answer(window, shop, model):
     change, answer = window.section("The change"), window.panel.locator(".written").nth(1)
     expect(change.get_by_text("+    return 0.2")).to_be_visible()
     expect(answer).to_have_text("It works.")
+    expect(change).to_be_in_viewport()
     assert change.bounding_box()["y"] < answer.bounding_box()["y"]
 
 

@@ -60,7 +60,14 @@ def test_one_click_installs_the_bundled_wheel_where_there_is_python(open_shop, t
         window.toasts.get_by_role("button", name="Install", exact=True).click()
         expect(window.toasts).to_contain_text("ctxd needs Python 3.11 or later")
 
-        (programs / "python3").symlink_to(Path(sys.executable).resolve())
+        python = programs / "python3"
+        python.write_text('#!/bin/sh\n[ "$3" != venv ] || { echo "Error: No space" >&2; exit 1; }')
+        python.chmod(0o700)
+        window.status.get_by_text("Install ctxd").click()
+        expect(window.toasts).to_contain_text("ctxd was not installed. Error: No space")
+
+        python.unlink()
+        python.symlink_to(Path(sys.executable).resolve())
         window.status.get_by_text("Install ctxd").click()
         expect(window.lenses.first).to_be_visible(timeout=600_000)
         window.explain_first_function()

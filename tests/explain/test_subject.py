@@ -104,6 +104,16 @@ def test_a_listed_line_is_followed_through_edits_inside_its_function(editor, tre
     assert moved == [6, 14]
 
 
+def test_a_line_under_a_key_and_a_type_with_a_primary_constructor_stay_themselves(editor, tree):
+    tree.write("ci.yml", "name: CI\njobs:\n  test:\n    run: pytest\n")
+    tree.write("Till.cs", "class Till(int cents)\n{\n    int Due() => cents;\n}\n")
+    editor.settle()
+    (anchor,) = editor.request("ctxd/editor/anchors", {"places": [{"path": "ci.yml", "line": 4}]})
+    assert editor.request("ctxd/locate", {"anchor": anchor, "line": 4})["line"] == 4
+    first = ask(editor, **tree.at("Till.cs", 4))["anchor"]
+    assert ask(editor)["anchor"] == first
+
+
 def test_the_parts_of_a_folder_lead_down_to_a_function(editor):
     def parts(anchor):
         listed = editor.request("ctxd/editor/parts", {"anchor": anchor})

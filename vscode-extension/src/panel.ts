@@ -55,7 +55,7 @@ export class Panel implements vscode.WebviewPanelSerializer<Saved | undefined> {
       await panel.dispose();
       return;
     }
-    const { id, home, subject, turns } = saved;
+    const { id, home, subject } = saved;
     const thread = new Thread(
       this.projects,
       vscode.Uri.parse(home),
@@ -65,7 +65,7 @@ export class Panel implements vscode.WebviewPanelSerializer<Saved | undefined> {
     );
     [this.threads, this.index] = [[thread], 0];
     this.adopt(panel);
-    thread.restore(turns).catch(showError);
+    thread.restore(saved).catch(showError);
   }
 
   private adopt(panel: vscode.WebviewPanel): vscode.WebviewPanel {
@@ -116,8 +116,7 @@ export class Panel implements vscode.WebviewPanelSerializer<Saved | undefined> {
       case "stop":
         return thread.stop();
       case "setMode":
-        await thread.set({ mode: action.mode });
-        return thread.ask({});
+        return thread.switchTo(action.mode);
       case "resume":
         return thread.askAgain({ mode: action.mode });
       case "lock":
@@ -153,8 +152,8 @@ export class Panel implements vscode.WebviewPanelSerializer<Saved | undefined> {
       this.panel.title = latest?.subject ? `ctxd: ${latest.subject}` : "ctxd";
       const canGoBack = this.index > 0;
       const canGoForward = this.index < this.threads.length - 1;
-      const saved: Saved = { id, home: thread.home.toString(), subject, turns };
-      const view: View = { ...saved, conversation, modes, way, parts, canGoBack, canGoForward };
+      const saved: Saved = { id, home: thread.home.toString(), subject, turns, conversation };
+      const view: View = { ...saved, modes, way, parts, canGoBack, canGoForward };
       void this.panel.webview.postMessage(view);
     }, FRAME_MS);
   }

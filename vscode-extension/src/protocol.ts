@@ -136,7 +136,9 @@ export interface Explanation {
   mode: string;
   pack: Pack;
   citations: Citation[];
+  /** The first tells of the `switch`, if there was one. */
   notices: string[];
+  switch?: Switch;
   conversation?: Conversation;
   sent?: Sent;
   failure?: { message: string; hint: string };

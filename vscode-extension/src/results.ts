@@ -9,6 +9,7 @@ import type { Cursor, Impact, Link, Place } from "./protocol";
 
 export const OPEN = "ctxd.openResult";
 const VIEW = "ctxd.results";
+const MOST_UNFOLDED = 20; // a longer group would hide those below it
 const DOUBTS: Record<Link, string> = {
   direct: "",
   dispatch: "through a base",
@@ -117,7 +118,8 @@ function busy<T>(answer: Promise<T>): Thenable<T> {
 }
 
 function group(label: string, children: Row[]): Row[] {
-  const row = new Row(label, vscode.TreeItemCollapsibleState.Expanded);
+  const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  const row = new Row(label, children.length > MOST_UNFOLDED ? Collapsed : Expanded);
   return children.length
     ? [Object.assign(row, { children, description: `${children.length}` })]
     : [];

@@ -53,7 +53,7 @@ export class Thread {
   }
 
   /** No model is asked: the user only reloaded a window. */
-  async restore(turns: Saved["turns"]): Promise<void> {
+  async restore({ turns, conversation }: Saved): Promise<void> {
     this.turns.push(...turns);
     const { latest } = this;
     if (!latest) {
@@ -61,7 +61,7 @@ export class Thread {
       this.lastParams = {};
       return;
     }
-    this.conversation = latest.conversation;
+    this.conversation = conversation;
     this.lastParams = { question: turns.at(-1)?.question };
     this.onChange();
     const project = await this.project();
@@ -105,6 +105,14 @@ export class Thread {
     return this.ask({ ...this.lastParams, ...changes }, this.turns.pop());
   }
 
+  /** An account from structure makes way for the new mode's; a question or an answer stays. */
+  async switchTo(mode: string): Promise<void> {
+    await this.set({ mode });
+    const last = this.turns.at(-1);
+    const isPlain = last && !last.question && !last.explanation?.sent;
+    await this.ask({}, isPlain ? this.turns.pop() : undefined);
+  }
+
   stop(): void {
     this.running?.cancel();
   }
@@ -142,19 +150,24 @@ export class Thread {
   }
 
   /** A map's parts, or a definition's way. They need the whole index, so no answer waits. */
-  private async survey(project: Project, { anchor }: Explanation): Promise<void> {
+  private async survey(
+    project: Project,
+    { anchor }: Explanation,
+    token?: vscode.CancellationToken,
+  ): Promise<void> {
     try {
       if (anchor?.kind === "area") {
-        this.parts = await project.request("ctxd/editor/parts", { anchor });
+        this.parts = await project.request("ctxd/editor/parts", { anchor }, token);
       } else if (anchor?.kind === "definition" && !anchor.inLibrary) {
         const to = addressOf(await project.request("ctxd/locate", { anchor }));
-        const { paths } = await project.request("ctxd/path", { to });
+        const { paths } = await project.request("ctxd/path", { to }, token);
         const way = paths.find((hops) => hops[0]?.label) ?? [];
         const anchors = await project.anchorsFor(way);
         this.way = way.map((hop) => ({ ...hop, anchor: anchorOf(hop, anchors) }));
       }
     } catch {
-      this.way = this.parts = undefined; // the answer stands without them
+      // The answer stands without them.
+      if (!token?.isCancellationRequested) this.way = this.parts = undefined;
     }
     this.onChange();
   }
@@ -168,7 +181,7 @@ export class Thread {
     });
     this.modes = await project.request("ctxd/modes", {});
     const show = (explanation: Explanation) => {
-      if (!turn.explanation) void this.survey(project, explanation);
+      if (!turn.explanation) void this.survey(project, explanation, token);
       turn.explanation = explanation;
       if (explanation.anchor) this.subject = { anchor: explanation.anchor };
       this.conversation = explanation.conversation ?? this.conversation;

@@ -30,10 +30,10 @@ export interface Saved {
   home: string;
   subject: Subject;
   turns: Turn[];
+  conversation?: Conversation;
 }
 
 export interface View extends Saved {
-  conversation?: Conversation;
   modes?: Modes;
   way?: Hop[];
   parts?: Part[];

@@ -9,10 +9,10 @@ export function send(action: Action): void {
 }
 
 /** For a reload of the window. VS Code writes this to disk, so nothing of unsaved text is in it. */
-export function save({ id, home, subject, turns }: Saved): void {
+export function save({ id, home, subject, turns, conversation }: Saved): void {
   const lasting = turns.filter(
     ({ state, explanation }) => state !== "running" && !explanation?.unsaved,
   );
   const isSaved = !turns.some(({ explanation }) => explanation?.unsaved);
-  host.setState({ id, home, subject: isSaved ? subject : {}, turns: lasting });
+  host.setState({ id, home, subject: isSaved ? subject : {}, turns: lasting, conversation });
 }

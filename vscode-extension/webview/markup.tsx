@@ -88,12 +88,15 @@ export function ModelText({ text, citations, pack, id }: Explanation & { text: s
   return <Markdown kind="written" id={id} text={text} links={new Map(links)} />;
 }
 
-/**
- * The account from structure, less what the panel shows in other ways. Its `path:line` is a link
- * if the pack has that file. A file's own map leaves the path out.
- */
-export function Structure({ structure, remarks, pack, anchor, id }: Explanation) {
-  const text = remarks ?? structure;
+/** The account from structure, less what the panel shows in other ways. */
+export function accountOf({ remarks, structure }: Explanation): string {
+  return remarks ?? structure;
+}
+
+/** A `path:line` is a link if the pack has that file. A file's own map leaves the path out. */
+export function Structure(explanation: Explanation) {
+  const { pack, anchor, id } = explanation;
+  const text = accountOf(explanation);
   const files = filesOf(pack);
   const isMap = anchor?.kind === "area";
   const links = new Map<string, Place>();

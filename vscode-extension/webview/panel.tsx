@@ -9,7 +9,7 @@ import { Button, Icon, IconButton, Notice, SourceLink } from "./controls";
 import { Graph } from "./graph";
 import { save, send } from "./host";
 import { Parts } from "./parts";
-import { Changes, Snippets } from "./snippets";
+import { Snippets } from "./snippets";
 import { Toolbar } from "./toolbar";
 import { TurnView } from "./turn";
 import { Way } from "./way";
@@ -48,10 +48,9 @@ function Thread({ turns, modes, way, parts }: View) {
         <Notice icon="info">The project was still being indexed, so callers may be missing.</Notice>
       )}
       <ProjectPrompts prompts={modes?.projectPrompts} />
-      {pack && (focus ?? latest.sent) && <Changes pack={pack} />}
       <div>
         {turns.map((turn, index) => (
-          <TurnView turn={turn} index={index} last={index === turns.length - 1} />
+          <TurnView turns={turns} turn={turn} index={index} />
         ))}
       </div>
       {pack && <Snippets pack={pack} answered={!!latest.sent} />}

@@ -12,7 +12,7 @@ const SECTIONS: { role: Role; title: string; pictured?: true }[] = [
   { role: "library", title: "From libraries" },
   { role: "related", title: "Related" },
   { role: "history", title: "History" },
-  { role: "entry", title: "Entry points", pictured: true },
+  { role: "entry", title: "Nearest entry points", pictured: true },
   { role: "caller", title: "Code that calls it", pictured: true },
   { role: "uses", title: "Code that it uses", pictured: true },
 ];
@@ -22,7 +22,7 @@ const SHOWN_ELSEWHERE = ["diff", "place", "map", "change", "capture"];
 const RISKIEST = 3;
 
 /** The subject's own change is unfolded; for a whole branch, the riskiest are. */
-export function Changes({ pack }: { pack: Pack }) {
+export function Changes({ pack, open }: { pack: Pack; open: boolean }) {
   const diffs = pack.items.filter((item) => item.type === "diff");
   const focus = focusOf(pack)?.metadata;
   const isOwn = ({ metadata: { path, startLine, endLine } }: Item) =>
@@ -30,7 +30,7 @@ export function Changes({ pack }: { pack: Pack }) {
   if (!diffs.length) return null;
   const title = !focus || diffs.some(isOwn) ? "The change" : "Changes elsewhere";
   return (
-    <details class="section" aria-label={title} open>
+    <details class="section" aria-label={title} open={open}>
       <summary>{title}</summary>
       {diffs.map((item, at) => (
         <Snippet item={item} role="history" open={focus ? isOwn(item) : at < RISKIEST} />

@@ -5,16 +5,25 @@ import { sizeOf, transcriptOf } from "../src/format";
 import type { Explanation, Rating, Sent } from "../src/protocol";
 import type { Turn } from "../src/view";
 import { Button, Icon, IconButton, Notice } from "./controls";
-import { ModelText, Structure } from "./markup";
+import { accountOf, ModelText, Structure } from "./markup";
+import { Changes } from "./snippets";
 
-export function TurnView({ turn, index, last }: { turn: Turn; index: number; last: boolean }) {
+/** It leaves out what the turn before it, or the toolbar, has said already. */
+export function TurnView({ turns, turn, index }: { turns: Turn[]; turn: Turn; index: number }) {
   const { question, explanation, state } = turn;
+  const last = index === turns.length - 1;
+  const before = turns[index - 1]?.explanation;
+  const notices = explanation?.notices
+    .slice(explanation.switch ? 1 : 0)
+    .filter((notice) => !before?.notices.includes(notice));
+  // A whole change's own account holds its diffs.
+  const hasChanges = last && explanation && (explanation.sent ?? explanation.anchor);
   const failure = explanation?.failure;
   const error = turn.error ?? (failure && state === "done" && `${failure.message} ${failure.hint}`);
   return (
     <section class="turn" aria-busy={state === "running"}>
       {question && <p class="question">{question}</p>}
-      {explanation?.notices.map((notice) => (
+      {notices?.map((notice) => (
         <Notice icon="info">{notice}</Notice>
       ))}
       {error && <Notice icon="error">{error}</Notice>}
@@ -24,7 +33,8 @@ export function TurnView({ turn, index, last }: { turn: Turn; index: number; las
           No model is chosen, so the panel shows only what the code's structure says.
         </Notice>
       )}
-      {explanation && <Answer turn={turn} explanation={explanation} first={index === 0} />}
+      {hasChanges && <Changes pack={explanation.pack} open={before?.mode !== explanation.mode} />}
+      {explanation && <Answer turn={turn} explanation={explanation} before={before} />}
       {!explanation && state === "running" && <Busy>Reading</Busy>}
       <footer>
         <Provenance turn={turn} />
@@ -45,19 +55,13 @@ function isWaiting({ explanation }: Turn): boolean {
 }
 
 /** The structure stands in until a model's first words, and stays where the model fell short. */
-function Answer({
-  turn,
-  explanation,
-  first,
-}: {
-  turn: Turn;
-  explanation: Explanation;
-  first: boolean;
-}) {
+function Answer(props: { turn: Turn; explanation: Explanation; before?: Explanation }) {
+  const { turn, explanation, before } = props;
   const { written = turn.streamed, failure, sent } = explanation;
   const citations = explanation.written ? explanation.citations : turn.cited;
   const awaited = !written && turn.state === "running" && !!sent;
   const fellShort = !!failure || turn.state === "stopped" || turn.state === "interrupted";
+  const isTold = !!before && !before.written && accountOf(before) === accountOf(explanation);
   return (
     <div class="answer">
       {awaited && <Busy>Asking {sent.model}</Busy>}
@@ -68,7 +72,7 @@ function Answer({
         </details>
       )}
       {written && <ModelText {...explanation} text={written} citations={citations} />}
-      {(awaited ? first : !written || fellShort) && <Structure {...explanation} />}
+      {(awaited ? !before : (!written || fellShort) && !isTold) && <Structure {...explanation} />}
     </div>
   );
 }
