@@ -16,7 +16,7 @@ from ctxd.search.query import quoted
 from ctxd.traces.frames import read_frames
 from ctxd.traces.places import files_of, places_of
 
-# For a passage's id, the worth of each kind of clue: a share of the best score by words.
+# For a passage's id, the worth of each kind of clue: a share of the points for words.
 Clues = dict[int, dict[str, float]]
 
 REASONS = {
@@ -28,11 +28,11 @@ REASONS = {
 }
 
 FRAME = 0.6
-OUTER_FRAME = 0.85  # of the next frame inward
+OUTER_FRAME = 0.75  # of the next frame inward
 ROUTE = 1.0
 NAME = 0.3
 MEMBER = 0.1
-MODULE = 0.2
+MODULE = 0.25
 MESSAGE = 0.8
 LINK = 0.5  # of the worth of what links to it
 

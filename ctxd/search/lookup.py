@@ -22,7 +22,7 @@ FEWEST_TELLING = 3  # words
 STAND_IN = 0.45  # what another word is worth in place of the one that was typed
 IN_NAME = 0.7  # of its further gain in a name, as a word in a body often comes more than once
 VAGUE = 0.55  # what an everyday word is worth
-ANY_WORD = 2.0  # added to rarity: the words that a project is about are common in it, yet telling
+ANY_WORD = 3.0  # added to rarity: the words that a project is about are common in it, yet telling
 USES_PER_NAME = 3  # about how many passages hold a word for each one that is named with it
 LONGEST_GUESS = 4  # words; a longer query is a sentence, not a misspelt name
 
@@ -49,12 +49,10 @@ class Lookup:
         self._stress = query.stress
 
         others = _stand_ins(query)
-        phrase = " ".join(query.sequence[:MAX_WORDS]) if len(query.sequence) > 1 else ""
         self._read(
             *others,
             *(word_key(word) for typed in others for word in (typed, *others[typed])),
             *map(name_key, [*query.names, *query.identifiers, *query.capitalised]),
-            phrase,
         )
         if not query.is_report:
             self._correct_spelling(others)
@@ -62,7 +60,7 @@ class Lookup:
             term for typed in self._telling(others) for term in self._terms(typed, others[typed])
         ]
         self.weight = sum(term.weight for term in self.terms if term.is_typed) or 1.0
-        self.verbatim = set(self._ids.get(phrase, ()))  # they hold all of the words in a row
+        self.verbatim = self._in_a_row(query)
         self.names = self._names(query)
         self.named = self._defining(self.names)
         self.mentioned = self._defining(self._rarities(query.identifiers))
@@ -76,7 +74,7 @@ class Lookup:
         maybe_types = self._defining(self._rarities(query.capitalised))
         for id_, weight in (maybe_types | self.mentioned).items():
             self._add([id_], weight)
-        self._add(self._ids.get(phrase, ()), self.weight)
+        self._add(self.verbatim, self.weight)
         self._add_names()
         self._add_words()
 
@@ -125,6 +123,17 @@ class Lookup:
     def _read(self, *phrases: str) -> None:
         if new := {phrase for phrase in phrases if phrase and phrase not in self._ids}:
             self._ids |= self._indexes.holding(new, MAX_IDS)
+
+    def _in_a_row(self, query: Query) -> set[int]:
+        """What holds all of the words in a row. As a rule, the rarest show that nothing does."""
+        if query.is_report or len(query.sequence) < 2:
+            return set()
+        lists = [self._ids[word] for word in query.sequence[:MAX_WORDS] if word in self._ids]
+        rarest = [ids for ids in sorted(lists, key=len)[:3] if len(ids) < MAX_IDS]
+        if rarest and not set(rarest[0]).intersection(*rarest[1:]):
+            return set()
+        self._read(phrase := " ".join(query.sequence[:MAX_WORDS]))
+        return set(self._ids[phrase])
 
     def _correct_spelling(self, others: dict[str, list[str]]) -> None:
         for typed in others:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ctxd.errors import TooLarge
 from ctxd.index.terms import is_unspaced, squashed, words
 from ctxd.search.english import FILLER
+from ctxd.traces.frames import plain
 
 MAX_CHARS = 100_000  # GitHub takes 65,536 in an issue
 MAX_WORDS = 32
@@ -48,6 +49,7 @@ def parse(text: str) -> Query:
         raise TooLarge(
             f"The query is longer than {MAX_CHARS:,} characters.", "Search for a part of it."
         )
+    text = plain(text)
     sequence = words(text)
     telling = _telling(sequence)
     if len(telling) > LONGEST_QUESTION or _is_pasted(text, telling):

@@ -20,6 +20,7 @@ LEAST_WORDS = 5  # of a phrase that is taken to be quoted from the code
 MOST_PHRASES = 150
 
 _DOTTED = re.compile(r"[\w$]+(?:(?:\.|::|->|#|/)[\w$]+)*")
+_LETTERS = re.compile(r"[A-Za-z]+")
 _PATH = re.compile(r"[\w./\\-]+")
 _ROUTE = re.compile(
     r"(?:\b(GET|POST|PUT|PATCH|DELETE)\s+(?:https?://[^\s/]+)?"
@@ -36,18 +37,20 @@ def narrowed(query: Query, indexes: PassageIndexes) -> Query:
     title = _stems(title_of(query.text))
     said = _stems(_prose_of(query.text))
     coded = _stems(" ".join(" ".join(parts) for parts in cited_names(query.text)))
+    whole = (word for word in _unsplit(query.text) if word not in query.words)
+    places = query.words | dict.fromkeys(whole, len(query.sequence))
     stress = {
         word: (1 + said[key]) ** SAID * (TITLE if title[key] else 1) * (CODED if coded[key] else 1)
-        for key, word in {stem(w): w for w in reversed(query.words) if not w.isdigit()}.items()
+        for key, word in {stem(w): w for w in reversed(places) if not w.isdigit()}.items()
     }
     worth = {
         word: stress[word] ** 1.5 * rarity(holders, indexes.total)
         for word, holders in indexes.frequencies(list(stress)).items()
         if holders
     }
-    kept = set(sorted(worth, key=lambda word: (-worth[word], query.words[word]))[:MAX_WORDS])
+    kept = set(sorted(worth, key=lambda word: (-worth[word], places[word]))[:MAX_WORDS])
     return query._replace(
-        words={word: place for word, place in query.words.items() if word in kept},
+        words={word: place for word, place in places.items() if word in kept},
         stress={word: stress[word] for word in kept},
     )
 
@@ -57,8 +60,14 @@ def tempered(bm25: Bm25) -> Bm25:
     return structs.replace(bm25, k1=bm25.k1 * TEMPER, doc=bm25.doc * TEMPER)
 
 
+def _unsplit(text: str) -> list[str]:
+    """Words with a capital inside, whole: code may spell "LaTeX" or "WebSocket" without one."""
+    mixed = (word for word in _LETTERS.findall(text) if not (word.islower() or word.istitle()))
+    return [word.lower() for word in mixed if not word.isupper()]
+
+
 def _stems(text: str) -> Counter[str]:
-    return Counter(map(stem, words(text)))
+    return Counter(map(stem, words(text) + _unsplit(text)))
 
 
 def title_of(text: str) -> str:

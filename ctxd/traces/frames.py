@@ -64,10 +64,14 @@ def has_stack_trace(text: str) -> bool:
     return bool(read_frames(text))
 
 
+def plain(text: str) -> str:
+    """Without what pasting from a terminal or a browser adds."""
+    return _COLOUR.sub("", text).replace("\N{NO-BREAK SPACE}", " ")
+
+
 def read_frames(text: str) -> list[Frame]:
     """The innermost first."""
-    plain = _COLOUR.sub("", text).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a browser
-    rows = [row[:LONGEST_ROW].rstrip() for row in plain.splitlines()]
+    rows = [row[:LONGEST_ROW].rstrip() for row in plain(text).splitlines()]
     inward: list[Frame] = []
     outward: list[Frame] = []
     for above, row in pairwise(["", *rows]):

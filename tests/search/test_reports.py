@@ -59,6 +59,18 @@ def test_a_trace_leads_to_its_frames_however_it_was_pasted(shop):
     assert "settle" not in reasons(shop, TRACE, paths=("shop/money.py",))
 
 
+def test_a_terminals_colours_change_nothing(shop):
+    assert shop.results(TRACE.replace("halve", "\x1b[31mhalve\x1b[0m")) == shop.results(TRACE)
+
+
+def test_a_title_names_the_place(searcher):
+    body = "def show(x): return brackets(x)\n"
+    project = searcher(f"#- ascii/printer.py\n{body}#- latex/printer.py\n{body}")
+    first = project.first("LaTeX loses brackets\nIn ASCII they are fine.", why=True).metadata
+    assert first.path == "latex/printer.py"
+    assert first.parts.factors["title"] > 1
+
+
 def test_links_are_followed_two_calls_below_a_cited_name(shop):
     found = reasons(shop, "Cart.settle is off by one\nA customer saw it yesterday.")
     assert "cited" in found["settle"]

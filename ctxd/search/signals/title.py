@@ -1,12 +1,13 @@
 """A report's title often names the place: "latex printer" for `LatexPrinter` in `latex.py`."""
 
+import posixpath
+
 from ctxd.index.terms import stem, words
 from ctxd.search import report
 from ctxd.search.candidates import Candidates
 from ctxd.search.lookup import stems_of
-from ctxd.search.priors import subject_of
 
-LIFT = 0.6
+LIFT = 0.8
 
 
 def apply(candidates: Candidates) -> None:
@@ -15,5 +16,6 @@ def apply(candidates: Candidates) -> None:
     total = sum(weights.values())
     for match in candidates.matches if weights else ():
         passage = match.passage
-        own = stems_of(passage.name) | stems_of(passage.owner) | stems_of(subject_of(passage.path))
+        folder_and_file = " ".join(posixpath.splitext(passage.path)[0].split("/")[-2:])
+        own = stems_of(passage.name) | stems_of(passage.owner) | stems_of(folder_and_file)
         match.scale("title", 1 + LIFT * sum(w for key, w in weights.items() if key in own) / total)
