@@ -44,8 +44,9 @@ class Backend:
                 if method in _NEED_THE_INDEX:
                     client.wait_until_ready()
                 result: Json = client.request(method, params)
-            if method == "ctxd/context":
-                result["text"] += "".join(warnings)
+                if method == "ctxd/context":
+                    result["text"] += "".join(warnings)
+                    self._record_focus(client, result)
             return result
 
         return await _in_thread(request, client.abort)
@@ -53,10 +54,10 @@ class Backend:
     async def text(self, method: str, params: Json) -> str:
         return str((await self.ask(method, params))["text"])
 
-    async def record_focus(self, pack: Json) -> None:
+    def _record_focus(self, client: Client, pack: Json) -> None:
         if (focus := pack["items"][0])["type"] == "code":
             function = place_of(focus["metadata"])
-            await self.ask("ctxd/record", {"conversation": self.conversation, "function": function})
+            client.request("ctxd/record", {"conversation": self.conversation, "function": function})
 
     async def take_in(self, work: Callable[["Intake"], "Captured"], seconds: float = 0) -> str:
         from ctxd.captures.intake import Intake  # not at the top: the handshake would wait for it

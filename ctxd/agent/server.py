@@ -108,7 +108,6 @@ class Tools:
         params |= {"target": target or None, "base": base or None, "question": trace}
         params |= {"paths": paths or None, "depth": depth, "waitForHistory": True}
         pack = await self._backend.ask("ctxd/context", params)
-        await self._backend.record_focus(pack)
         return pack_text(pack, trace, with_code=depth == "deep" or context_mode == "full")
 
     async def refs(

@@ -1,5 +1,6 @@
 """An MCP server whose definitions are short, and that refuses arguments which it does not know."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from mcp.server import MCPServer
@@ -10,13 +11,16 @@ from ctxd.client import Json
 
 
 class StrictServer(MCPServer):
+    _tools: Sequence[Tool] = ()  # all are added before it runs
+
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
         return [t.model_copy(update={"input_schema": _lean(t.input_schema)}) for t in tools]
 
     async def call_tool(self, name: str, arguments: Json, *others: Any, **named: Any) -> Any:
         """The SDK drops an unknown argument, and the answer is then to another question."""
-        for tool in await super().list_tools():
+        self._tools = self._tools or await super().list_tools()
+        for tool in self._tools:
             known = tool.input_schema["properties"]
             if tool.name == name and (unknown := arguments.keys() - known.keys()):
                 raise ToolError(

@@ -4,6 +4,7 @@ Invariants: the text is never longer than was asked; it quotes every item; and w
 is not shown is listed in `omitted`.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import structs
@@ -34,6 +35,7 @@ from ctxd.index.snapshot import Snapshot
 from ctxd.model import Item, Pack
 
 CUT_FOCUS_SHARE = 0.7  # a focus that must be cut anyway leaves room for what it uses
+MOST_WORK = 10_000  # see `Resolver.within`
 COUNT_ROOM = 40  # to say how many entries are not shown
 
 
@@ -48,7 +50,8 @@ def build_pack(snapshot: Snapshot, request: PackRequest, recipe: Recipe = DEFAUL
 
         return review_pack(snapshot, request.target, request, limit)
     scene = Scene(snapshot, request, recipe)
-    focus, shares = _focus_entry(scene), _gather(scene)
+    with scene.resolver.within(math.inf if scene.everything else MOST_WORK):
+        focus, shares = _focus_entry(scene), _gather(scene)
     entries = [entry for section in shares for entry in section.entries]
     notes = _notes(scene, shares)
     head = markdown.block(focus, Size.WHOLE)
@@ -128,7 +131,7 @@ def _notes(scene: Scene, sections: Iterable[Section]) -> list[str]:
         )
     if scene.focus.path in scene.snapshot.unsaved:
         notes.append("The focus is quoted from an editor, with changes that are not saved.")
-    notes += scene.resolver.stops + scene.notes
+    notes += scene.resolver.stops
     quoted = (e.metadata.path for section in sections for e in section.entries if e.type == "code")
     notes += scene.snapshot.encoding_notes([scene.focus.path, *quoted])
     notes += gap_notes(scene.snapshot, _lines_relied_on(scene))

@@ -27,9 +27,7 @@ EXTENTS: dict[Depth, Extent] = {
     "normal": Extent(24, 28),
     "deep": Extent(48, 80),
 }
-_CUT_SHORT = (
-    "Links are still being stored, so entry points and distant tests may be missing; ask again."
-)
+WORK_OF_A_WALK = 2500  # see `Resolver.within`
 
 
 class Scene:
@@ -43,7 +41,6 @@ class Scene:
         self.everything = request.context_mode != "auto"
         self.short = EXTENTS[recipe.depth].short
         self.shown = {self.focus}
-        self.notes: list[str] = []
         self._paths = Globs(request.paths) if request.paths else None
         self.links = Links(self.resolver, self.focus, self.allows, self.everything)
 
@@ -70,8 +67,8 @@ class Scene:
             steps = list(self.reach.walk([subject], MOST_COST))
         else:
             direct = sum(test.link == "direct" for test in self.links.references.tests)
-            steps = self.reach.nearest(subject, wants_tests=direct < TESTS_OWED)
-            self.notes += [_CUT_SHORT] * self.reach.is_cut_short
+            with self.resolver.within(WORK_OF_A_WALK):
+                steps = self.reach.nearest(subject, wants_tests=direct < TESTS_OWED)
         return [step for step in steps if self.allows(step.definition.path)]
 
     def allows(self, path: str) -> bool:

@@ -27,7 +27,6 @@ MOST_COST = 8.0  # of a way; past it, hardly any is taken
 NEAREST = 12  # definitions whose callers it asks for
 FURTHEST = 48  # while it has found no test that surely arrives
 MOST_FILES = 300  # that mention their names, in all
-MOST_WORK = 2500  # of resolving, while links are not stored: about a quarter of a second
 MOST_HOPS = 400  # to one definition
 MOST_SITES = 24  # of those, whose conditions it reads
 ENOUGH_TESTS = 24
@@ -91,7 +90,6 @@ class Reach:
     ) -> None:
         """`by_length` puts short ways first, whatever the conditions on them."""
         self.application = graph.application(snapshot)
-        self.is_cut_short = False  # `nearest` would get further once the graph is complete
         self._snapshot, self._resolver = snapshot, resolver
         self._with_tests, self._by_length = with_tests, by_length
         self._sites: dict[Definition, Sites] = {}
@@ -130,8 +128,6 @@ class Reach:
         is_tested, is_entered = False, not self.application.entries
         wanted = ENOUGH_TESTS if wants_tests and self.application.has_tests else 0
 
-        most_work = self._resolver.work + MOST_WORK
-
         def callers(step: Step) -> Iterable[Step]:
             nonlocal followed, files
             followed += 1
@@ -142,9 +138,6 @@ class Reach:
             name = symbol.owner if symbol.kind == "constructor" else symbol.name
             more = 0 if name in names or not step.depth else len(self._snapshot.mentioning(name))
             if files + more > MOST_FILES:
-                return ()
-            if self._resolver.work > most_work:
-                self.is_cut_short = True
                 return ()
             files += more
             names.add(name)

@@ -1,6 +1,8 @@
 """The questions that the layers above ask about code."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from posixpath import dirname
 from typing import Literal, NamedTuple
 
@@ -23,7 +25,12 @@ from ctxd.resolve.references import Reference, ReferenceSearch
 
 LONGEST_CALLBACK = 200  # lines; a longer one at the top level is a module, not a handler
 LONGEST_BLOCK = 40  # lines to either side
-WORK_OF_A_FILE = 3
+WORK_OF_A_FILE = 3  # beside that of its mentions
+
+_NOT_STORED_YET = (
+    "Links are still being stored, so distant callers, entry points and tests may be missing."
+    " Ask again in a moment."
+)
 
 UsedAs = Literal["call", "type", "decorator", "value", "member"]
 
@@ -41,7 +48,8 @@ class Resolver:
     ) -> None:
         self.sources = sources
         self._framework_references: Callable[[Definition], Iterable[Reference]] = lambda _: ()
-        self.work = 0  # about how many mentions it has resolved, for want of stored links
+        self._work = 0
+        self._most_work = math.inf
         self._cache = cache
         self.evaluator = Evaluator(sources, plugins)
         self._files = self.evaluator.files
@@ -65,6 +73,18 @@ class Resolver:
     def stops(self) -> list[str]:
         """Why the answers given so far may be incomplete, in whole sentences."""
         return sorted(self._files.stops)
+
+    @contextmanager
+    def within(self, work: float) -> Iterator[None]:
+        """Where links are not stored, seek references in about so many mentions, nearest first.
+
+        Ten thousand take up to a second.
+        """
+        outer, self._most_work = self._most_work, min(self._most_work, self._work + work)
+        try:
+            yield
+        finally:
+            self._most_work = outer
 
     def opened(self) -> list[File]:
         """The files read so far, in that order. Each knows which parts of it were."""
@@ -268,15 +288,20 @@ class Resolver:
             return []
         found = mentions.every(file) if name is None else mentions.of_name(file, name)
         wanted = [m for m in found if role is None or m.table.roles.get(m.ref) == role]
-        self.work += len(wanted) + WORK_OF_A_FILE
+        self._work += len(wanted) + WORK_OF_A_FILE
         return [link for mention in wanted if (link := links.link(self.evaluator, mention))]
 
     def _links_of(
         self, name: str, paths: Sequence[str], role: Role | None = None
     ) -> Iterator[tuple[str, list[Link]]]:
         stored = self._cache.links(name, paths) if self._cache else {}
-        for path in paths:
-            yield path, stored[path] if path in stored else self.links(path, name, role)
+        yield from stored.items()
+        others = [path for path in paths if path not in stored]
+        for path in nearest_first(others, paths[0]) if others else ():
+            if self._work >= self._most_work:
+                self._files.stop(_NOT_STORED_YET)
+                return
+            yield path, self.links(path, name, role)
 
     def overridden(self, method: Definition) -> list[Definition]:
         return [d for d in self._overrides.overridden(method) if not d.file.is_library]

@@ -1,8 +1,8 @@
 import pytest
 
 from ctxd import frameworks, graph
-from ctxd.context import PackRequest, Target, build_pack
-from ctxd.graph import builder, reach, statements, store
+from ctxd.context import PackRequest, Target, build_pack, scene
+from ctxd.graph import builder, statements, store
 from ctxd.graph.cache import StoredLinks
 from ctxd.graph.popularity import popularity
 from ctxd.graph.walk import Walk
@@ -127,7 +127,7 @@ def test_a_pack_says_when_it_does_not_wait_for_links(tree, open_project, monkeyp
         with project.snapshot() as snapshot:
             return build_pack(snapshot, PackRequest(Target("cart.py", 4))).text
 
-    monkeypatch.setattr(reach, "MOST_WORK", 0)
+    monkeypatch.setattr(scene, "WORK_OF_A_WALK", 0)
     tree.write("test_api.py", "from api import checkout\ndef test_it(): checkout()\n")
     with monkeypatch.context() as patch:
         patch.setattr(StoredLinks, "of_files", lambda *_: {})
