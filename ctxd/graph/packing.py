@@ -15,7 +15,9 @@ class FileLinks:
     """One file's links. Those of a name are decoded when it is asked for."""
 
     def __init__(self, packed: bytes) -> None:
-        self._by_name = _decode_names(zstandard.decompress(packed))
+        unpacked = zstandard.decompress(packed)
+        self.size = len(unpacked)
+        self._by_name = _decode_names(unpacked)
         self._decoded: dict[str, list[Link]] = {}
 
     def of(self, name: str) -> list[Link]:

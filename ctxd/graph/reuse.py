@@ -5,6 +5,7 @@ Every file that it has read is checked against the disk before it is lent, unles
 tell that nothing was saved. Even then, a request that quotes a changed file raises `Outdated`.
 """
 
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -17,10 +18,9 @@ from ctxd.index.store import version_of
 from ctxd.model import is_library
 from ctxd.resolve import Resolver
 
-MOST_OPEN = 500  # files that it holds decoded, each about a tenth of a megabyte
-MOST_OF_LIBRARIES = 300  # on top of those; a Rails application rests on about 250
+MOST_OBJECTS = 700_000  # by which the process has grown since it was made: some 60 MB
 MOST_CHECKED = 3000  # files; checking more would take longer than starting afresh
-MOST_LINKED = 1000  # files whose stored links it holds unpacked
+MOST_LINK_BYTES = 32 << 20  # of stored links that it holds unpacked
 IDLE_SECONDS = 300.0
 
 
@@ -30,7 +30,8 @@ class _Kept:
         self.libraries = snapshot.libraries
         self.checked = Checked()
         self.resolver = graph.resolver_over(snapshot)
-        self._opened = self._of_libraries = 0
+        self._most_objects = sys.getallocatedblocks() + MOST_OBJECTS
+        self._opened = 0
         self._evidence = self._brief_evidence = b""
         self._stamps: dict[str, int] = {}
         self._quiet: object = None
@@ -53,7 +54,6 @@ class _Kept:
         """Note what a request has read. False if that is not fit to keep."""
         opened = self.resolver.opened()
         new, self._opened = [file.path for file in opened[self._opened :]], len(opened)
-        self._of_libraries += sum(map(is_library, new))
         own = {path for path in snapshot.loaded() if not is_library(path)} - self.checked.paths
         self.checked.paths |= own
         if not self._evidence or any(map(is_library, new)):
@@ -61,10 +61,10 @@ class _Kept:
             self._brief_evidence = self.libraries.brief_evidence()
         self._stamps |= snapshot.stamps
         self._quiet = snapshot.quiet
-        if len(self.checked.files) > MOST_LINKED:
+        if sum(links.size for links in self.checked.files.values()) > MOST_LINK_BYTES:
             self.checked.files.clear()
         return (
-            len(opened) <= MOST_OPEN + min(self._of_libraries, MOST_OF_LIBRARIES)
+            sys.getallocatedblocks() <= self._most_objects
             and len(self.checked.paths) <= MOST_CHECKED
             and not self.resolver.stops
             and all(snapshot.is_indexed(path) or not snapshot.document(path) for path in own)
