@@ -14,7 +14,7 @@ from ctxd.search.query import MAX_WORDS, Query
 TITLE = 2.0  # how much more a word of the title says
 SAID = 0.4  # the power of how often its author wrote a word
 CODED = 1.3  # for a word of a name that is written as code
-TEMPER = 0.5
+TEMPER = 0.5  # of `k1`, and of the weight of docs
 LONGEST_TITLE = 200
 LEAST_WORDS = 5  # of a phrase that is taken to be quoted from the code
 MOST_PHRASES = 150
@@ -34,9 +34,9 @@ _FRAME_START = re.compile(r'\s(?=File "|at \S|#\d)')
 
 def narrowed(query: Query, indexes: PassageIndexes) -> Query:
     """With only the words that are rare in the project, or that its author stresses."""
-    title = _stems(title_of(query.text))
-    said = _stems(_prose_of(query.text))
-    coded = _stems(" ".join(" ".join(parts) for parts in cited_names(query.text)))
+    title = counted_stems(title_of(query.text))
+    said = counted_stems(_prose_of(query.text))
+    coded = counted_stems(" ".join(" ".join(parts) for parts in cited_names(query.text)))
     whole = (word for word in _unsplit(query.text) if word not in query.words)
     places = query.words | dict.fromkeys(whole, len(query.sequence))
     stress = {
@@ -66,7 +66,7 @@ def _unsplit(text: str) -> list[str]:
     return [word.lower() for word in mixed if not word.isupper()]
 
 
-def _stems(text: str) -> Counter[str]:
+def counted_stems(text: str) -> Counter[str]:
     return Counter(map(stem, words(text) + _unsplit(text)))
 
 

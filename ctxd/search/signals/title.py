@@ -2,7 +2,7 @@
 
 import posixpath
 
-from ctxd.index.terms import stem, words
+from ctxd.index.terms import stem
 from ctxd.search import report
 from ctxd.search.candidates import Candidates
 from ctxd.search.lookup import stems_of
@@ -11,7 +11,7 @@ LIFT = 0.8
 
 
 def apply(candidates: Candidates) -> None:
-    title = set(map(stem, words(report.title_of(candidates.query.text))))
+    title = report.counted_stems(report.title_of(candidates.query.text))
     weights = {key: t.weight for t in candidates.lookup.terms if (key := stem(t.word)) in title}
     total = sum(weights.values())
     for match in candidates.matches if weights else ():
