@@ -46,7 +46,9 @@ class RouterFramework(Framework):
             return ""
         identity, place = source.identity, (source.path, source.line)
         if (maker := self.maker(source)) in self.APPLICATIONS | self.ROUTERS:
-            outer = [ROOT if maker in self.APPLICATIONS else self.whole(identity)]
+            outer = [self.whole(identity)]
+            if maker in self.APPLICATIONS:
+                stated.append(Mount(*place, ROOT, self.whole(identity), is_default=True))
         elif source.call and source.name in self.GROUPS:
             outer = [found] if (found := self.router(source.receiver, stated, steps - 1)) else []
         elif source.call:

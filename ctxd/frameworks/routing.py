@@ -13,6 +13,7 @@ from ctxd.languages.facts import HOLE
 from ctxd.languages.paths import is_test
 
 MOST_WAYS = 32  # through which one router is mounted
+TENANT_FILES = 5  # whose routes must share a base that has a parameter
 
 _UNKNOWN_BASE = "/{…}"
 
@@ -51,8 +52,10 @@ class Endpoint(NamedTuple):
 class Routing:
     def __init__(self, routes: list[Route], mounts: list[Mount], hooks: list[Hook]) -> None:
         self._mounts: dict[Router, list[Mount]] = defaultdict(list)
+        mounted = {m.child for m in mounts if not (m.is_default or is_test(m.path))}
         for mount in mounts:
-            self._mounts[mount.child].append(mount)
+            if not (mount.is_default and mount.child in mounted):
+                self._mounts[mount.child].append(mount)
         self._hooks: dict[Router, list[Hook]] = defaultdict(list)
         for hook in hooks:
             self._hooks[hook.router].append(hook)
@@ -102,7 +105,11 @@ class Routing:
     def answering(self, request: Request) -> list[Endpoint]:
         """What a request reaches. Where it could be one of several, it is none."""
         if request.name:
-            found = _nearest(_taking(self._by_name.get(request.name, []), request), request.path)
+            named = self._by_name.get(request.name, [])
+            if named and not _taking(named, request):  # a name stands for a path, with any method
+                paths = {endpoint.pattern for endpoint in named}
+                named = [endpoint for endpoint in self.endpoints if endpoint.pattern in paths]
+            found = _nearest(_taking(named, request), request.path)
             return found if len({e.route.router for e in found}) == 1 else []
         found = _nearest(self.fitting(request), request.path)
         # A router tries its routes in order, but those of other files have no known order.
@@ -146,12 +153,13 @@ class Routing:
         routes = [(urls.segments(e.pattern), e.route) for e in self.endpoints]
         sharing: dict[tuple[str, ...], list[Route]] = defaultdict(list)
         for segments, route in routes:
-            for length, _ in enumerate(takewhile(lambda s: "{" not in s, segments[:-1]), 1):
+            for length in range(1, len(segments)):
                 sharing[segments[:length]].append(route)
         return {
             start
             for start, own in sharing.items()
-            if len({route.path for route in own}) > 1 or 2 * len(own) >= len(routes)
+            if 2 * len(own) >= len(routes) or len({route.path for route in own}) > 1
+            if "{" not in "".join(start) or _is_a_tenants(own, len(routes))
         }
 
 
@@ -160,6 +168,11 @@ def _endpoint(route: Route, way: tuple[Mount, ...]) -> Endpoint:
     for mount in way:
         pattern, name = urls.joined(mount.prefix, pattern), name and mount.namespace + name
     return Endpoint(route, way, "/" + pattern.lstrip("/"), name)
+
+
+def _is_a_tenants(sharing: list[Route], total: int) -> bool:
+    """Whether a start with a parameter is one that clients add, as `/{organization}` may be."""
+    return 2 * len(sharing) >= total and len({route.path for route in sharing}) >= TENANT_FILES
 
 
 def _without_optional_bases(endpoints: list[Endpoint]) -> list[Endpoint]:

@@ -40,6 +40,7 @@ class Mount(Statement, frozen=True):
     child: Router
     prefix: str = ""
     namespace: str = ""  # goes before the names of the routes, with its separator
+    is_default: bool = False  # it holds only if the program mounts the child nowhere else
 
 
 class Hook(Statement, frozen=True):

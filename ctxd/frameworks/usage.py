@@ -101,9 +101,9 @@ def _is_found(
         paths = (p for p in files.sources.mentioning(word) if in_tests or not is_test(p))
         own = (p for p in paths if (code := CODE.get(language_of(p))) and code.family == family)
         for path in islice(own, MOST_FILES):
-            if not packages:
-                return True
+            if not packages and any(word in line for line in files.sources.lines(path)):
+                return True  # the index alone does not tell capitals from small letters
             expressions = file.top.table.expressions if (file := files.get(path)) else ()
-            if any(type(x) is Import and wanted.match(x.module) for x in expressions):
+            if packages and any(type(x) is Import and wanted.match(x.module) for x in expressions):
                 return True
     return False

@@ -149,3 +149,17 @@ def test_sveltekit_has_loaders_actions_and_endpoints(check_entries):
 
 def test_sveltekit_runs_hooks_and_layouts(check_edges):
     check_edges(SVELTE, "hook", "load>session load>load like>session POST>session")
+
+
+def test_nitro_by_itself_serves_the_folders_at_its_root(check_entries):
+    files = """
+        #- proxy/nitro.config.ts
+        export default defineNitroConfig({});
+        #- proxy/routes/ping.get.ts
+        export default function ping() {}
+        #- site/nuxt.config.ts
+        export default defineNuxtConfig({});
+        #- site/api/client.ts
+        export default function client() {}
+    """
+    check_entries(files, "GET /ping -> ping")

@@ -252,3 +252,38 @@ FLASK_SETTINGS = """
 def test_flask_reads_its_settings_and_takes_a_prefix_from_them(check_edges, check_entries):
     check_edges(FLASK_SETTINGS, "setting", "users>Defaults.PAGE_SIZE mount>Defaults.ADMIN_PREFIX")
     check_entries(FLASK_SETTINGS, "GET /staff/users -> users")
+
+
+def test_an_application_that_is_mounted_on_another_has_its_prefix(check_entries):
+    files = """
+        #- main.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        api = FastAPI()
+        @app.get("/health")
+        def health(): ...
+        @api.get("/tags")
+        def tags(): ...
+        app.mount("/api/v1", app=api)
+    """
+    check_entries(files, "GET /health -> health\nGET /api/v1/tags -> tags")
+
+
+def test_a_client_may_leave_out_the_tenant_that_most_routes_have(check_edges):
+    kinds = ["tags", "cases", "tasks", "teams", "terms"]
+    views = "".join(
+        f"""
+        #- {kind}.py
+        from main import app
+        @app.get("/{{organization}}/{kind}")
+        def {kind}(): ..."""
+        for kind in kinds
+    )
+    rest = """
+        #- main.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        #- web/api.js
+        export function load() { return API.get("/tags"); }
+    """
+    check_edges(views + rest, "request", "load>tags")

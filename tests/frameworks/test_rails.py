@@ -265,3 +265,29 @@ def test_names_of_routes_on_a_singular_resource_and_in_a_collection(check_edges)
     """
     expect = "PagesTest.test_search>SearchesController.advanced"
     check_edges(files, "request", f"{expect} PagesTest.test_users>GemsController.users")
+
+
+ACCOUNTS = """
+    #- config/routes.rb
+    Rails.application.routes.draw do
+      resource :account, only: [:new], path_names: { new: "join" }
+      get "/me" => "accounts#edit", as: "me"
+      patch "/me" => "accounts#update", as: "edit_me"
+    end
+    #- app/controllers/accounts_controller.rb
+    class AccountsController < ApplicationController
+      def new; end
+      def edit; end
+      def update; end
+    end
+    #- test/pages_test.rb
+    class PagesTest < ActionDispatch::IntegrationTest
+      def test_me = get(edit_me_path)
+      def test_join = get("/account/join")
+    end
+"""
+
+
+def test_a_name_stands_for_a_path_and_an_actions_word_may_be_replaced(check_edges):
+    expect = "PagesTest.test_me>AccountsController.edit PagesTest.test_join>AccountsController.new"
+    check_edges(ACCOUNTS, "request", expect)

@@ -24,6 +24,7 @@ _REST = re.compile(r"(?::\w+[*+]|\(\.\*\))$")
 
 class NextJs(FileRoutes):
     NAME = "Next.js"
+    PACKAGES = names("next")
     MARKS = names("NextResponse NextRequest NextApiRequest NextPage getServerSideProps")
     FILES = names("next.config.js next.config.mjs next.config.cjs next.config.ts")
     WORDS = frozenset({_SERVER})

@@ -15,6 +15,7 @@ from ctxd.resolve.core.files import File
 from ctxd.resolve.core.paths import join
 
 _SERVER = ("server", "src/server")
+_SERVED = ("api", "routes", "middleware")
 _PAGES = ("pages", "app/pages", "src/pages")
 _PAGE_MIDDLEWARE = ("middleware", "app/middleware", "src/middleware")
 
@@ -26,17 +27,17 @@ class Nuxt(FileRoutes):
 
     def paths(self) -> Iterator[str]:
         yield from (path for path in self.files_in(_PAGES) if path.endswith(".vue"))
-        for path in self.files_in(_SERVER) + self.files_in(_PAGE_MIDDLEWARE):
-            is_served = self.place(path, _SERVER)[:1] in (["api"], ["routes"], ["middleware"])
+        for path in self.files_in(_SERVER + _PAGE_MIDDLEWARE + _SERVED):
+            is_served = "".join(self._on_server(path)[:1]) in _SERVED
             if path.endswith(SCRIPTS) and (is_served or ".global." in path):
                 yield path
 
     def application(self, path: str) -> str:
         """Pages and the server each have middleware of their own."""
-        return f"{super().application(path)} {bool(self.place(path, _SERVER))}"
+        return f"{super().application(path)} {bool(self._on_server(path))}"
 
     def read(self, file: File) -> Iterator[AnyStatement]:
-        served = self.place(file.path, _SERVER)
+        served = self._on_server(file.path)
         if steps := self.place(file.path, _PAGES):
             yield from self._page(file, [step for step in steps if step != "index"])
         elif served[:1] in (["api"], ["routes"]):
@@ -48,6 +49,16 @@ class Nuxt(FileRoutes):
         else:
             key, line = self.export(file, DEFAULT_EXPORT)
             yield Hook(file.path, line, self.application(file.path), key, MIDDLEWARE)
+
+    def _on_server(self, path: str) -> list[str]:
+        """The steps to a file from the server's folder. Nitro by itself may have no such folder."""
+        steps = self.place(path, _SERVER)
+        if not steps and self.configs.get(self.root_of(path), "").endswith("nitro.config.ts"):
+            found = (
+                [folder, *inner] for folder in _SERVED if (inner := self.place(path, (folder,)))
+            )
+            return next(found, [])
+        return steps
 
     def _page(self, file: File, steps: list[str]) -> Iterator[AnyStatement]:
         metas = [call.argument(0) for call in self.calls(file, {"definePageMeta"})]

@@ -188,9 +188,9 @@ class _Mapper:
                 named = (
                     _name(word, scope.place.name, one) if word == "new" else _name(word, place.name)
                 )
-                yield from self._routes(
-                    call, inner, methods, Place(urls.joined(place.path, word), named), f"#{action}"
-                )
+                renamed = call.argument(None, "path_names").fields
+                path = urls.joined(place.path, renamed[word].text if word in renamed else word)
+                yield from self._routes(call, inner, methods, Place(path, named), f"#{action}")
 
     def _verb(self, call: Code, scope: Scope) -> Iterator[Route]:
         scope = _on(
