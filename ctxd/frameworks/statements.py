@@ -83,7 +83,7 @@ class Listen(Statement, frozen=True):
     handler: Key
     topic: str
     what: str  # the topic in words, such as "the signal `post_save` of `Order`"
-    kind: EdgeKind = "event"  # or "hook", for what runs as a part of the sender's own work
+    kind: EdgeKind = "event"  # or "request"; or "hook", for a part of the sender's own work
 
 
 class Edge(Statement, frozen=True):

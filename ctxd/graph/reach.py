@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import count, repeat
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ctxd import graph
 from ctxd.frameworks import EntryPoint
@@ -63,6 +64,7 @@ class Step(Struct, frozen=True, eq=False):
     next: "Step | None" = None
     is_test: bool = False
     site: Site | None = None  # for a function outside tests
+    is_request: bool = False  # its hop is over the network
 
     @property
     def name(self) -> str:
@@ -190,7 +192,7 @@ class Reach:
             for reference in named(target)
             if reference.how != "import" and reference.link != "framework"
             # Its route only names a handler, while a test hands it to a runner.
-            if not is_handler or reference.how == "call" or is_test(reference.path)
+            if not is_handler or is_test(reference.path) or _surely_calls(reference)
         ]
         doubts = self._doubts(target, references)
         followed = references
@@ -210,7 +212,8 @@ class Reach:
             if source := self._resolver.definition(edge.source):
                 line = edge.line if edge.path == source.path else source.symbol.line
                 cost, site = BY_EDGE.get(edge.kind, BY_OTHER_EDGE), self._site(source, line, sites)
-                yield _hop(step, source, cost, "framework", line, edge.why, site)
+                hop = _hop(step, source, cost, "framework", line, edge.why, site)
+                yield replace(hop, is_request=True) if edge.kind == "request" else hop
         if target.is_local and (around := target.parent):
             yield _hop(step, around, NAMED, "direct", target.symbol.line)
         elif target.symbol.owner and not (is_handler or edges):
@@ -267,6 +270,10 @@ def _only_takes_its_type(step: Step) -> bool:
     if step.definition.symbol.kind != "type" or step.next is None or step.why == OF_OWNER:
         return False
     return not step.next.definition.is_type
+
+
+def _surely_calls(reference: Reference) -> bool:
+    return reference.how == "call" and reference.link != "name"
 
 
 def _names_own(reference: Reference) -> bool:

@@ -14,17 +14,20 @@ from typing import NamedTuple
 
 from ctxd.graph.reach import OF_OWNER, Reach, Step
 from ctxd.index.terms import words
+from ctxd.languages.paths import is_test
 from ctxd.model import Sources
 from ctxd.resolve import Definition
 
 LIKELY = 3.0  # a test that costs more seldom runs it
 SPREAD = 3.5  # but where all do, those this near the likeliest are kept
+HOPELESS = 7.5  # unless they cost more than this
 MOST_TYPES = 4  # whose users are looked for, in one ranking
 
 NAMES_IT = -1.4
 OTHER_TYPE = 0.8  # its way passes through a method that another type's may stand in for
 USES_THE_TYPE = -1.1
 MOCKED = 2.3  # it mocks something on its way
+NO_SERVER = 12.0  # a unit test of front-end code mocks the network
 REFUSAL = 0.4  # for its title and its code: it seldom gets far, unless its way is a failure's
 OTHER_VERB = 0.8  # its way is for an HTTP method that it does not mention
 # What rare words take off, by the logarithm of how many a test shares with each part of its way
@@ -63,6 +66,7 @@ class _Way(NamedTuple):
     verbs: _Words = frozenset()  # that its conditions name
     is_failure: bool = False
     is_request: bool = False
+    needs_browser: bool = False  # front-end code makes the request, and no visit leads there
 
 
 class _Text(NamedTuple):
@@ -117,7 +121,7 @@ class Ranking:
             and way.verbs.isdisjoint(test.text.words)
         ):
             cost += OTHER_VERB
-        return cost + MOCKED * bool(way.names & test.text.mocks)
+        return cost + MOCKED * bool(way.names & test.text.mocks) + NO_SERVER * way.needs_browser
 
     def _using(self, method: Definition) -> set[Definition]:
         """The nearest tests that use a method's type."""
@@ -151,8 +155,10 @@ class Ranking:
         if step.link in ("dispatch", "name") and callee.is_callable and callee.symbol.owner:
             types = way.types | _stems(callee.symbol.owner)
             way = way._replace(types=types, method=way.method or callee)
-        if step.link == "framework" and step.why.startswith("serves "):
-            way = way._replace(is_request=True)
+        if step.is_request:
+            client = step.definition
+            is_browsers = client.file.family == "javascript" and not is_test(client.path)
+            way = way._replace(is_request=True, needs_browser=is_browsers)
         if step.site is None or step.why == OF_OWNER:
             return way
         lines = self._sources.lines(step.definition.path)
@@ -172,6 +178,7 @@ def likeliest(tests: list[LikelyTest]) -> list[LikelyTest]:
         test
         for test in tests
         if test.cost <= max(LIKELY, best.setdefault(_target(test.step), test.cost) + SPREAD)
+        and test.cost <= HOPELESS
     ]
 
 

@@ -53,3 +53,24 @@ def test_unsaved_text_counts_for_its_editor_alone(open_project):
     overlays.open("paths.py", 'ITEMS = "/drafts"\n')
     assert labels(project, overlays) == ["POST /drafts"]
     assert labels(project) == ["POST /items"]
+
+
+def test_a_handler_gets_no_guessed_callers_and_a_query_no_guessed_callee(open_project):
+    files = """
+        #- prisma/schema.prisma
+        model Order {
+        }
+        #- orders.js
+        import express from "express";
+        class Orders {
+          create(request) { return request.prisma.order.create({ data: {} }); }
+        }
+        express().post("/orders", new Orders().create);
+        #- keys.js
+        export class Keys { create() {} }
+        export function seed(factory) { factory.create(); }
+    """
+    with open_project(files).snapshot() as snapshot:
+        pack = build_pack(snapshot, PackRequest(Target("orders.js", 3)))
+    assert "POST /orders" in pack.text
+    assert not [item for item in pack.items if item.metadata.path == "keys.js"]

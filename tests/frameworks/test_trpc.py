@@ -41,7 +41,7 @@ def test_procedures_have_their_whole_paths(check_entries):
 
 
 def test_clients_and_callers_reach_their_procedure(check_edges):
-    check_edges(API, "event", "Posts>listPosts drop>remove users>server/app.ts:5")
+    check_edges(API, "request", "Posts>listPosts drop>remove users>server/app.ts:5")
 
 
 def test_middleware_runs_for_what_is_built_on_it(check_edges):

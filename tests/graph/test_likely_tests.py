@@ -100,3 +100,21 @@ def test_a_command_that_a_test_hands_to_a_runner_is_run_by_it(ranked):
         def test_a(runner): runner.invoke(ship, [])
     """
     assert ranked("ship", files) == ["test_a"]
+
+
+def test_a_unit_test_of_the_front_end_does_not_run_the_server(ranked):
+    files = """
+        #- shop.py
+        from flask import Flask
+        app = Flask("shop")
+        @app.get("/api/cart")
+        def cart(): ...
+        #- test_shop.py
+        def test_b(client): client.get("/api/cart")
+        #- web/cart.js
+        export function load() { return fetch("/api/cart"); }
+        #- web/cart.test.js
+        import { load } from "./cart";
+        test("a", () => load());
+    """
+    assert ranked("cart", files) == ["test_b"]

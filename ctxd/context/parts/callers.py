@@ -32,6 +32,8 @@ def gather(scene: Scene) -> Section:
     rows, guesses = (
         (limit, wanting) if scene.recipe.depth == "brief" else (limit + MOST_ROWS, MOST_GUESSES)
     )
+    if any(entry.kind == "route" for entry in scene.application.entries_of(scene.focus.key)):
+        wanting = guesses = 0  # handlers have everyday names, and as a rule no other caller
     entries = essential(known[:limit], CALLERS_OWED) + spare(known[limit:rows])
     entries += guessed[:wanting] + spare(guessed[wanting:guesses])
     return Section("Callers", entries, known[rows:] + guessed[guesses:], notes)

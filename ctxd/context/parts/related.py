@@ -136,8 +136,10 @@ def _references(scene: Scene) -> Iterator[Entry]:
 
 def _guesses(scene: Scene) -> Iterator[Entry]:
     if scene.focus.is_callable:
+        edges = scene.application.outgoing(scene.focus.key)
+        queries = {e.line for e in edges if e.kind == "schema" and e.path == scene.focus.path}
         for guess in scene.resolver.guesses(scene.focus):
-            if scene.is_new(guess.definition):
+            if scene.is_new(guess.definition) and guess.line not in queries:
                 reason = "a guess by name: may be what it calls"
                 entry = definition_entry(scene, guess.definition, "related", reason, guess.line)
                 entry.metadata.link = "name"

@@ -62,7 +62,7 @@ def _indirect(scene: Scene, direct: int) -> list[Step]:
     ranking = likely.Ranking(scene.snapshot, scene.reach)
     if scene.everything:
         return [test.step for test in likely.likeliest(ranking.ranked(steps))]
-    ranked = ranking.ranked(steps, TESTS_RANKED)[: TESTS_OWED - direct]
+    ranked = likely.likeliest(ranking.ranked(steps, TESTS_RANKED))[: TESTS_OWED - direct]
     sure = [test for test in ranked if test.cost <= NEARLY_SURE]
     if direct or len(sure) >= DOUBTFUL_TESTS:
         return [test.step for test in sure]

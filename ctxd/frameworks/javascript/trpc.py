@@ -84,7 +84,7 @@ def _procedure(written: Code, path: list[str]) -> Iterator[AnyStatement]:
         return
     place, label = (call.path, call.line), f"{call.name} {'.'.join(path)}"
     yield Entry(*place, "route", label, handler)
-    yield Listen(*place, handler, _topic(path), f"the {call.name} `{'.'.join(path)}`")
+    yield Listen(*place, handler, _topic(path), f"the {call.name} `{'.'.join(path)}`", "request")
     step = call
     for _ in range(DEEPEST):
         step = step.receiver.source
