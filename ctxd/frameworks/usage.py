@@ -14,6 +14,7 @@ from ctxd.languages.paths import is_test
 from ctxd.resolve.core.evaluator import Evaluator
 
 MOST_FILES = 40  # that are opened to find one import
+FEW_LOST = 3  # routes without a handler of the project's, as most programs have some
 
 _FAMILIES = tuple(dict.fromkeys(language.family for language in CODE.values()))
 # Web frameworks that no module here reads: a word that their routes' files have, and the package.
@@ -62,6 +63,10 @@ def missed_routes(evaluator: Evaluator, application: Application) -> Iterator[st
                 yield f"No route of {name} was found, so the project may make them as it runs."
     elif unsure := sum(not route.is_whole or "{…}" in route.label for route in routes):
         yield f"For {unsure} of {len(routes)} routes, a prefix or another part may be missing."
+    endpoints = application.routing.endpoints
+    lost = sum(not (endpoint.route.handler or endpoint.is_for_tests) for endpoint in endpoints)
+    if lost > max(FEW_LOST, len(routes) / 4):
+        yield f"{lost} routes are not listed: their handlers are a library's, or were not found."
 
 
 def _used(evaluator: Evaluator, *, in_tests: bool = True) -> Iterator[tuple[str, list[Framework]]]:

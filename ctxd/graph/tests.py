@@ -39,7 +39,8 @@ OF_THE_TYPES = 1.5  # likewise
 OF_THE_TYPES_IN_BODY = 0.8
 
 _REFUSAL = re.compile(
-    r"error|fail|reject|invalid|missing|require|forbid|unauthori[sz]ed|denied|bad|wrong|40\d"
+    r"error|fail|reject|invalid|missing|require|forbid|denied|bad|wrong|40\d"
+    r"|unauth|anonymous"
 )
 _EXPECTS_FAILURE = re.compile(r"[rR]aise(?:s|_error)|[tT]hrow|(?<![\d.])40\d(?!\d)")
 _MOCKING = re.compile(r"(?i)mock(?!mvc)|stub|spyon|monkeypatch|(?<![.\w])patch[.(]|to receive")

@@ -74,3 +74,22 @@ def test_a_handler_gets_no_guessed_callers_and_a_query_no_guessed_callee(open_pr
         pack = build_pack(snapshot, PackRequest(Target("orders.js", 3)))
     assert "POST /orders" in pack.text
     assert not [item for item in pack.items if item.metadata.path == "keys.js"]
+
+
+def test_a_method_has_its_call_in_its_own_classs_template(open_project):
+    files = """
+        #- button.ts
+        import { Component } from "@angular/core";
+        @Component({
+          selector: "app-button",
+          template: `
+            <b (click)="press()"></b>
+          `,
+        })
+        export class Button {
+          press() {}
+        }
+    """
+    with open_project(files).snapshot() as snapshot:
+        pack = build_pack(snapshot, PackRequest(Target("button.ts", 9)))
+    assert "refers to it at button.ts:5" in [item.metadata.why for item in pack.items]

@@ -287,3 +287,18 @@ def test_a_client_may_leave_out_the_tenant_that_most_routes_have(check_edges):
         export function load() { return API.get("/tags"); }
     """
     check_edges(views + rest, "request", "load>tags")
+
+
+def test_the_current_user_has_the_projects_class_of_users(check_calls):
+    files = """
+        #- models.py
+        from flask_login import UserMixin
+        class User(UserMixin):
+            def follow(self): ...
+        class Link:
+            def follow(self): ...
+        #- views.py
+        from flask_login import current_user
+        def fol$0low(): current_user.follow()
+    """
+    check_calls(files, "User.follow")

@@ -57,3 +57,15 @@ def test_a_map_counts_the_routes_that_may_lack_a_prefix(mapped):
         def home(): ...
     """)
     assert found.warnings == ["For 1 of 1 routes, a prefix or another part may be missing."]
+
+
+def test_a_map_counts_the_routes_whose_handlers_it_lacks(mapped):
+    routes = "".join(f'\n        app.get("/{n}", handlers[{n}]);' for n in range(4))
+    found = mapped(f"""
+        #- app.js
+        const app = require("express")();
+        app.get("/", () => 1);{routes}
+    """)
+    assert found.warnings == [
+        "4 routes are not listed: their handlers are a library's, or were not found."
+    ]

@@ -12,6 +12,7 @@ from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
 from ctxd.context.templates import template_entry
 from ctxd.frameworks import Edge, EntryPoint
+from ctxd.graph.reach import OF_OWNER, Step
 from ctxd.resolve import Definition, Key
 
 MOST_ENTRIES = 3
@@ -25,11 +26,18 @@ def gather_entries(scene: Scene) -> Section:
     found = [entry for key in _keys(scene) for entry in application.entries_of(key)]
     entries = [_entry_point(scene, point, "is handled by it") for point in found]
     for step in () if entries else scene.reaching:
-        if points := application.entries_of(step.definition.key):
+        if (points := application.entries_of(step.definition.key)) and _calls_it(step):
             through = " > ".join(code_span(hop.name) for hop in step.way()[:-1])
             verb = "may lead" if step.weakest == "name" else "leads"
             entries.append(_entry_point(scene, points[0], f"{verb} to it through {through}"))
     return scene.section("entries", "Entry points", essential(entries, MOST_ENTRIES), MOST_ENTRIES)
+
+
+def _calls_it(step: Step) -> bool:
+    """That a handler uses a method's class is no sign that it runs the method."""
+    return not any(
+        h.why == OF_OWNER and h.next and h.next.definition.is_callable for h in step.way()
+    )
 
 
 def _entry_point(scene: Scene, point: EntryPoint, way: str) -> Entry:

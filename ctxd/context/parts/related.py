@@ -219,6 +219,8 @@ def _is_wrapper(function: Definition) -> bool:
 
 def _is_in_shown_head(scene: Scene, reference: Caller) -> bool:
     holder = reference.definition
+    if holder and holder is scene.focus.parent and reference.line < holder.symbol.line:
+        return False  # as in a template that its class's decorator holds
     return holder is not None and holder in scene.shown and reference.line <= holder.symbol.head_end
 
 

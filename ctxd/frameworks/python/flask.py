@@ -1,4 +1,4 @@
-"""Flask's routes, blueprints, hooks and settings."""
+"""Flask's routes, blueprints, hooks, settings and users."""
 
 import re
 from collections.abc import Iterator
@@ -15,10 +15,12 @@ from ctxd.resolve import Definition
 from ctxd.resolve.core import mentions
 from ctxd.resolve.core.files import File
 from ctxd.resolve.core.paths import nearest_first
+from ctxd.resolve.core.values import Object, Package, Value, Values
 
 LONGEST_READ = 6  # expressions, from `config` to the subscript or the call that reads it
 MOST_SETTERS = 2
 
+_USERS = "UserMixin"
 _SETTINGS_FILE = re.compile(r"conf|settings")
 _VERBS = {method.lower(): (method,) for method in METHODS}
 _ROUTES = frozenset(_VERBS) | {"route"}
@@ -100,6 +102,26 @@ class FlaskSettings(Framework):
                 for setting in _settings(self, read)[:MOST_SETTERS]:
                     why = f"sets `{setting.symbol.name}`"
                     yield Edge(file.path, written.line, "setting", holder, setting.key, why, True)
+
+
+class FlaskLogin(Framework):
+    """`current_user` is a proxy for the project's class of users."""
+
+    NAME = "Flask: users"
+
+    def member(self, of: Value, name: str) -> Values:
+        if name != "current_user" or not _is_flask_login(of):
+            return []
+        files = self.evaluator.files
+        paths = sorted(path for path in files.sources.mentioning(_USERS) if not is_test(path))
+        own = (d for file in filter(None, map(files.get, paths)) for d in file.inside(file.top))
+        return [Object(d) for d in own if d.is_type and self.inherits(d, {_USERS})]
+
+
+def _is_flask_login(module: Value) -> bool:
+    if isinstance(module, Object):  # where it is installed
+        return module.definition.path.endswith("flask_login/__init__.py")
+    return isinstance(module, Package) and module.name == "flask_login"
 
 
 def _settings(framework: Framework, read: Code) -> list[Definition]:
