@@ -158,7 +158,7 @@ class Reach:
     def tests_of_owner(self, method: Definition) -> set[Definition]:
         """The nearest tests that use a method's type."""
         steps: Iterable[Step] = ()
-        if not self.is_cut_short and (owner := self._resolver.owner(method)):
+        if owner := self._resolver.owner(method):
             followed = count()
             steps = self.walk(
                 [owner],

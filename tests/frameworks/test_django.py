@@ -324,3 +324,20 @@ def test_an_action_runs_what_the_librarys_methods_call_back(check_edges):
             def ping(self, request): ...
     """
     check_edges(files, "hook", "Orders>Orders.get_queryset Orders.paid>Orders.get_queryset")
+
+
+def test_a_routers_urls_may_be_spread_into_an_included_list(check_entries):
+    files = """
+        #- site/settings.py
+        ROOT_URLCONF = "site.urls"
+        #- site/urls.py
+        from django.urls import include, path
+        from rest_framework.routers import DefaultRouter
+        class Tags:
+            def list(self): ...
+        def ping(request): ...
+        router = DefaultRouter()
+        router.register("tags", Tags)
+        urlpatterns = [path("api/", include([path("ping/", ping), *router.urls]))]
+    """
+    check_entries(files, "/api/ping/ -> ping\nGET /api/tags/ -> Tags.list")

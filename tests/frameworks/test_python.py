@@ -302,3 +302,14 @@ def test_the_current_user_has_the_projects_class_of_users(check_calls):
         def fol$0low(): current_user.follow()
     """
     check_calls(files, "User.follow")
+
+
+def test_a_tasks_name_begins_at_its_package(check_entries):
+    files = """
+        #- src/shop/__init__.py
+        #- src/shop/tasks.py
+        from celery import shared_task
+        @shared_task
+        def ship(): ...
+    """
+    check_entries(files, "shop.tasks.ship -> ship")

@@ -1,6 +1,6 @@
 """Celery's tasks, and what queues them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ctxd.frameworks.framework import Framework, names
 from ctxd.frameworks.statements import AnyStatement, Edge, Emit, Entry, Listen
@@ -18,8 +18,9 @@ class Celery(Framework):
     WORDS = _TASKS | _QUEUING | {"send_task"}
 
     def read(self, file: File) -> Iterator[AnyStatement]:
+        has = self.evaluator.files.sources.has
         for task, call in self.decorated(file, _TASKS):
-            name = call.argument(None, "name").text or _default_name(task)
+            name = call.argument(None, "name").text or _default_name(task, has)
             yield Entry(file.path, call.line, "job", name, task.key)
             yield Listen(file.path, call.line, task.key, f"celery {name}", f"the task `{name}`")
         for call in self.calls(file, _QUEUING | {"send_task"}):
@@ -34,5 +35,8 @@ class Celery(Framework):
         return any(decorator.name in _TASKS for decorator in self.decorators(function))
 
 
-def _default_name(task: Definition) -> str:
-    return f"{task.path.removesuffix('.py').replace('/', '.')}.{task.symbol.name}"
+def _default_name(task: Definition, has: Callable[[str], bool]) -> str:
+    """Its module's name begins at the outermost package, so after a folder such as `src`."""
+    steps = task.path.removesuffix(".py").removesuffix("/__init__").split("/")
+    packages = (n for n in range(len(steps)) if has("/".join([*steps[: n + 1], "__init__.py"])))
+    return ".".join([*steps[next(packages, 0) :], task.symbol.name])

@@ -39,16 +39,23 @@ class DjangoUrls(PythonFramework):
         calls = [c for c in self.calls(file, _PATHS) if c.origin.startswith("django.")]
         # A route belongs to the list that is included, and else to its module.
         routers: dict[str, Router] = {}
+        placed: set[Router] = set()  # the routers of view sets that are included
         for call in calls:
-            for listed in self._listed(self._included(call)):
-                routers[listed.identity] = self._included(call).identity
+            included = self._included(call)
+            placed.add(included.receiver.identity)
+            for item in included.items:
+                if item.name in _PATHS:
+                    routers[item.identity] = included.identity
+                elif item.name == "urls" and included.name != "urls" and item.receiver.identity:
+                    placed.add(item.receiver.identity)  # as in `include([..., *router.urls])`
+                    yield Mount(file.path, item.line, included.identity, item.receiver.identity)
         for call in calls:
             yield from self._path(call, routers.get(call.identity, file.top.key))
         for call in self.calls(file, {"register"}):
             router = call.receiver
             if router.source.name.endswith("Router"):
                 yield from self._view_set(call)
-                if file.named("urlpatterns") and not self._is_included(router, calls):
+                if file.named("urlpatterns") and router.identity not in placed:
                     yield Mount(file.path, router.source.line, file.top.key, router.identity)
 
     def _settings(self, file: File) -> Iterator[AnyStatement]:
@@ -70,12 +77,6 @@ class DjangoUrls(PythonFramework):
         if view.source.name == "include":
             return _patterns_and_name(view.source)[0]
         return view if view.name == "urls" else view.at(0)
-
-    def _listed(self, included: Code) -> list[Code]:
-        return [item for item in included.items if item.name in _PATHS]
-
-    def _is_included(self, router: Code, calls: list[Code]) -> bool:
-        return any(self._included(call).receiver.identity == router.identity for call in calls)
 
     def _path(self, call: Code, router: Router) -> Iterator[AnyStatement]:
         written = call.argument(0, "route").texts[:1] or [HOLE]

@@ -13,7 +13,7 @@ from ctxd.languages.paths import is_test
 from ctxd.resolve import Key
 from ctxd.resolve.core.files import File
 
-MOST_STEPS = 8  # from a router's use to where it is made
+MOST_STEPS = 64  # from a router's use to where it is made
 
 _VERBS = {method.lower(): (method,) for method in METHODS} | {"any": ()}
 _LAYERS = names("layer route_layer")

@@ -11,6 +11,7 @@ from ctxd.languages.facts import (
     UNKNOWN,
     Builtin,
     Call,
+    Element,
     Index,
     Literal,
     Member,
@@ -147,6 +148,13 @@ class Python(PythonVariables):
         if not entries or any(len(entry) != 2 for entry in entries):
             return self.builtin("dict", UNKNOWN, self.either(e[-1] for e in entries if e))
         return self.mapping([(key, value) for key, value in entries])
+
+    @on("list_splat")
+    def spread(self, node: Node) -> Ref:
+        """In a tuple or among arguments, it would stand at one position for all of its items."""
+        items = self.last(node)
+        is_listed = node.parent is not None and node.parent.type in ("list", "set")
+        return self.emit(Element(items)) if items and is_listed else UNKNOWN
 
     @on("binary_operator")
     def binary(self, node: Node) -> Ref:
