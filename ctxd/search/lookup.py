@@ -6,17 +6,17 @@ MAX_IDS of each. So a word that is everywhere costs no more in a huge project th
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ctxd.index.terms import name_key, stem, word_key, words
 from ctxd.search import english, spelling
 from ctxd.search.bm25 import Bm25, rarity
 from ctxd.search.passage_index import PassageIndexes
-from ctxd.search.query import MAX_WORDS, Query, all_of, any_of
+from ctxd.search.query import MAX_WORDS, Query, all_of, any_of, quoted
 
 MAX_IDS = 10_000
-ENOUGH = 700  # passages; once the rarer words have found so many, commoner ones only add to them
+ENOUGH = 600  # passages; once the rarer words have found so many, commoner ones only add to them
 MANY = 3_000  # passages
 FEWEST_TELLING = 3  # words
 STAND_IN = 0.45  # what another word is worth in place of the one that was typed
@@ -64,8 +64,7 @@ class Lookup:
         self.names = self._names(query)
         self.named = self._defining(self.names)
         self.mentioned = self._defining(self._rarities(query.identifiers))
-        self._weights = {stem(term.word): term.weight for term in self.terms}
-        self.stems = set(self._weights)
+        self.stems = {stem(term.word) for term in self.terms}
         self.stems.update(map(stem, () if query.is_report else query.sequence))
         self.expression = any_of(term.word for term in self.terms)
 
@@ -88,11 +87,6 @@ class Lookup:
         stems = stems_of(name)
         return len(stems & self.stems) / (len(stems) or 1)
 
-    def share_in(self, name: str) -> float:
-        """The share of the query's weight that is in a name."""
-        stems = stems_of(name)
-        return min(sum([w for key, w in self._weights.items() if key in stems]) / self.weight, 1)
-
     def leading(self, count: int) -> dict[int, float]:
         """About so many of the most promising, and all that define the name that was typed."""
         others = self._leading(count) if len(self.named) < count else {}
@@ -101,9 +95,9 @@ class Lookup:
     def _leading(self, count: int) -> dict[int, float]:
         """A tie is not cut by the order of indexing."""
         promise = self._promise.__getitem__
-        ids = sorted(self._promise, key=promise)
-        if len(ids) <= count:
+        if len(self._promise) <= count:
             return self._promise
+        ids = self._ascending
         least = promise(ids[-count])
         start, end = bisect_left(ids, least, key=promise), bisect_right(ids, least, key=promise)
         if end - start <= count:
@@ -113,6 +107,10 @@ class Lookup:
             return above
         chosen = self._densest(ids[start:end], count - len(above))
         return above | {id_: least * (1 - n / count / 2) for n, id_ in enumerate(chosen)}
+
+    @cached_property
+    def _ascending(self) -> list[int]:
+        return sorted(self._promise, key=self._promise.__getitem__)
 
     def _densest(self, tied: list[int], count: int) -> list[int]:
         """Lists do not say how often a passage has a word. FTS5 does, but reads them to the end."""
@@ -130,10 +128,11 @@ class Lookup:
             return set()
         lists = [self._ids[word] for word in query.sequence[:MAX_WORDS] if word in self._ids]
         rarest = [ids for ids in sorted(lists, key=len)[:3] if len(ids) < MAX_IDS]
-        if rarest and not set(rarest[0]).intersection(*rarest[1:]):
-            return set()
-        self._read(phrase := " ".join(query.sequence[:MAX_WORDS]))
-        return set(self._ids[phrase])
+        phrase = quoted(" ".join(query.sequence[:MAX_WORDS]))
+        if not rarest:
+            return set(self._indexes.matching(phrase, MAX_IDS))
+        shared = set(rarest[0]).intersection(*rarest[1:])
+        return set(self._indexes.matching(phrase, len(shared), min(shared) - 1) if shared else ())
 
     def _correct_spelling(self, others: dict[str, list[str]]) -> None:
         for typed in others:

@@ -239,8 +239,9 @@ class PassageIndexes:
         self.count = round(count * self.share)  # about how many the filters let through
         self.usual_length = sum(total.words for total in totals) / max(count, 1)
 
-    def matching(self, expression: str, limit: int) -> list[int]:
-        return [id_ for index in self._indexes for id_ in index.matching([expression], limit)[0]]
+    def matching(self, expression: str, limit: int, after: int = -1) -> list[int]:
+        lists = (index.matching([expression], limit, after)[0] for index in self._indexes)
+        return [id_ for ids in lists for id_ in ids]
 
     def each_matching(self, expressions: list[str], limit: int) -> list[list[int]]:
         lists = (index.matching(expressions, limit) for index in self._indexes if expressions)

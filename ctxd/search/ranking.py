@@ -50,9 +50,10 @@ def _finalists(candidates: Candidates) -> list[Match]:
 
     def prospect(match: Match) -> tuple[bool, float]:
         """What defines the name that was typed comes before all else."""
-        likeness = lookup.named.get(match.passage.id)
-        sure = names.sureness(query, lookup, match.passage) if likeness else 1
-        return likeness == 1, match.promise * match.product * sure
+        if likeness := lookup.named.get(match.passage.id):
+            sure = names.sureness(query, lookup, match.passage)
+            return likeness == 1, match.promise * match.product * sure
+        return False, match.promise * match.product
 
     best = sorted(candidates.matches, key=prospect, reverse=True)[: candidates.finalists]
     chosen = clues.strongest(candidates.clues).union([match.passage.id for match in best])

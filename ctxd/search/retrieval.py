@@ -12,7 +12,7 @@ from ctxd.search.query import Query
 
 FINALISTS = 30
 REPORT_FINALISTS = 120
-SHORTLIST, WIDE_SHORTLIST = 2, 10  # times the finalists
+SHORTLIST, WIDE_SHORTLIST = 2, 6  # times the finalists
 
 _place = attrgetter("path", "line")  # breaks ties, whatever order the files were indexed in
 

@@ -31,7 +31,8 @@ def apply(candidates: Candidates) -> None:
 
     by_path = {path: factor(path) for path in {m.passage.path for m in candidates.matches}}
     for match in candidates.matches:
-        match.scale("filename", by_path[match.passage.path])
+        if (lifted := by_path[match.passage.path]) > 1:
+            match.scale("filename", lifted)
 
 
 @lru_cache(maxsize=2048)

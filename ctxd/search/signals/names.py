@@ -1,4 +1,4 @@
-"""Defining the name that the query is, one that stands in it, or one made of its words."""
+"""Defining the name that the query is, or one that stands in it."""
 
 from ctxd.index.terms import squashed
 from ctxd.search.candidates import Candidates
@@ -7,7 +7,6 @@ from ctxd.search.passage_index import Passage
 from ctxd.search.query import Query
 
 IDENTIFIER = 0.5
-WORDS_IN_NAME = 0.5
 MEMBER = 0.7  # a bare name more often means what stands at the top level
 DEFINITION = 8.0  # more than any mention can earn
 GUESS = 0.6  # of that, for a name that is only like the one typed
@@ -17,7 +16,6 @@ AS_TYPED, AS_PLAIN_WORD = 6.0, 1.5
 
 def apply(candidates: Candidates) -> None:
     lookup, gain = candidates.lookup, candidates.bm25.gain(candidates.bm25.name) / 2
-    lift = WORDS_IN_NAME * min(candidates.bm25.name, 1)  # a user may have turned names down
     for match in candidates.matches:
         passage = match.passage
         if rarity := lookup.mentioned.get(passage.id):
@@ -25,8 +23,6 @@ def apply(candidates: Candidates) -> None:
         if passage.id in lookup.named:
             sure = sureness(candidates.query, lookup, passage)
             match.earn("definition", DEFINITION * gain * lookup.weight * sure)
-        elif coverage := lookup.coverage(passage.name):
-            match.scale("name", 1 + lift * coverage * lookup.share_in(passage.name))
 
 
 def sureness(query: Query, lookup: Lookup, passage: Passage) -> float:

@@ -14,11 +14,15 @@ def apply(candidates: Candidates) -> None:
     strength = LOGIC_IN_REPORT if query.is_report else 1
     for match in candidates.matches:
         passage = match.passage
-        is_type = passage.kind in TYPE_KINDS
         is_named = passage.id in lookup.named or passage.id in lookup.mentioned
-        # In small letters, a word such as "request" is too often a type's name by chance.
-        is_named |= is_type and passage.name in query.spellings and not passage.name.islower()
-        match.scale("kind", priors.of_kind(passage.kind, is_named))
-        match.scale("file", priors.of_file(passage, with_tests))
-        if not (is_named or (is_type and lookup.coverage(passage.name) == 1)):
+        is_spelt_out = False
+        if passage.kind in TYPE_KINDS:
+            # In small letters, a word such as "request" is too often a type's name by chance.
+            is_named |= passage.name in query.spellings and not passage.name.islower()
+            is_spelt_out = lookup.coverage(passage.name) == 1
+        if (kind := priors.of_kind(passage.kind, is_named)) < 1:
+            match.scale("kind", kind)
+        if (file := priors.of_file(passage, with_tests)) < 1:
+            match.scale("file", file)
+        if not (is_named or is_spelt_out):
             match.scale("logic", priors.of_logic(passage) ** strength)

@@ -25,8 +25,9 @@ def apply(candidates: Candidates) -> None:
         first, earned = file * IDS_PER_FILE, 0.0
         saturation = (1 + size / USUAL_PASSAGES) / 4
         for weight, holders in words:
-            count = bisect_left(holders, first + size) - bisect_left(holders, first)
-            earned += weight * count / (count + saturation)
+            start = bisect_left(holders, first)
+            if count := bisect_left(holders, first + size, start) - start:
+                earned += weight * count / (count + saturation)
         by_file[file] = math.pow(FLOOR + earned / total, STRENGTH)
     for match in matches:
         match.scale("topic", by_file[match.passage.id // IDS_PER_FILE])
