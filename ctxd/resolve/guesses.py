@@ -39,7 +39,9 @@ def library_guesses(
             evaluator.files.sources.libraries,
         )
         owners = [owner for package in packages for owner in libraries.declaring(package, name)]
-        word = _receiver_word(mention) if owners else ""
+        if not owners:
+            continue
+        word = _receiver_word(mention)
         named_so = [(owner, path) for owner, path in owners if word and word in owner.lower()]
         if not named_so and (file.rules.library.is_everyday(name)):
             continue
@@ -51,7 +53,8 @@ def library_guesses(
             for method in declaring.named(name)
             if method.symbol.owner == owner
         ]
-        originals = [m for m in methods if not set(evaluator.overrides.overridden(m)) & {*methods}]
+        overridden = evaluator.overrides.overridden
+        originals = [m for m in methods if len(methods) == 1 or not {*overridden(m)} & {*methods}]
         likeliest = _best_fitting(evaluator, originals, asked)
         exact = [method for method in likeliest if method.symbol.owner.lower() == word]
         if len({method.symbol.owner for method in exact or likeliest}) == 1:

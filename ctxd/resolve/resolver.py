@@ -57,6 +57,7 @@ class Resolver:
         self._searches: dict[Definition, ReferenceSearch] = {}
         self._references: dict[Definition, list[Reference]] = {}
         self._in_code: dict[Definition, list[Reference]] = {}
+        self._mentioned: dict[tuple[Definition, int, int], list[Mention]] = {}
         self._used: dict[tuple[Definition, int, int], list[Use]] = {}
 
     def attach(
@@ -338,7 +339,10 @@ class Resolver:
 
     def _mentions(self, definition: Definition, first: int, last: int) -> list[Mention]:
         symbol = definition.symbol
-        return mentions.within(definition, first or symbol.start_line, last or symbol.end_line)
+        if (key := (definition, first, last)) not in self._mentioned:
+            lines = first or symbol.start_line, last or symbol.end_line
+            self._mentioned[key] = mentions.within(definition, *lines)
+        return self._mentioned[key]
 
     def _block(self, file: File, line: int) -> Definition:
         """The callback or else the paragraph around a line that no symbol holds."""

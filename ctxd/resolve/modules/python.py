@@ -27,6 +27,7 @@ class PythonModules(Modules):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._roots: dict[str, list[str]] = {}
+        self._imported: dict[File, list[str]] = {}
         self._tops: dict[str, set[str]] = {}
         self._installed: dict[tuple[str, ...], File | None] = {}
 
@@ -66,6 +67,11 @@ class PythonModules(Modules):
                     yield file.top, steps[length:]
 
     def imported_packages(self, file: File) -> list[str]:
+        if file not in self._imported:
+            self._imported[file] = self._find_imported(file)
+        return self._imported[file]
+
+    def _find_imported(self, file: File) -> list[str]:
         imports = (x for x in file.top.table.expressions if isinstance(x, Import))
         tops = sorted({x.module.partition(".")[0] for x in imports} - _STANDARD - {""})
         modules = (m for top in tops for m in self.locate(file, top) if isinstance(m, Object))
