@@ -23,6 +23,7 @@ STAND_IN = 0.45  # what another word is worth in place of the one that was typed
 IN_NAME = 0.7  # of its further gain in a name, as a word in a body often comes more than once
 VAGUE = 0.55  # what an everyday word is worth
 ANY_WORD = 3.0  # added to rarity: the words that a project is about are common in it, yet telling
+ANY_WORD_OF_REPORT = 1.5  # less, as most of its words are there by the way
 USES_PER_NAME = 3  # about how many passages hold a word for each one that is named with it
 LONGEST_GUESS = 4  # words; a longer query is a sentence, not a misspelt name
 
@@ -47,6 +48,7 @@ class Lookup:
         self._ids: dict[str, Sequence[int]] = {}  # by token or phrase
         self._promise: dict[int, float] = {}  # a rough score for each passage found
         self._stress = query.stress
+        self._any_word = ANY_WORD_OF_REPORT if query.is_report else ANY_WORD
 
         others = _stand_ins(query)
         self._read(
@@ -191,7 +193,7 @@ class Lookup:
             found += len(ids)
 
     def _rarity(self, token: str, times: int = 1) -> float:
-        return ANY_WORD + rarity(self._frequency(token) * times, self._indexes.count)
+        return self._any_word + rarity(self._frequency(token) * times, self._indexes.count)
 
     def _rarities(self, names: Iterable[str]) -> dict[str, float]:
         return {name: self._rarity(name_key(name)) for name in names}
