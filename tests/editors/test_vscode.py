@@ -181,12 +181,24 @@ def test_a_folders_picture_leads_down_to_a_function(window):
     window.expect_file("tax.py")
 
 
-def test_a_code_action_explains_the_file(window):
+def test_code_actions_are_about_what_their_titles_name(window):
+    keys, actions = window.page.keyboard, window.page.locator(".action-widget .monaco-list-row")
     expect(window.lenses).to_have_count(1)
-    window.page.keyboard.press("Control+.")
-    actions = window.page.locator(".action-widget")
-    expect(actions.locator(".focused")).to_contain_text("Explain this file")
-    window.page.keyboard.press("Enter")
+    window.open("shop/cart.py:6")
+    keys.press("End")
+    for _ in "te(region))":
+        keys.press("ArrowLeft")
+    keys.press("Control+.")
+    expect(actions.filter(has_text="Show what reaches total")).to_be_visible()
+    for _ in "explain", "review", "debug", "test":
+        keys.press("ArrowDown")
+    keys.press("Enter")
+    expect(window.page.locator(".sidebar")).to_contain_text("What reaches total.")
+
+    window.return_to("shop/cart.py:1")
+    keys.press("Control+.")
+    expect(actions.filter(has_text="Explain this file")).to_be_visible()
+    keys.press("Enter")
     expect(window.title).to_have_text("shop/cart.py")
 
 

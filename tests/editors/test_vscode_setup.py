@@ -120,6 +120,7 @@ def test_lenses_come_once_the_settings_are_mended(open_shop, tree):
 def test_a_path_that_is_not_ctxd_is_named(open_shop, tmp_path):
     (tmp_path / "python").symlink_to(Path(sys.executable).resolve())
     with open_shop(settings={"ctxd.path": "~/python"}, env={"HOME": str(tmp_path)}) as window:
+        expect(window.status.get_by_role("button", name="which is not ctxd")).to_be_visible()
         expect(window.toasts).to_contain_text("ctxd.path is ~/python, which is not ctxd")
         window.toasts.get_by_role("button", name="Open Setting").click()
         expect(window.page.locator(".settings-editor")).to_contain_text("ctxd.path")

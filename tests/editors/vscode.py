@@ -14,7 +14,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 from tests.editors.tools import ROOT, program, require
-from tests.support import eventually
+from tests.support import Tree, eventually
 
 PATIENCE_MS = 90_000
 VIEWPORT = {"width": 1400, "height": 860}
@@ -185,6 +185,9 @@ def _server(extensions, settings, env, trusted, storage):
         if storage:
             (profile / "data/User/globalStorage/ctxd.ctxd").symlink_to(storage)
         (profile / "data/User/settings.json").write_text(json.dumps(QUIET | settings))
+        # This is a remote window, which takes a machine's setting from the user's only by a race.
+        of_machine = {key: settings[key] for key in settings.keys() & {"ctxd.path"}}
+        Tree(profile).write("data/Machine/settings.json", json.dumps(of_machine))
         command, environment = code_server(profile, extensions)
         command += ["--bind-addr", "127.0.0.1:0", *["--disable-workspace-trust"] * trusted]
         log = profile / "server.log"

@@ -10,7 +10,7 @@ import { chooseModel } from "./models";
 import { showError } from "./notifications";
 import { copyContext, Panel, PANEL } from "./panel";
 import { Projects } from "./projects";
-import type { Subject } from "./protocol";
+import type { Cursor, Subject } from "./protocol";
 import { OPEN, Results, type Opener } from "./results";
 import { search } from "./search";
 import { showStatus } from "./statusBar";
@@ -68,9 +68,11 @@ export function activate(context: vscode.ExtensionContext): void {
       const { home, cursor } = here();
       await results.showReferences(await projects.of(home), cursor);
     },
-    "ctxd.impact": async () => {
+    "ctxd.impact": async (argument) => {
       const { home, cursor } = here();
-      await results.showImpact(await projects.of(home), cursor);
+      // A code action names its function, while the cursor may stand on a call of another.
+      const named = argument && "position" in argument ? (argument as Cursor) : cursor;
+      await results.showImpact(await projects.of(home), named);
     },
     "ctxd.impactOfChanges": async (repository) =>
       results.showImpact(await projects.of(homeOf(repository))),
