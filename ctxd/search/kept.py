@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 import apsw
 
-COMMON = 300  # passages
+COMMON = 30  # passages
 ROOM = 100_000  # ids, of 8 bytes each
 
 
