@@ -35,7 +35,8 @@ from ctxd.index.snapshot import Snapshot
 from ctxd.model import Item, Pack
 
 CUT_FOCUS_SHARE = 0.7  # a focus that must be cut anyway leaves room for what it uses
-MOST_WORK = 10_000  # see `Resolver.within`
+MOST_WORK = 6000  # see `Resolver.within`
+WORK_WHILE_INDEXING = 1500
 COUNT_ROOM = 40  # to say how many entries are not shown
 
 
@@ -50,7 +51,8 @@ def build_pack(snapshot: Snapshot, request: PackRequest, recipe: Recipe = DEFAUL
 
         return review_pack(snapshot, request.target, request, limit)
     scene = Scene(snapshot, request, recipe)
-    with scene.resolver.within(math.inf if scene.everything else MOST_WORK):
+    work = MOST_WORK if snapshot.complete else WORK_WHILE_INDEXING
+    with scene.resolver.within(math.inf if scene.everything else work):
         focus, shares = _focus_entry(scene), _gather(scene)
     entries = [entry for section in shares for entry in section.entries]
     notes = _notes(scene, shares)

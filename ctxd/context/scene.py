@@ -41,7 +41,8 @@ class Scene:
         self.everything = request.context_mode != "auto"
         self.short = EXTENTS[recipe.depth].short
         self.shown = {self.focus}
-        self._paths = Globs(request.paths) if request.paths else None
+        # Not a method: a cycle would keep all that the snapshot has read until a collection.
+        self.allows = Globs(request.paths).matches if request.paths else _any_path
         self.links = Links(self.resolver, self.focus, self.allows, self.everything)
 
     @cached_property
@@ -71,9 +72,6 @@ class Scene:
                 steps = self.reach.nearest(subject, wants_tests=direct < TESTS_OWED)
         return [step for step in steps if self.allows(step.definition.path)]
 
-    def allows(self, path: str) -> bool:
-        return self._paths is None or self._paths.matches(path)
-
     def limit(self, part: Part) -> int:
         """How many entries of a part are worth showing."""
         if self.everything:
@@ -91,3 +89,7 @@ class Scene:
     def is_new(self, definition: Definition) -> bool:
         """Whether a definition may be shown and is not yet."""
         return definition not in self.shown and self.links.is_outside(definition)
+
+
+def _any_path(path: str) -> bool:
+    return True

@@ -28,7 +28,7 @@ from ctxd.index.pool import MAX_WORKERS, cores
 from ctxd.index.process import NoWorker, Process
 from ctxd.index.readers import Readers
 from ctxd.index.snapshot import Snapshot
-from ctxd.index.store import DAMAGE, Version
+from ctxd.index.store import DAMAGE, Version, version_of
 
 if TYPE_CHECKING:
     from ctxd.graph.reuse import Lender
@@ -69,6 +69,7 @@ class Graph:
         self._thread = threading.Thread(target=self._run, name="graph", daemon=True)
         self._readers: Readers | None = None
         self._origin = b""
+        self._opening = threading.Lock()
         self._changed = threading.Condition()  # guards all that follows
         self._is_due = True
         self._is_awaited = False
@@ -126,8 +127,10 @@ class Graph:
         with self._index.snapshot(overlays, cancelled) as snapshot, ExitStack() as stack:
 
             def open_graph() -> apsw.Connection | None:
-                readers = self._readers
-                with suppress(apsw.Error):
+                with suppress(apsw.Error, OSError):
+                    if not self._origin and snapshot.complete:  # just after a restart
+                        self._open(version_of(snapshot.db).origin)
+                    readers = self._readers
                     return stack.enter_context(readers.reading()) if readers else None
                 return None
 
@@ -138,7 +141,7 @@ class Graph:
             try:
                 yield snapshot
             finally:
-                snapshot.open_graph = lambda: None
+                snapshot.open_graph, snapshot.borrow_resolver = lambda: None, None
 
     def _is_current(self) -> bool:
         is_sound = self._built is not None and not self._is_damaged
@@ -247,14 +250,15 @@ class Graph:
             self._built = Version(origin, plan.revision)
 
     def _open(self, origin: bytes) -> None:
-        is_open = self._readers and origin == self._origin and self._file.exists()
-        if is_open and not self._is_damaged:
-            return
-        self._close_readers()
-        if self._is_damaged or not store.is_for(self._file, origin):
-            self._built, self._is_damaged = None, False
-            store.create(self._file, origin)
-        self._readers, self._origin = Readers(self._file), origin
+        with self._opening:
+            is_open = self._readers and origin == self._origin and self._file.exists()
+            if is_open and not self._is_damaged:
+                return
+            self._close_readers()
+            if self._is_damaged or not store.is_for(self._file, origin):
+                self._built, self._is_damaged = None, False
+                store.create(self._file, origin)
+            self._readers, self._origin = Readers(self._file), origin
 
     def _close_readers(self) -> None:
         readers, self._readers = self._readers, None

@@ -82,27 +82,31 @@ class Lender:
 
     @contextmanager
     def lend(self, snapshot: Snapshot) -> Iterator[Resolver]:
-        if snapshot.unsaved or snapshot.has_unreadable_overlays or not snapshot.is_settled:
-            own = graph.attached(graph.resolver_over(snapshot), snapshot, StoredLinks(snapshot))
-            yield own
-            own.release()
-            return
+        is_shared = snapshot.is_settled and not (
+            snapshot.unsaved or snapshot.has_unreadable_overlays
+        )
+        kept = (self._take(snapshot) if is_shared else None) or _Kept(snapshot)
+        snapshot.libraries = kept.libraries
+        spare: _Kept | None = kept
+        try:
+            yield graph.attached(kept.resolver, snapshot, StoredLinks(snapshot, kept.checked))
+            # Not reached after an error, which may leave work half done.
+            if is_shared and kept.take_stock(snapshot):
+                with self._lock:
+                    spare, self._kept, self._returned_at = self._kept, kept, time.monotonic()
+                    if self._timer is None:
+                        self._wake_in(IDLE_SECONDS)
+        finally:
+            if spare:
+                spare.resolver.release()
+
+    def _take(self, snapshot: Snapshot) -> _Kept | None:
         with self._lock:
             kept, self._kept = self._kept, None
-        if kept and not kept.holds(snapshot):
-            kept.resolver.release()
-            kept = None
-        kept = kept or _Kept(snapshot)
-        snapshot.libraries = kept.libraries
-        yield graph.attached(kept.resolver, snapshot, StoredLinks(snapshot, kept.checked))
-        spare: _Kept | None = kept
-        if kept.take_stock(snapshot):  # not reached after an error, which may leave work half done
-            with self._lock:
-                spare, self._kept, self._returned_at = self._kept, kept, time.monotonic()
-                if self._timer is None:
-                    self._wake_in(IDLE_SECONDS)
-        if spare:
-            spare.resolver.release()
+        if kept is None or kept.holds(snapshot):
+            return kept
+        kept.resolver.release()
+        return None
 
     def close(self) -> None:
         with self._lock:

@@ -162,7 +162,9 @@ def _read(snapshot: Snapshot, plan: frameworks.Plan, documents: dict[str, Docume
     quoted = frozenset(
         [*plan, *(path for own in statements.values() for s in own for path in _quoted(s))]
     )
-    return _Batch(plan, statements, made, quoted, resolver.stops)
+    batch = _Batch(plan, statements, made, quoted, resolver.stops)
+    resolver.release()
+    return batch
 
 
 def _quoted(statement: AnyStatement) -> Iterator[str]:

@@ -136,8 +136,10 @@ class Index:
             self._settle()
             shared, scope, work = self._shared, self._indexer.scope, self._work()
             was_complete = self.complete and not self._indexer.failure
-            is_settled = self.is_settled
-            quiet = (watching, watching.round) if watching and is_watched and is_settled else None
+            is_heard = is_watched and self.is_settled
+            quiet = (watching, watching.round) if watching and is_heard else None
+            # A scan that has found nothing so far, as after most restarts, changes nothing.
+            is_settled = self.is_settled or not (self.progress.total or (work and work.pending))
         with ExitStack() as stack:
             db = self._read(work, stack) if work else None
             complete = was_complete and db is not None
@@ -161,7 +163,7 @@ class Index:
                 raise IndexUnavailable(
                     "The index was damaged, and is being rebuilt.", "Send the request again."
                 ) from None
-            except (apsw.ConnectionClosedError, apsw.CursorClosedError):
+            except (apsw.ConnectionClosedError, apsw.CursorClosedError, apsw.InterruptError):
                 raise IndexUnavailable(
                     "The request was left unread for too long while the project changed.",
                     "Send it again, and read its results as they come.",

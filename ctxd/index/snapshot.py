@@ -84,7 +84,7 @@ class Snapshot:
         self.scope = scope
         self.db = db
         self.complete = complete
-        self.is_settled = is_settled  # the database holds every change that ctxd has heard of
+        self.is_settled = is_settled  # the database holds every change that ctxd has found
         # Equal for two snapshots if nothing was saved between them. None if that cannot be known.
         self.quiet = quiet
         self.stamps: dict[str, int] = {}  # of the files that it has held against the disk

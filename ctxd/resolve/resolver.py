@@ -25,7 +25,8 @@ from ctxd.resolve.references import Reference, ReferenceSearch
 
 LONGEST_CALLBACK = 200  # lines; a longer one at the top level is a module, not a handler
 LONGEST_BLOCK = 40  # lines to either side
-WORK_OF_A_FILE = 3  # beside that of its mentions
+WORK_OF_A_FILE = 10  # that is opened, where a mention counts one
+MOST_NAMESAKE_FILES = 300  # for the implementations of a method, while work is bounded
 
 _NOT_STORED_YET = (
     "Links are still being stored, so distant callers, entry points and tests may be missing."
@@ -48,7 +49,7 @@ class Resolver:
     ) -> None:
         self.sources = sources
         self._framework_references: Callable[[Definition], Iterable[Reference]] = lambda _: ()
-        self._work = 0
+        self._resolved = 0
         self._most_work = math.inf
         self._cache = cache
         self.evaluator = Evaluator(sources, plugins)
@@ -75,11 +76,15 @@ class Resolver:
         """Why the answers given so far may be incomplete, in whole sentences."""
         return sorted(self._files.stops)
 
+    @property
+    def _work(self) -> int:
+        return self._resolved + WORK_OF_A_FILE * len(self._files)
+
     @contextmanager
     def within(self, work: float) -> Iterator[None]:
         """Where links are not stored, seek references in about so many mentions, nearest first.
 
-        Ten thousand take up to a second.
+        A thousand take about a tenth of a second.
         """
         outer, self._most_work = self._most_work, min(self._most_work, self._work + work)
         try:
@@ -94,6 +99,7 @@ class Resolver:
     def release(self) -> None:
         """Free all that it holds, several times faster than the garbage collector would."""
         self.evaluator.release()
+        vars(self).clear()
 
     # Finding definitions
 
@@ -289,7 +295,7 @@ class Resolver:
             return []
         found = mentions.every(file) if name is None else mentions.of_name(file, name)
         wanted = [m for m in found if role is None or m.table.roles.get(m.ref) == role]
-        self._work += len(wanted) + WORK_OF_A_FILE
+        self._resolved += len(wanted)
         return [link for mention in wanted if (link := links.link(self.evaluator, mention))]
 
     def _links_of(
@@ -311,7 +317,21 @@ class Resolver:
         return [d for d in self._overrides.overridden(method) if d.file.is_library]
 
     def implementations(self, method: Definition) -> list[Definition]:
-        return [d for d in self._overrides.implementations(method) if not d.file.is_library]
+        paths = self._likeliest_homes(method) if self._most_work < math.inf else None
+        return [d for d in self._overrides.implementations(method, paths) if not d.file.is_library]
+
+    def _likeliest_homes(self, method: Definition) -> list[str] | None:
+        """Of too many files that define its name, first those that mention its type."""
+        name, owner = method.symbol.name, method.symbol.owner
+        if not owner or len(paths := self._files.defining(name)) <= MOST_NAMESAKE_FILES:
+            return None
+        self._files.stop(
+            f"{len(paths):,} files define `{name}`. The likeliest {MOST_NAMESAKE_FILES} were"
+            " searched for what overrides it; the context mode full searches all."
+        )
+        naming = set(self.sources.mentioning(owner))
+        nearest = nearest_first(paths, method.path)
+        return sorted(nearest, key=lambda path: path not in naming)[:MOST_NAMESAKE_FILES]
 
     def find_in_libraries(self, name: str) -> list[Definition]:
         """The definitions of a name that starts with an installed module."""

@@ -321,6 +321,9 @@ class Files:
             self._files[path] = File(path, known, self._rules_of(known.language)) if known else None
         return self._files[path]
 
+    def __len__(self) -> int:
+        return len(self._files)
+
     def opened(self) -> list[File]:
         return [file for file in self._files.values() if file]
 

@@ -36,14 +36,16 @@ class Overrides:
             found += [d for d in self._namesakes(method) if self.implements(method, d)]
         return list(dict.fromkeys(found))
 
-    def implementations(self, method: Definition) -> list[Definition]:
-        """All that override or implement a method, nearest first."""
+    def implementations(
+        self, method: Definition, paths: list[str] | None = None
+    ) -> list[Definition]:
+        """All that override or implement a method, anywhere or in some files, nearest first."""
         owner = self._hierarchy.owner(method) if method.symbol.kind == "method" else None
         if owner is None:
             return []
         if method.file.rules.has_structural_types and owner.symbol.kind != "interface":
             return []
-        return [other for other in self._namesakes(method) if self.implements(other, method)]
+        return [other for other in self._namesakes(method, paths) if self.implements(other, method)]
 
     def in_brief(self, methods: list[Definition]) -> list[Definition]:
         """Many overrides of one method are that method, as a declared type would have it."""
@@ -73,7 +75,7 @@ class Overrides:
             return True
         return len({self._evaluator.calls.parameter_count(d) for d in (method, base)}) == 1
 
-    def _namesakes(self, method: Definition) -> list[Definition]:
+    def _namesakes(self, method: Definition, among: list[str] | None = None) -> list[Definition]:
         files, name = self._evaluator.files, method.symbol.name
-        paths = nearest_first({method.path, *files.defining(name)}, method.path)
+        paths = nearest_first({method.path, *(among or files.defining(name))}, method.path)
         return [found for file in files.each(paths, method.file) for found in file.named(name)]
