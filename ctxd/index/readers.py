@@ -9,7 +9,7 @@ from pathlib import Path
 import apsw
 
 MAX_IDLE = 2
-STALLED_SECONDS = 2.0
+STALLED_SECONDS = 10.0  # a request that is still at work on a busy machine takes less
 
 
 class Readers:

@@ -136,3 +136,14 @@ def test_the_daemon_reads_ahead_so_that_a_first_pack_needs_no_git(tree, cli):
     pack = cli.json("context", "rate")
     commits = [item["content"] for item in pack["items"] if item["type"] == "commit"]
     assert commits == ["Raise the rate", "Open"]
+
+
+@pytest.mark.parametrize("hashing", ["sha1", "sha256"])
+def test_a_root_inside_a_repository_and_odd_names(tree, tmp_path_factory, hashing):
+    git, path = Git(tree.root), "my café/a b.txt"
+    git("init", f"--object-format={hashing}")
+    for message, rows in [("Begin", numbered(3)), ("Change", numbered(3, n2="two"))]:
+        tree.write(f"app/{path}", "".join(f"{row}\n" for row in rows))
+        git.commit(message)
+    log = Log(tree.root / "app", tmp_path_factory.mktemp("cache") / store.FILE_NAME)
+    assert log.messages(2, 2, path=path, text=rows) == ["Change", "Begin"]
