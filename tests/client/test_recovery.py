@@ -44,7 +44,8 @@ def test_requests_in_flight_are_repeated_only_where_that_is_safe(tree, lsp):
 
 def test_a_stopped_daemon_stays_stopped_until_it_is_needed(tree, lsp, cli):
     editor = lsp()
-    cli("stop")
+    editor.settle()  # or `stop` may come before the daemon is up
+    assert cli.json("stop")["stopped"]
     editor.open("a.py", "x = 1\n")
     assert editor.request("shutdown") is None
     eventually(lambda: daemons_of(tree.root) == [])
