@@ -15,6 +15,7 @@ from mcp import Client, StdioServerParameters
 from tests.support import eventually
 from tests.support.cli import CTXD
 from tests.support.git import Git
+from tests.support.processes import command_of
 
 SHOP = """
 #- cart.py
@@ -213,7 +214,7 @@ async def test_a_run_does_not_outlive_its_request_or_its_server(connect, tree, e
         if ending == "cancel":
             call.cancel()
         else:
-            (server,) = (p for p in psutil.Process().children() if "--allow-run" in p.cmdline())
+            (server,) = (p for p in psutil.Process().children() if "--allow-run" in command_of(p))
             server.terminate()
         await asyncio.gather(call, return_exceptions=True)
         await asyncio.to_thread(assert_child_ends, tree.root)

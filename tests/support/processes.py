@@ -10,7 +10,14 @@ from tests.support.waiting import eventually
 
 def daemons_of(root: Path) -> list[psutil.Process]:
     wanted = ["ctxd.daemon", str(root)]
-    return [p for p in psutil.process_iter(["cmdline"]) if (p.info["cmdline"] or [])[-2:] == wanted]
+    return [process for process in psutil.process_iter() if command_of(process)[-2:] == wanted]
+
+
+def command_of(process: psutil.Process) -> list[str]:
+    try:
+        return process.cmdline()
+    except (psutil.Error, OSError):  # under Wine, a process that is ending gives the latter
+        return []
 
 
 def is_gone(pid: int) -> bool:
