@@ -119,3 +119,17 @@ def test_answers_do_not_depend_on_the_order_of_asking(open_project, seed):
             rng.shuffle(lines)
             shared = Resolver(snapshot)
             assert {line: uses(shared, line) for line in lines} == alone
+
+
+def test_a_property_may_return_itself(ask):
+    source = """#- a.py
+from door import Door
+class Room:
+    @property
+    def exit(self):
+        if self.is_inner:
+            return self.exit
+        return Door()
+Room().exit.close()
+"""
+    assert ask(DOOR + source, links) == (["direct"], [])

@@ -96,7 +96,7 @@ class Evaluator:
         if kind in ("class", "interface", "enum") or detail.bases:
             return [Object(definition, is_type=not (detail.is_static and definition.is_type))]
         if detail.is_property:
-            return self.calls.result_of(definition)
+            return self.memo.solve(self._held, definition, self.calls.result_of, definition)
         return self.memo.solve(self._held, definition, self._find_held, definition)
 
     def _find_held(self, definition: Definition) -> Values:
