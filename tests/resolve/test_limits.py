@@ -123,13 +123,10 @@ def test_answers_do_not_depend_on_the_order_of_asking(open_project, seed):
 
 def test_a_property_may_return_itself(ask):
     source = """#- a.py
-from door import Door
 class Room:
+    outer: "Room"
     @property
-    def exit(self):
-        if self.is_inner:
-            return self.exit
-        return Door()
+    def exit(self): return self.outer.exit
 Room().exit.close()
 """
-    assert ask(DOOR + source, links) == (["direct"], [])
+    assert ask(DOOR + source, links) == (["name"], [])
