@@ -208,7 +208,7 @@ class Libraries:
         """
         stores = (store for store in self._mounted.values() if store.name != BUNDLED)
         places = [place for place, group in self._groups.items() if group or not place[1]]
-        stamps = self._stamped({store.folder for store in stores})
+        stamps = self._stamped({folder for store in stores for folder in store.install_folders()})
         return self._evidence(stamps, (place for place in places if place[0] != BUNDLED))
 
     def _stamped(self, witnesses: set[str]) -> dict[str, int]:

@@ -52,6 +52,9 @@ class _Modules(Store):
     def holds(self, path: str) -> bool:
         return f"/{_FOLDER}" in f"/{path}/"
 
+    def install_folders(self) -> list[str]:
+        return [self.folder, f"{self.folder}/node_modules"]
+
     def shown(self, path: str) -> str:
         return f"/{path}".rpartition(f"/{_FOLDER}")[2]
 

@@ -33,6 +33,10 @@ class Store:
         status = files.status_of(self.folder, path)
         return None if not status or files.why_irregular(status) else files.settled_stamp(status)
 
+    def install_folders(self) -> list[str]:
+        """The real folders that change when a package is added."""
+        return [self.folder]
+
     def witness(self, path: str) -> str:
         """A real file or folder that changes whenever what is, or is not, at a path does."""
         missing = ""

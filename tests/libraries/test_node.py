@@ -126,3 +126,14 @@ def test_plug_n_play_is_said_not_to_be_read(tree, pack):
     write(tree.root, {".pnp.cjs": "", "package.json": '{"dependencies": {"web": "1"}}'})
     found = pack('#- src/app.ts\nimport { get } from "web";\nfunction ru$0n() { get(); }')
     assert "`web`. Packages of Yarn's Plug'n'Play are not read" in found.text
+
+
+def test_a_package_that_is_installed_later_shows_at_once(tree, cli):
+    tree.write("app.ts", 'import { pad } from "pad";\nexport function run() { pad(); }\n')
+    tree.write("node_modules/other/index.d.ts", "export {};\n")
+    tree.write("package.json", manifest(dependencies={"pad": "1"}))
+    cli("index", "--graph")
+    for _ in range(2):  # the second answer is from what the first has kept
+        assert "not found among the installed" in cli("context", "run").stdout
+    tree.write("node_modules/pad/index.d.ts", "export declare function pad(): string;\n")
+    assert "declare function pad" in cli("context", "run").stdout
