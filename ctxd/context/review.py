@@ -218,7 +218,9 @@ def _findings(snapshot: Snapshot, files: list[ChangedFile], risks: list[Risk]) -
             calls = stale if risk.broken_calls else retyped
             calls[f"{code_span(name)}: {_SIGNATURES[risk.signature]}"] += risk.stale
         if old := risk.change.old:
-            dangling[f"{code_span(name_of(old))}, once in {code_span(old.path)}"] += risk.dangling
+            dangling[f"{code_span(name_of(old))}, formerly in {code_span(old.path)}"] += (
+                risk.dangling
+            )
         if risk.is_untested:
             text = f"{code_span(name)} {code_span('{}:{}'.format(*place))}"
             untested.append(Row(text, [(*place, name)]))

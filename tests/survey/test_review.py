@@ -222,7 +222,9 @@ def test_callers_left_behind_in_other_languages(git, tree, review, files, declar
 def test_a_string_that_still_names_a_removed_function_is_shown(git, tree, review):
     tree.write("config.py", 'ROUNDING = "tax.round_up"\n')
     edit(tree, "tax.py", "def round_up", "def ceiling")
-    assert any("config.py:1" in row for row in listed(review(), "Uses of removed names"))
+    rows = listed(review(), "Uses of removed names")
+    assert rows[0] == "`round_up`, formerly in `tax.py`"
+    assert any("config.py:1" in row for row in rows)
 
 
 def test_tests_that_reach_the_old_name_count_for_a_renamed_function(git, tree, review):
