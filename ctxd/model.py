@@ -181,3 +181,4 @@ class Pack(Struct):
     omitted: list[Omitted]
     redactions: int
     complete: bool
+    notes: list[str] = []  # of a definition's pack; `text` has those that fit

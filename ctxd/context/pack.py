@@ -30,7 +30,7 @@ from ctxd.context.request import (
 from ctxd.context.scene import Scene
 from ctxd.context.shapes import Size
 from ctxd.errors import BadRequest, TooLarge
-from ctxd.index.gaps import gap_notes
+from ctxd.index.gaps import CATCHING_UP, gap_notes
 from ctxd.index.snapshot import Snapshot
 from ctxd.model import Item, Pack
 
@@ -75,7 +75,7 @@ def build_pack(snapshot: Snapshot, request: PackRequest, recipe: Recipe = DEFAUL
             "Narrow them with paths, or use the context mode auto or stream.",
         )
     omitted = [entry.omitted() for entry in left_out]
-    return Pack(text, items, omitted, text.count("[REDACTED]"), snapshot.complete)
+    return Pack(text, items, omitted, text.count("[REDACTED]"), snapshot.complete, notes)
 
 
 def stream_pack(
@@ -131,6 +131,8 @@ def _notes(scene: Scene, sections: Iterable[Section]) -> list[str]:
         notes.append(
             "The project is still being indexed, so callers, routes and tests may be missing."
         )
+    elif not scene.snapshot.is_settled:
+        notes.append(CATCHING_UP)
     if scene.focus.path in scene.snapshot.unsaved:
         notes.append("The focus is quoted from an editor, with changes that are not saved.")
     notes += scene.resolver.stops

@@ -22,6 +22,7 @@ from ctxd.model import Item, Metadata, Omitted, Pack
 from ctxd.survey.changes import Change, ChangedFile, find_changes
 from ctxd.survey.places import gaps, name_of
 from ctxd.survey.review import Risk, Site, add_reach, assess, with_renames
+from ctxd.survey.routes import stranded_requests
 from ctxd.workspace.globs import Globs
 
 HEADING = "The change, riskiest first"
@@ -54,14 +55,21 @@ def review_pack(snapshot: Snapshot, branch: Branch, request: PackRequest, limit:
     risk_of = {risk.change: risk for risk in risks}
     ranked = _ranked(files, risk_of)
     notes += gap_notes(snapshot, _lines_read(ranked, risks))
-    head = _head(since, files, ranked, risks) if everything else f"Nothing has changed {since}.\n"
+    stranded = [
+        Site(holder, asked.line)
+        for asked in stranded_requests(graph.application(snapshot), files)
+        if (holder := resolver.definition(asked.source))
+    ]
+    head = f"Nothing has changed {since}.\n"
+    if everything:
+        head = _head(since, files, ranked, risks, stranded)
     footer = markdown.footer(notes, [], limit // 4)
     if (room := limit - len(head + footer) - COUNT_ROOM) < 0:
         raise TooLarge(
             f"{limit} characters cannot hold even the summary of the change.",
             f"Give maxChars at least {2 * len(head)}.",
         )
-    findings = _findings(snapshot, files, risks)
+    findings = _findings(snapshot, files, risks, stranded)
     for_findings = len(fit_listings(findings, int(room * FINDINGS_SHARE))[0])
     shown = _fitted(ranked, risk_of, room - for_findings)
     if request.context_mode == "full" and (
@@ -106,11 +114,18 @@ def _lines_read(ranked: list[Patch], risks: list[Risk]) -> Iterator[tuple[str, i
             yield site.holder.path, site.line, site.line
 
 
-def _head(since: str, files: list[ChangedFile], ranked: list[Patch], risks: list[Risk]) -> str:
+def _head(
+    since: str,
+    files: list[ChangedFile],
+    ranked: list[Patch],
+    risks: list[Risk],
+    stranded: list[Site],
+) -> str:
     statuses = Counter(risk.change.status for risk in risks)
     found = {
         counted(_sure(risk.broken_calls for risk in risks), "caller"): "not updated",
         counted(_sure(risk.dangling for risk in risks), "use"): "of removed names",
+        counted(len(stranded), "request"): "that may have lost a route",
         counted(sum(risk.is_untested for risk in risks), "function"): "with no test found",
     }
     to_check = [f"{count} {what}" for count, what in found.items() if not count.startswith("0")]
@@ -193,7 +208,9 @@ def _remarks(risk: Risk) -> Iterator[str]:
         yield "no test found"
 
 
-def _findings(snapshot: Snapshot, files: list[ChangedFile], risks: list[Risk]) -> list[Listing]:
+def _findings(
+    snapshot: Snapshot, files: list[ChangedFile], risks: list[Risk], stranded: list[Site]
+) -> list[Listing]:
     def row(site: Site, under: str) -> Row:
         path, name = site.holder.path, site.holder.symbol.qualified_name
         code = snapshot.lines(path)[site.line - 1].strip()
@@ -228,6 +245,7 @@ def _findings(snapshot: Snapshot, files: list[ChangedFile], risks: list[Risk]) -
     return [
         Listing("Callers and overrides not updated", in_turn(stale), 0.4),
         Listing("Uses of removed names", in_turn(dangling), 0.4),
+        Listing("Requests that may have lost a route", [row(site, "") for site in stranded], 0.4),
         Listing("Unchanged callers, which may still be right", in_turn(retyped), 0.12),
         Listing("No test was found to reach", untested, 0.12),
         Listing("Not followed, so more may be affected", unfollowed, 0.08),

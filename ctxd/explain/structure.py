@@ -9,6 +9,7 @@ from ctxd.context import Depth, Part, Recipe, shapes
 from ctxd.context.body import Body
 from ctxd.context.markdown import code_span, fenced, listed_lines, prose
 from ctxd.context.outlines import is_accessor, is_public
+from ctxd.context.parts.frameworks import ATTACHED
 from ctxd.context.quotes import excerpt, numbered
 from ctxd.context.skeleton import skeleton
 from ctxd.languages.docs import doc_text, summary
@@ -65,6 +66,7 @@ class Account:
         yield self._list("Stack trace, innermost first", frames), True
         yield self._quoted("Uncommitted changes", "diff", no_change), not self._items("diff")
         yield self._quoted("Captured output", "capture"), True
+        yield self._list("Entry points", map(_entry_point, self._of_part("entries"))), False
         yield self._list("Members", self._members()), True
         yield self._list("Branches", self._own_statements(branches)), True
         yield self._list("Uses", self._linked("uses")), False
@@ -76,8 +78,7 @@ class Account:
         yield self._list("Tested by", self._linked("test")), False
         yield self._list("Related", self._linked("related")), False
         yield self._list("History", map(_commit, self._items("commit"))), False
-        if not self._pack.complete:
-            yield "Indexing is under way, so callers may be missing.", False
+        yield self._list("Notes", self._pack.notes), True
 
     def _doc(self) -> str:
         lines = doc_text(self._lines, self._focus.symbol).splitlines()
@@ -138,6 +139,8 @@ class Account:
             return item.role
         # A field that it reads is plain from the code, and the frames have a list of their own.
         if item.metadata.kind == "field" or item.metadata.part == "trace":
+            return None
+        if item.metadata.why == ATTACHED:
             return None
         return _ROLES.get(item.metadata.part, "related")
 
@@ -207,6 +210,12 @@ class Account:
         if (hidden := len(rows) - ROWS[self._recipe.depth]) > 1:
             rows[-hidden:] = [f"and {hidden} more"]
         return f"## {heading}\n\n" + "\n".join(f"- {row}" for row in rows) if rows else ""
+
+
+def _entry_point(item: Item) -> str:
+    about = item.metadata
+    way = about.why.removeprefix(about.label).strip()
+    return f"{code_span(about.label)} at {_place(about.path, about.line)} {way}"
 
 
 def _of_library(item: Item) -> str:

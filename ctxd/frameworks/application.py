@@ -47,6 +47,7 @@ class Application:
         self._statements = sorted(dict.fromkeys(statements), key=lambda s: (s.path, s.line))
         self.routing = Routing(self._of(Route), self._of(Mount), self._of(Hook))
         self.entries = list(dict.fromkeys(self._entry_points()))
+        self.unanswered: list[Request] = []  # no route fits them, or several do
         self._entries: dict[Key, list[EntryPoint]] = defaultdict(list)
         for entry in self.entries:
             self._entries[entry.handler].append(entry)
@@ -134,7 +135,9 @@ class Application:
         declared = {(route.path, route.line) for route in self._of(Route)}
         for request in self._of(Request) if declared else ():
             if (request.path, request.line) not in declared:
-                for endpoint in self.routing.answering(request):
+                if not (answering := self.routing.answering(request)):
+                    self.unanswered.append(request)
+                for endpoint in answering:
                     source, handler = request.source, endpoint.route.handler
                     why = f"serves {endpoint.label}"
                     yield Edge(request.path, request.line, "request", source, handler, why)

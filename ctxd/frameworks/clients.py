@@ -63,6 +63,7 @@ class HttpClients(Framework):
             given = [argument for argument in call.arguments[:3] if _may_be_url(argument)]
             options = [call, *given]
             candidates = [*given, *(option.field(_URL_KEYS[0]) for option in options)]
+            candidates += (option.field("path") for option in given if option.field("method"))
             written = [*given, *(option.field("method") for option in options)]
             method = next((m for code in written if (m := method_of(code))), "")
         is_visit = call.name in _VISITS

@@ -244,6 +244,8 @@ class Code(Syntax):
     def _built_texts(self, depth: int) -> Iterator[str]:
         """The paths that `String.format`, `URI.create` or a helper such as `apiUrl` is given."""
         name = self.name
+        if name == "replace" and self.argument(0).text.startswith("{"):  # fills in a placeholder
+            yield from self.receiver._texts(depth)
         is_format = name in ("format", "Format", "formatted")
         if is_format or _MAKES_URL.search(self.receiver.name if name == "create" else name):
             first = self.receiver if name == "formatted" else self.argument(0)

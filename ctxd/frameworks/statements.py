@@ -95,6 +95,7 @@ class Edge(Statement, frozen=True):
     why: str  # what the target is to the source, such as "a filter that runs before it"
     by_convention: bool = False  # rests on how things are named or placed
     passes: tuple[str, ...] = ()  # the variables that a template is given
+    methods: tuple[str, ...] = ()  # if any, of the source's routes only those with one take it
 
     @property
     def reverse(self) -> str:

@@ -181,7 +181,7 @@ class Graph:
                 if self._index.is_settled and not self._is_current():
                     self._catch_up()
                 self._failure, setbacks = None, 0
-            except (CtxdError, apsw.Error, OSError) as error:
+            except Exception as error:  # or those who wait for the graph would wait forever
                 setbacks += 1
                 self._set_back(error, setbacks)
             for worker in self._workers[1:]:

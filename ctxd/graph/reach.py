@@ -65,6 +65,7 @@ class Step(Struct, frozen=True, eq=False):
     is_test: bool = False
     site: Site | None = None  # for a function outside tests
     is_request: bool = False  # its hop is over the network
+    methods: tuple[str, ...] = ()  # see `Edge.methods`
 
     @property
     def name(self) -> str:
@@ -168,7 +169,11 @@ class Reach:
         return {step.definition for step in steps if step.is_test}
 
     def entries(self, step: Step) -> list[EntryPoint]:
-        return self.application.entries_of(step.definition.key)
+        """Those that take its hop come first. Another way may start at the others."""
+        found = self.application.entries_of(step.definition.key)
+        if step.methods:
+            return sorted(found, key=lambda entry: not entry.label.startswith(step.methods))
+        return found
 
     def callers(self, step: Step, *, is_quick: bool = False) -> Iterator[Step]:
         """All hops that lead to a step."""
@@ -213,7 +218,7 @@ class Reach:
                 line = edge.line if edge.path == source.path else source.symbol.line
                 cost, site = BY_EDGE.get(edge.kind, BY_OTHER_EDGE), self._site(source, line, sites)
                 hop = _hop(step, source, cost, "framework", line, edge.why, site)
-                yield replace(hop, is_request=True) if edge.kind == "request" else hop
+                yield replace(hop, is_request=edge.kind == "request", methods=edge.methods)
         if target.is_local and (around := target.parent):
             yield _hop(step, around, NAMED, "direct", target.symbol.line)
         elif target.symbol.owner and not (is_handler or edges):
@@ -251,17 +256,20 @@ class Reach:
         file = self._resolver.evaluator.files.get(path)
         return file.definition(file.holder(line)) if file else None
 
-    def _is_in(self, reference: Reference, name: str) -> bool:
-        """As is an override's call of the method that it overrides."""
-        return (source := self._source(reference)) is not None and source.symbol.name == name
+    def _is_in_override(self, reference: Reference, method: Definition) -> bool:
+        """Such a call, like one in the method itself, does not say what calls either of them."""
+        source = self._source(reference)
+        if source is None or source.symbol.name != method.symbol.name:
+            return False
+        return source == method or method in self._resolver.overridden(source)
 
     def _by_owner(self, step: Step, references: list[Reference]) -> Iterator[Step]:
         """Using a type may use a member that no code names."""
-        name = step.definition.symbol.name
+        member = step.definition
         outside_tests = (reference for reference in references if not is_test(reference.path))
-        is_named = any(_names_own(r) and not self._is_in(r, name) for r in outside_tests)
-        is_field = step.definition.symbol.kind == "field"
-        if (is_field or not is_named) and (owner := self._resolver.owner(step.definition)):
+        is_named = any(_names_own(r) and not self._is_in_override(r, member) for r in outside_tests)
+        is_field = member.symbol.kind == "field"
+        if (is_field or not is_named) and (owner := self._resolver.owner(member)):
             yield _hop(step, owner, CALL if is_field else BY_OWNER, "name", 0, OF_OWNER)
 
 

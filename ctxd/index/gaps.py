@@ -1,4 +1,4 @@
-"""How ctxd tells of the lines that a parser did not understand."""
+"""How ctxd tells of what its index lacks, such as the lines that a parser did not understand."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,7 @@ from ctxd.model import Sources
 
 PARTLY = "ctxd could not parse line"  # begins the reason of a file that is otherwise parsed
 LISTED = 3
+CATCHING_UP = "Files that were just changed are still being indexed, so they may not count yet."
 
 
 def gap_reason(gaps: list[tuple[int, int]]) -> str:

@@ -149,6 +149,9 @@ class ReferenceSearch:
         """What a library's types inherit from is not known, so the owner may fit this one."""
         if self._owner is None or "\n" in receiver or not receiver[:1].isupper():
             return False
+        plugins = self._evaluator.plugins(self._target.file.family)
+        if any(plugin.is_never(self._owner, receiver) for plugin in plugins):
+            return False
         rules = self._rules
         has_library_base = rules.has_subclasses and any("\n" not in base for base in self._bases)
         return rules.has_structural_types or has_library_base

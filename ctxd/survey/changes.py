@@ -1,7 +1,9 @@
 """What has changed since a commit, committed or not, definition by definition."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from ctxd.errors import CtxdError, NotFound
@@ -12,9 +14,11 @@ from ctxd.languages.catalog import CODE
 from ctxd.resolve import Definition, Resolver
 from ctxd.resolve.core.files import File
 from ctxd.workspace.git import Checkout, Repository
+from ctxd.workspace.scope import Scope
 
 GIT_SECONDS = 20
 MOST_FILES = 2000  # that are compared; the rest are named
+FEW_FILES = 10
 
 _PROSE = ("markdown", "rst")
 
@@ -60,9 +64,25 @@ def find_changes(
         checkout = checkout.fork_point(*found)
         since = f"since {checkout.commit[:8]}, where the branch left {found[0]}"
     paths = sorted({*checkout.changed(), *filter(checkout.holds, snapshot.unsaved)})
+    closed = _in_closed_folders(snapshot.scope, paths)
+    paths = sorted(set(paths).difference(*closed.values()))
     compared = [_compare(snapshot, resolver, checkout, path) for path in paths[:MOST_FILES]]
     compared += [ChangedFile(p, (), (), [], "too many files changed") for p in paths[MOST_FILES:]]
+    compared += [
+        ChangedFile(f"{folder}/", (), (), [], f"its {len(held):,} changed files are not indexed")
+        for folder, held in closed.items()
+    ]
     return Changes(since, [f for f in compared if f.unfollowed or f.old_lines != f.new_lines])
+
+
+def _in_closed_folders(scope: Scope, paths: list[str]) -> dict[str, list[str]]:
+    """A folder out of scope with many changes, such as a `.venv` unknown to git, counts as one."""
+    held = defaultdict[str, list[str]](list)
+    for path in paths:
+        folders = accumulate(path.split("/")[:-1], "{}/{}".format)
+        if folder := next(filter(scope.is_closed, folders), ""):
+            held[folder].append(path)
+    return {folder: paths for folder, paths in held.items() if len(paths) > FEW_FILES}
 
 
 def _compare(snapshot: Snapshot, resolver: Resolver, checkout: Checkout, path: str) -> ChangedFile:

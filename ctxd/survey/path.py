@@ -105,7 +105,7 @@ def _hops(reach: Reach, first: Step) -> list[Hop]:
             name_of(step.definition),
             step.link,
             step.why,
-            _label(reach.entries(step)),
+            _label(reach.entries(step)[: len(step.methods) or None]),
         )
         for step in first.way()
     ]

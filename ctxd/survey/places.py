@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ctxd import graph
 from ctxd.frameworks import EntryPoint
-from ctxd.index.gaps import gap_notes
+from ctxd.index.gaps import CATCHING_UP, gap_notes
 from ctxd.index.snapshot import Snapshot
 from ctxd.resolve import Definition, Resolver
 
@@ -46,4 +46,6 @@ def gaps(snapshot: Snapshot, resolver: Resolver, touched: Iterable[Definition] =
     stops += gap_notes(
         snapshot, ((d.path, d.symbol.start_line, d.symbol.end_line) for d in touched)
     )
-    return list(dict.fromkeys(stops if snapshot.complete else [_STILL_INDEXING, *stops]))
+    if not snapshot.is_settled:
+        stops.insert(0, CATCHING_UP if snapshot.complete else _STILL_INDEXING)
+    return list(dict.fromkeys(stops))

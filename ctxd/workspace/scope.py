@@ -72,6 +72,10 @@ class Scope:
         """Why nothing below a folder is in scope, as far as that shows without listing it."""
         return self._from_outside(folder).closed
 
+    def is_closed(self, folder: str) -> bool:
+        """Unlike `why_closed`, this also looks inside, for marks such as `pyvenv.cfg`."""
+        return bool(self._folder(folder).closed)
+
     def enter(self, folder: str, names: Container[str]) -> str | None:
         """The same, for one who has listed it, which spares a search for its ignore file."""
         self._folders[folder] = self._from_inside(folder, names)

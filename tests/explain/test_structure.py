@@ -141,3 +141,21 @@ def test_an_outline_keeps_the_main_loop_and_the_only_call_not_the_declarations(e
     tree.write("a.ts", f"async function f(ids) {{\n{states}{work}  return a1;\n}}\n")
     answer = engine.ask(target="a.ts:1").answer
     assert work in answer and "useState" not in answer
+
+
+def test_explain_names_entry_points_and_what_is_missing(engine, tree):
+    tree.add(
+        """
+        #- web.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        @app.get("/stock")
+        def stock(): return count_stock()
+        def count_stock(): return 1
+        def forgotten(): ...
+        """
+    )
+    assert section(engine.ask(target="count_stock"), "Entry points") == (
+        "- `GET /stock` at `web.py:3` leads to it through `stock`"
+    )
+    assert "No caller was found" in section(engine.ask(target="forgotten"), "Notes")

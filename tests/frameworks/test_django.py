@@ -341,3 +341,46 @@ def test_a_routers_urls_may_be_spread_into_an_included_list(check_entries):
         urlpatterns = [path("api/", include([path("ping/", ping), *router.urls]))]
     """
     check_entries(files, "/api/ping/ -> ping\nGET /api/tags/ -> Tags.list")
+
+
+def test_policies_may_be_composed_and_an_action_may_have_its_own(check_edges):
+    files = """
+        #- shop/views.py
+        from rest_framework import viewsets
+        from rest_framework.decorators import action, api_view, permission_classes
+        class Staff:
+            def has_permission(self, request, view): ...
+        class Banned:
+            def has_permission(self, request, view): ...
+        class Whole: ...
+        class Brief: ...
+        class Orders(viewsets.ViewSet):
+            permission_classes = [Staff & ~Banned]
+            serializer_class = Whole
+            @action(detail=False, permission_classes=[], serializer_class=Brief)
+            def recent(self, request): ...
+        @api_view(["GET"])
+        @permission_classes([Staff])
+        def report(request): ...
+    """
+    check_edges(
+        files,
+        "hook",
+        "Orders>Staff.has_permission Orders>Banned.has_permission Orders>Whole"
+        " Orders.recent>Brief report>Staff.has_permission",
+    )
+
+
+def test_a_generated_client_reaches_its_route(check_edges):
+    client = """
+    #- web/api.ts
+    export class Api extends Base {
+        pay(id: number) {
+            let urlPath = `/api/orders/{id}/mark_paid/`;
+            urlPath = urlPath.replace(`{${"id"}}`, String(id));
+            return this.request({path: urlPath, method: "POST"});
+        }
+        open() { return this.request({path: "/api/orders/"}) }
+    }
+    """
+    check_edges(REST + client, "request", "Api.pay>Orders.mark_paid")

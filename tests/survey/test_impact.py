@@ -215,3 +215,44 @@ def test_an_unparsed_file_that_names_the_target_is_not_passed_over(tree, cli):
     found = impact(cli, "fee")
     assert "deep.py: it could not be parsed, and line 601 names `fee`" in found["text"]
     assert not found["complete"]
+
+
+def test_a_caller_of_the_same_name_is_not_taken_for_an_override(tree, cli):
+    tree.add(
+        """
+        #- api.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        class Orders:
+            def remove(self): ...
+            def count(self): ...
+        @app.delete("/orders")
+        def remove(): Orders().remove()
+        @app.get("/orders")
+        def count(): Orders().count()
+        """
+    )
+    assert [entry["label"] for entry in impact(cli, "Orders.remove")["entries"]] == [
+        "DELETE /orders"
+    ]
+
+
+def test_a_serializer_saves_for_the_route_that_writes_and_for_no_manager(tree, cli):
+    tree.add(
+        """
+        #- shop/api.py
+        from django.db import models
+        from rest_framework import routers, serializers, viewsets
+        class Order(models.Model): ...
+        class OrderSerializer(serializers.ModelSerializer):
+            def create(self, data): ...
+        class Orders(viewsets.ModelViewSet):
+            serializer_class = OrderSerializer
+        def seed(): Order.objects.create()
+        router = routers.DefaultRouter()
+        router.register("orders", Orders)
+        urlpatterns = router.urls
+        """
+    )
+    assert cli("path", "OrderSerializer.create").stdout.startswith("POST /orders/\n")
+    assert "seed" not in cli("refs", "OrderSerializer.create").stdout

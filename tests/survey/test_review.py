@@ -236,3 +236,33 @@ def test_tests_that_reach_the_old_name_count_for_a_renamed_function(git, tree, r
 def test_changed_lines_that_could_not_be_parsed_are_named(tree, review):
     edit(tree, "tax.py", "return 0.2", "return fee(region ?? ] 1")
     assert "could not parse line 2 of tax.py" in review().text
+
+
+def test_a_folder_out_of_scope_that_git_does_not_ignore_is_one_row(tree, review):
+    tree.write("env/pyvenv.cfg", "home = /usr/bin\n")
+    for number in range(20):
+        tree.write(f"env/lib/package{number}/__init__.py", "x = 1\n")
+    assert listed(review(), "Not followed") == ["`env/`: its 21 changed files are not indexed"]
+
+
+def test_the_clients_of_a_renamed_route_are_listed(git, tree, review):
+    tree.add(
+        """
+        #- api.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        @app.get("/api/orders/{id}")
+        def order(id): ...
+        @app.get("/api/orders/{id}/lines")
+        def lines(id): ...
+        #- web/client.js
+        export function order(id) { return fetch(`/api/orders/${id}`) }
+        export function lines(id) { return fetch(`/api/orders/${id}/lines`) }
+        export function other() { return fetch("/api/of/another/server") }
+        """
+    )
+    git.commit("Serve orders")
+    git("branch", "--force", "main")
+    edit(tree, "api.py", "{id}/lines", "{id}/items")
+    (row,) = listed(review(), "Requests that may have lost a route")
+    assert row.startswith("`web/client.js:2` in `lines`")

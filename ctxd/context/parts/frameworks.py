@@ -18,7 +18,7 @@ from ctxd.resolve import Definition, Key
 MOST_ENTRIES = 3
 HOOKS_FOLLOWED = 2  # a hook's own hooks run for the focus too
 WIDE_HOOK = 40  # one that runs for more handlers says little about any of them
-_ATTACHED = "where it is attached"
+ATTACHED = "where it is attached"
 
 
 def gather_entries(scene: Scene) -> Section:
@@ -26,7 +26,7 @@ def gather_entries(scene: Scene) -> Section:
     found = [entry for key in _keys(scene) for entry in application.entries_of(key)]
     entries = [_entry_point(scene, point, "is handled by it") for point in found]
     for step in () if entries else scene.reaching:
-        if (points := application.entries_of(step.definition.key)) and _calls_it(step):
+        if (points := scene.reach.entries(step)) and _calls_it(step):
             through = " > ".join(code_span(hop.name) for hop in step.way()[:-1])
             verb = "may lead" if step.weakest == "name" else "leads"
             entries.append(_entry_point(scene, points[0], f"{verb} to it through {through}"))
@@ -52,7 +52,7 @@ def _entry_point(scene: Scene, point: EntryPoint, way: str) -> Entry:
 
 def gather_links(scene: Scene) -> Section:
     entries = [entry for edge in _edges(scene) for entry in _edge_entries(scene, edge)]
-    entries.sort(key=lambda entry: entry.caption == _ATTACHED)  # the hooks themselves come first
+    entries.sort(key=lambda entry: entry.caption == ATTACHED)  # the hooks themselves come first
     section = scene.section("framework", "Through frameworks", entries, at_least=8)
     essential(section.entries, 4)
     return section
@@ -109,7 +109,7 @@ def _edge_entries(scene: Scene, edge: Edge) -> Iterator[Entry]:
         and not (edge.path == target.path and _covers(target, edge.line))
     ):
         declared = _line_entry(scene, edge.path, edge.line, target.symbol.name)
-        declared.caption = _ATTACHED
+        declared.caption = declared.metadata.why = ATTACHED
         entries.append(at_most(Size.OUTLINE, declared))
     for entry in entries:
         entry.metadata.link = "framework"

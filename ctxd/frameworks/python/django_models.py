@@ -89,6 +89,11 @@ class DjangoModels(PythonFramework):
             is_rows = isinstance(value, Foreign) and value.name == QUERYSET
         return "django.db.models.QuerySet" if is_rows else ""
 
+    def is_never(self, kind: Definition, foreign: str) -> bool:
+        return foreign == QUERYSET and not any(
+            "Manager" in base.name or QUERYSET in base.name for base in self.bases(kind)
+        )
+
     def related(self, relation: Code) -> Definition | None:
         """The model that a relation leads to."""
         target = relation.argument(0, "to")

@@ -160,7 +160,7 @@ class Python(PythonVariables):
     def binary(self, node: Node) -> Ref:
         left, right = self.field(node, "left"), self.field(node, "right")
         match node.children[1].type:
-            case "|":
+            case "|" | "&":
                 return self.either([left, right])
             case "+":
                 if any(
@@ -172,6 +172,11 @@ class Python(PythonVariables):
             case "%":
                 return self._formatted(left, node)
         return UNKNOWN
+
+    @on("unary_operator")
+    def unary(self, node: Node) -> Ref:
+        operand = self.last(node)
+        return operand if node.children[0].type == "~" else UNKNOWN
 
     @on("true false")
     def truth(self, node: Node) -> Ref:

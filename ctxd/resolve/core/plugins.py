@@ -33,6 +33,10 @@ class Plugin:
         """The qualified name of the library's type whose members a value has."""
         return ""
 
+    def is_never(self, kind: Definition, foreign: str) -> bool:
+        """Whether one of the project's types is surely not a library's type of this name."""
+        return False
+
     def installed(self, qualified_name: str, near: File) -> Values:
         """An instance of a library's type, where the library is installed."""
         evaluator, (module, _, name) = self.evaluator, qualified_name.rpartition(".")
