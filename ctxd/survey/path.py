@@ -49,7 +49,9 @@ def find_paths(
         if start is None
         else _from(reach, start, goal, visited, bool(routes))
     )
-    ways = [_hops(reach, step) for step in islice(found, MOST_WAYS + 1)]
+    firsts = list(islice(found, MOST_WAYS + 1))
+    sure = [step for step in firsts if step.weakest != "name"]
+    ways = [_hops(reach, step) for step in sure or firsts]
     for way in ways if routes else ():
         way[0].label = _label(routes)  # its handler may answer others too
     rows = [row for way in ways[:MOST_WAYS] for row in _rows(snapshot, way)]
@@ -58,6 +60,8 @@ def find_paths(
         rows = [f"No way from {origin} to {name_of(goal)} was found.", *_ends(reach, visited)]
     elif len(ways) > MOST_WAYS:
         rows.append("There are more ways. `impact` lists every caller and entry point.")
+    elif len(ways) < len(firsts):
+        rows.append("There may be more ways, by guesses. `impact` lists them all.")
     warnings = gaps(snapshot, resolver, (step.definition for step in visited))
     return Paths("\n".join([*rows, *warnings]).strip() + "\n", ways[:MOST_WAYS], not warnings)
 
