@@ -22,7 +22,7 @@ _NEED_THE_INDEX = ("ctxd/context", "ctxd/references", "ctxd/path", "ctxd/impact"
 
 
 class Backend:
-    """Connects for each request and not before, so the handshake waits for nothing."""
+    """Connects at the first request and not before, so the handshake waits for nothing."""
 
     def __init__(self, root: Path) -> None:
         self._root = root

@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import sys
+import time
 from functools import partial
 from pathlib import Path
 
@@ -63,6 +64,7 @@ def test_one_click_installs_the_bundled_wheel_where_there_is_python(open_shop, t
         python = programs / "python3"
         python.write_text('#!/bin/sh\n[ "$3" != venv ] || { echo "Error: No space" >&2; exit 1; }')
         python.chmod(0o700)
+        time.sleep(1)  # VS Code shows no more than three toasts in 800 ms
         window.status.get_by_text("Install ctxd").click()
         expect(window.toasts).to_contain_text("ctxd was not installed. Error: No space")
 

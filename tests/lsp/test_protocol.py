@@ -235,6 +235,9 @@ def test_capabilities_that_lsp_does_not_define_are_ignored(tree, lsp):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_an_interrupt_ends_the_server_while_its_input_is_open(lsp):
+    # A shell's background job ignores the signal, and would hand that down.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     editor = lsp()
+    signal.signal(signal.SIGINT, before)
     editor.process.send_signal(signal.SIGINT)
     assert editor.process.wait(30) != 0
