@@ -12,13 +12,25 @@ from mcp.server.mcpserver.exceptions import ToolError
 from ctxd.agent.replies import capture_text, in_tool_terms, place_of
 from ctxd.client import Client, Json
 from ctxd.errors import CtxdError
+from ctxd.wire.replay import is_repeatable
 
 if TYPE_CHECKING:
     from ctxd.captures.command import Captured
     from ctxd.captures.intake import Intake
 
 T = TypeVar("T")
-_NEED_THE_INDEX = ("ctxd/context", "ctxd/references", "ctxd/path", "ctxd/impact", "ctxd/search")
+
+
+class _Link:
+    """A connection to the daemon, for one request at a time."""
+
+    def __init__(self, root: Path) -> None:
+        self.client = Client(root, self._heed)
+        self.warnings: list[str] = []
+
+    def _heed(self, method: str, params: Json) -> None:
+        if method == "window/showMessage":
+            self.warnings.append(f"\n{params['message']}\n")
 
 
 class Backend:
@@ -27,29 +39,35 @@ class Backend:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._busy: set[Intake] = set()
+        self._spare: list[_Link] = []
         self.conversation = f"mcp-{secrets.token_hex(4)}"
 
     async def ask(self, method: str, params: Json) -> Json:
         """The daemon's warnings, such as of a glob that matches nothing, join a result's text."""
-        warnings: list[str] = []
-
-        def heed(method: str, params: Json) -> None:
-            if method == "window/showMessage":
-                warnings.append(f"\n{params['message']}\n")
-
-        client = Client(self._root, heed)
+        # A spare one may lead to a daemon that has ended, and then the request must be sent again.
+        link = self._spare.pop() if self._spare and is_repeatable(method) else _Link(self._root)
+        client = link.client
 
         def request() -> Json:
-            with client:
-                if method in _NEED_THE_INDEX:
+            try:
+                if method == "ctxd/search":  # the others wait by themselves
                     client.wait_until_ready()
                 result: Json = client.request(method, params)
                 if method == "ctxd/context":
-                    result["text"] += "".join(warnings)
+                    result["text"] += "".join(link.warnings)
+                    link.warnings.clear()
                     self._record_focus(client, result)
+            except BaseException:
+                client.close()
+                raise
             return result
 
-        return await _in_thread(request, client.abort)
+        result = await _in_thread(request, client.abort)
+        if self._spare:
+            client.close()
+        else:
+            self._spare.append(link)
+        return result
 
     async def text(self, method: str, params: Json) -> str:
         return str((await self.ask(method, params))["text"])

@@ -22,6 +22,7 @@ def warm_up(open_snapshot: Callable[[], AbstractContextManager[Snapshot]]) -> No
     ends = time.thread_time() + CPU_SECONDS
     with suppress(CtxdError):
         with open_snapshot() as snapshot:
+            _ = snapshot.redactor  # commit messages need it, and its rules are slow to compile
             rows = snapshot.db.execute("SELECT path, language FROM files ORDER BY path")
             paths = [path for path, language in rows if language in CODE]
         for path in paths[:: len(paths) // FILES + 1] if len(paths) > FILES else ():

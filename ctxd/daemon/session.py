@@ -134,6 +134,10 @@ class Request:
             if not self.session.initialize_params:  # an editor has LSP's own progress
                 self.session.notify("ctxd/indexing", {"done": done, "total": total})
 
+    def wait_for_saves(self) -> None:
+        """Until the index has all that was saved. That takes a scan only if events cannot tell."""
+        self.wait_for_index(current=not self.project.index.has_heard_all())
+
     def wait_for_graph(self) -> None:
         """Wait until every file's links are stored. Only `graph.popularity` is better for it."""
         while not self.project.graph.wait(_PROGRESS_SECONDS):

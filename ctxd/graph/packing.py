@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import zstandard
 from msgspec import Raw, msgpack
 
+from ctxd.index.documents import decompress
 from ctxd.resolve import Key, Link
 
 _decode_names = msgpack.Decoder(dict[str, Raw]).decode
@@ -15,7 +16,7 @@ class FileLinks:
     """One file's links. Those of a name are decoded when it is asked for."""
 
     def __init__(self, packed: bytes) -> None:
-        unpacked = zstandard.decompress(packed)
+        unpacked = decompress(packed)
         self.size = len(unpacked)
         self._by_name = _decode_names(unpacked)
         self._decoded: dict[str, list[Link]] = {}

@@ -105,8 +105,21 @@ class DocumentCache:
                 self._size -= oldest.size
 
 
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_per_thread = _PerThread()
+
+
+def decompress(packed: bytes) -> bytes:
+    """Making a decompressor takes longer than most uses of it, and threads cannot share one."""
+    return _per_thread.decompress(packed)
+
+
 def unpack_facts(packed: bytes) -> Facts:
-    return _decode_facts(zstandard.decompress(packed))
+    return _decode_facts(decompress(packed))
 
 
 def unpack_lines(packed: bytes) -> list[str]:
@@ -114,7 +127,7 @@ def unpack_lines(packed: bytes) -> list[str]:
 
 
 def unpack_text(packed: bytes) -> str:
-    return zstandard.decompress(packed).decode(errors="replace")
+    return decompress(packed).decode(errors="replace")
 
 
 def unpack_reading(packed: bytes | None) -> Reading | None:

@@ -118,6 +118,11 @@ class Index:
         """Done once the index agrees with the disk as it is now. It takes a whole scan."""
         return self._indexer.catch_up()
 
+    def has_heard_all(self) -> bool:
+        """Whether the watcher can tell that the index has every save. Then no scan is needed."""
+        work = self._indexer.work
+        return work is not None and work.hear_all() and self.is_settled
+
     def wait_until_current(self, timeout: float | None = None) -> bool:
         try:
             self.catch_up().result(timeout)

@@ -46,6 +46,6 @@ def gaps(snapshot: Snapshot, resolver: Resolver, touched: Iterable[Definition] =
     stops += gap_notes(
         snapshot, ((d.path, d.symbol.start_line, d.symbol.end_line) for d in touched)
     )
-    if not snapshot.is_settled:
+    if not (snapshot.complete and snapshot.is_settled):
         stops.insert(0, CATCHING_UP if snapshot.complete else _STILL_INDEXING)
     return list(dict.fromkeys(stops))

@@ -75,8 +75,10 @@ def snapshot_for(request: Request, params: ContextParams) -> Iterator[Snapshot]:
                 yield snapshot
                 return
         request.wait_for_index(current=True)  # it may have been saved a moment ago
+    elif _is_of_a_branch(params):
+        request.wait_for_saves()
     elif params.text_document is None:
-        request.wait_for_index(current=_is_of_a_branch(params))
+        request.wait_for_index()
     with request.snapshot() as snapshot:
         yield snapshot
 

@@ -26,7 +26,7 @@ class PathParams(Params):
 @method("ctxd/impact", ImpactParams)
 def impact(request: Request, params: ImpactParams) -> Impact:
     if params.target is None and params.text_document is None:
-        request.wait_for_index(current=True)
+        request.wait_for_saves()
         with request.snapshot() as snapshot:
             resolver = graph.resolver(snapshot)
             changes = find_changes(snapshot, resolver, params.base)
