@@ -138,7 +138,8 @@ def _notes(scene: Scene, sections: Iterable[Section]) -> list[str]:
     notes += scene.resolver.stops
     quoted = (e.metadata.path for section in sections for e in section.entries if e.type == "code")
     notes += scene.snapshot.encoding_notes([scene.focus.path, *quoted])
-    notes += gap_notes(scene.snapshot, _lines_relied_on(scene))
+    relied_on = (span for span in _lines_relied_on(scene) if scene.snapshot.may_have_gaps(span[0]))
+    notes += gap_notes(scene.snapshot, relied_on)
     if scene.request.paths:
         notes.append(
             f"Only files that match {markdown.code_span(' '.join(scene.request.paths))} count."

@@ -4,7 +4,7 @@ A request may see files that the graph has not: newer ones in the index, unsaved
 on disk that nobody has reported yet. A batch is used only if none of those affects its lookups.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import apsw
@@ -18,6 +18,8 @@ from ctxd.index.store import DAMAGE, version_of
 from ctxd.resolve import Link
 
 MOST_CHANGES = 32  # with more changed files than these, comparing them is not worth the time
+FILES_AT_ONCE = 100
+MOST_KEPT_BYTES = 16 << 20  # of unpacked links
 
 
 class Checked:
@@ -28,6 +30,14 @@ class Checked:
         self.batches: set[int] = set()  # that hold
         self.files: dict[str, FileLinks] = {}
         self.libraries: set[bytes] = set()  # see `Libraries.evidence`
+        self._bytes = 0
+
+    def keep(self, files: dict[str, FileLinks]) -> None:
+        if self._bytes > MOST_KEPT_BYTES:
+            self.files.clear()
+            self._bytes = 0
+        self.files |= files
+        self._bytes += sum(links.size for links in files.values())
 
 
 class StoredLinks:
@@ -36,22 +46,34 @@ class StoredLinks:
     def __init__(self, snapshot: Snapshot, checked: Checked | None = None) -> None:
         self._snapshot = snapshot
         self._checked = checked or Checked()
-        self._asked: set[str] = set()
+        self._lacking: set[str] = set()
 
     def links(self, name: str, paths: Sequence[str]) -> Mapping[str, list[Link]]:
-        return {path: found.of(name) for path, found in self.of_files(paths).items()}
+        return {path: found.of(name) for path, found in self.of_files(paths)}
 
-    def of_files(self, paths: Sequence[str]) -> dict[str, FileLinks]:
-        files = self._checked.files
-        if new := [path for path in paths if path not in files and path not in self._asked]:
-            self._asked.update(new)
-            try:
-                files |= self._batches.read(new) if self._batches else {}
-            except (apsw.Error, *documents.DAMAGE) as error:
-                if isinstance(error, (*DAMAGE, *documents.DAMAGE)):
-                    self._snapshot.report_graph_damage()
-                self._batches = None
-        return {path: files[path] for path in paths if path in files}
+    def of_files(self, paths: Sequence[str]) -> Iterator[tuple[str, FileLinks]]:
+        """Those that are stored, in no order. A common name has too many to hold at once."""
+        kept, new = self._checked.files, []
+        for path in paths:
+            if path in kept:
+                yield path, kept[path]
+            elif path not in self._lacking:
+                new.append(path)
+        for start in range(0, len(new), FILES_AT_ONCE):
+            wanted = new[start : start + FILES_AT_ONCE]
+            found = self._read(wanted)
+            self._lacking.update(path for path in wanted if path not in found)
+            self._checked.keep(found)
+            yield from found.items()
+
+    def _read(self, paths: list[str]) -> dict[str, FileLinks]:
+        try:
+            return self._batches.read(paths) if self._batches else {}
+        except (apsw.Error, *documents.DAMAGE) as error:
+            if isinstance(error, (*DAMAGE, *documents.DAMAGE)):
+                self._snapshot.report_graph_damage()
+            self._batches = None
+            return {}
 
     @cached_property
     def _batches(self) -> "_Batches | None":

@@ -139,7 +139,9 @@ class Reach:
                 return ()
             symbol = step.definition.symbol
             name = symbol.owner if symbol.kind == "constructor" else symbol.name
-            more = 0 if name in names or not step.depth else len(self._snapshot.mentioning(name))
+            more = len(self._snapshot.mentioning(name)) if step.depth else 0
+            if name in names and more <= MOST_FILES:  # they were read, and are still at hand
+                more = 0
             if files + more > MOST_FILES:
                 return ()
             files += more

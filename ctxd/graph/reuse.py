@@ -20,7 +20,6 @@ from ctxd.resolve import Resolver
 
 MOST_OBJECTS = 700_000  # by which the process has grown since it was made: some 60 MB
 MOST_CHECKED = 3000  # files; checking more would take longer than starting afresh
-MOST_LINK_BYTES = 32 << 20  # of stored links that it holds unpacked
 IDLE_SECONDS = 300.0
 
 
@@ -61,8 +60,6 @@ class _Kept:
             self._brief_evidence = self.libraries.brief_evidence()
         self._stamps |= snapshot.stamps
         self._quiet = snapshot.quiet
-        if sum(links.size for links in self.checked.files.values()) > MOST_LINK_BYTES:
-            self.checked.files.clear()
         return (
             sys.getallocatedblocks() <= self._most_objects
             and len(self.checked.paths) <= MOST_CHECKED

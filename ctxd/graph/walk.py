@@ -68,9 +68,11 @@ class Walk:
 
     def links(self, paths: Sequence[str]) -> Iterator[tuple[str, list[Link]]]:
         """All links of many files, in no order. None is kept."""
-        stored = self._stored.of_files(paths)
-        for path in paths:
-            yield path, stored[path].every() if path in stored else self.resolver.links(path)
+        lacking = dict.fromkeys(paths)
+        for path, stored in self._stored.of_files(list(lacking)):
+            del lacking[path]
+            yield path, stored.every()
+        yield from ((path, self.resolver.links(path)) for path in lacking)
 
     def _links_in(self, path: str) -> list[Link]:
         if path not in self._links:

@@ -226,6 +226,10 @@ class Snapshot:
         reasons = self._catalog.unparsed.copy()
         return sorted(path for path, reason in reasons.items() if not reason.startswith(PARTLY))
 
+    def may_have_gaps(self, path: str) -> bool:
+        """Whether its parser may have missed some lines. Told without loading the file."""
+        return path in self._loaded or path in self._overlays or path in self._catalog.unparsed
+
     def defining(self, name: str) -> Sequence[str]:
         return self._matching(names.defining(name))
 

@@ -59,6 +59,7 @@ class ReferenceSearch:
         self._waiting: deque[tuple[str, tuple[str, ...]]] = deque()
         self._searched: set[tuple[str, str]] = set()
         self._overridden: dict[Key, bool] = {}
+        self._library_bases: dict[str, bool] = {}
         stated = (n for p in evaluator.plugins(target.file.family) for n in p.other_names(target))
         for name in [named.symbol.name, *self._rules.other_names(target), *stated]:
             self._seek(name, named.path)
@@ -143,7 +144,12 @@ class ReferenceSearch:
             return False
         if not self._rules.may_name(link, self._target):
             return False
-        return link.is_open or any(map(self._may_be_library_base, link.receivers or ()))
+        for receiver in () if link.is_open else link.receivers or ():
+            if receiver not in self._library_bases:
+                self._library_bases[receiver] = self._may_be_library_base(receiver)
+            if self._library_bases[receiver]:
+                return True
+        return link.is_open
 
     def _may_be_library_base(self, receiver: str) -> bool:
         """What a library's types inherit from is not known, so the owner may fit this one."""

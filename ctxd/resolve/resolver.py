@@ -302,7 +302,7 @@ class Resolver:
         self, name: str, paths: Sequence[str], role: Role | None = None
     ) -> Iterator[tuple[str, list[Link]]]:
         stored = self._cache.links(name, paths) if self._cache else {}
-        yield from stored.items()
+        yield from ((path, stored[path]) for path in paths if path in stored)
         others = [path for path in paths if path not in stored]
         for path in nearest_first(others, paths[0]) if others else ():
             if self._work >= self._most_work:

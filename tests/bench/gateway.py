@@ -56,7 +56,7 @@ def cpu_seconds(pids):
 
 def measure(root, clients, seconds):
     with running(root, "--port", "0") as gateway, Client(root) as daemon:
-        pids = {"daemon": daemon.request("ctxd/status", {"wait": True})["pid"]}
+        pids = {"daemon": daemon.request("ctxd/status", {"waitForGraph": True})["pid"]}
         pids["gateway"] = gateway.pid
         asked = questions()
         asyncio.run(load(gateway, asked, clients, 1))

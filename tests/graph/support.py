@@ -36,7 +36,7 @@ def one_file_per_batch(monkeypatch):
 
 
 def vouched(snapshot, paths):
-    return set(cache.StoredLinks(snapshot).of_files(paths))
+    return {path for path, _ in cache.StoredLinks(snapshot).of_files(paths)}
 
 
 def answers(snapshot, paths, *, cold=False):

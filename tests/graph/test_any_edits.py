@@ -22,7 +22,7 @@ def test_stored_links_stay_true(tree, open_project, monkeypatch, seed):
         project.wait_until_current()
         project.graph.wait()
         with project.snapshot() as snapshot:
-            stored = StoredLinks(snapshot).of_files(programs.PATHS)
+            stored = dict(StoredLinks(snapshot).of_files(programs.PATHS))
             for path in (path for path in programs.PATHS if not path.endswith(".json")):
                 resolver = resolver_over(snapshot)
                 fresh = sorted(resolver.links(path), key=repr)

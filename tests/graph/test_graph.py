@@ -130,7 +130,7 @@ def test_a_pack_says_when_it_does_not_wait_for_links(tree, open_project, monkeyp
     monkeypatch.setattr(scene, "WORK_OF_A_WALK", 0)
     tree.write("test_api.py", "from api import checkout\ndef test_it(): checkout()\n")
     with monkeypatch.context() as patch:
-        patch.setattr(StoredLinks, "of_files", lambda *_: {})
+        patch.setattr(StoredLinks, "of_files", lambda *_: ())
         project = open_project(SHOP)
         assert "Links are still being stored" in pack(project)
     text = pack(settle(project))
