@@ -103,6 +103,20 @@ def test_types_flow_through_managers_and_relations(check_calls):
     )
 
 
+def test_a_plain_manager_may_be_written_out(check_calls):
+    files = """
+        #- shop/models.py
+        from django.db import models
+        class Timer(models.Model):
+            objects = models.Manager()
+            def stop(self): ...
+        class Clock:
+            def stop(self): ...
+        def vi$0ew(): Timer.objects.filter(pk=1).get().stop()
+    """
+    check_calls(files, "Timer.stop")
+
+
 def test_signals_and_commands_reach_their_handlers(check_edges):
     check_edges(
         MODELS
@@ -341,6 +355,26 @@ def test_a_routers_urls_may_be_spread_into_an_included_list(check_entries):
         urlpatterns = [path("api/", include([path("ping/", ping), *router.urls]))]
     """
     check_entries(files, "/api/ping/ -> ping\nGET /api/tags/ -> Tags.list")
+
+
+def test_a_router_may_be_of_the_projects_own_class(check_entries):
+    files = """
+        #- site/settings.py
+        ROOT_URLCONF = "site.urls"
+        #- site/urls.py
+        from django.urls import include, path
+        from rest_framework import routers
+        class WithExtras(routers.DefaultRouter): ...
+        class Plugins:
+            def register(self, name, kind): ...
+        class Tags:
+            def list(self): ...
+        api, plugins = WithExtras(), Plugins()
+        api.register("tags", Tags)
+        plugins.register("decoy", Tags)
+        urlpatterns = [path("api/", include(api.urls))]
+    """
+    check_entries(files, "GET /api/tags/ -> Tags.list")
 
 
 def test_policies_may_be_composed_and_an_action_may_have_its_own(check_edges):

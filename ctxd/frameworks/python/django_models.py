@@ -24,14 +24,13 @@ _MANY = names(
 )
 _ONE_AND_FLAG = names("get_or_create update_or_create aget_or_create aupdate_or_create")
 _SHORTCUTS = names("get_object_or_404 aget_object_or_404 get_list_or_404")
+_MAKERS = names("get_user_model as_manager Manager")
 
 
 class DjangoModels(PythonFramework):
     NAME = "Django: models"
     MARKS = names("django")
-    CALLS = (
-        _RELATIONS | _ONE | _MANY | _ONE_AND_FLAG | _SHORTCUTS | {"get_user_model", "as_manager"}
-    )
+    CALLS = _RELATIONS | _ONE | _MANY | _ONE_AND_FLAG | _SHORTCUTS | _MAKERS
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -50,6 +49,9 @@ class DjangoModels(PythonFramework):
             return [Object(user, is_type=True)] if user else []
         if name == "as_manager":
             return [Object(kind)] if (kind := code.receiver.kind) else []
+        if name == "Manager":
+            model = table.host.parent if table.host.symbol.kind == "field" else None
+            return self._many(model) if model and code.origin.startswith("django.") else []
         if name in _SHORTCUTS:
             models = self._models(code.argument(0, "klass").values, of_types=True)
         else:

@@ -53,10 +53,14 @@ class DjangoUrls(PythonFramework):
             yield from self._path(call, routers.get(call.identity, file.top.key))
         for call in self.calls(file, {"register"}):
             router = call.receiver
-            if router.source.name.endswith("Router"):
+            if self._is_router(router):
                 yield from self._view_set(call)
                 if file.named("urlpatterns") and router.identity not in placed:
                     yield Mount(file.path, router.source.line, file.top.key, router.identity)
+
+    def _is_router(self, code: Code) -> bool:
+        bases = self.bases(kind) if (kind := code.kind) else []
+        return any(made.name.endswith("Router") for made in [code.source, *bases])
 
     def _settings(self, file: File) -> Iterator[AnyStatement]:
         for setting in file.top.children("ROOT_URLCONF"):
