@@ -118,6 +118,16 @@ def test_history_skips_bulk_and_formatting_commits(git, packs, tree):
     assert "Bulk or formatting commits are left out" in pack.text
 
 
+def test_history_ends_where_the_lines_cannot_be_told_from_their_neighbours(git, packs, tree):
+    rows = [f"value{n} = {n}" for n in range(2 * history.WIDEST)]
+    tree.write("flat.py", "\n".join(rows) + "\n")
+    git.commit("Add other code")
+    tree.write("flat.py", "def only():\n    return 1\n")
+    git.commit("Start again")
+    pack = with_history(packs(), "only")
+    assert commits(pack) == ["Start again"] and "Its history ends at" in pack.text
+
+
 def test_moving_a_python_line_into_a_block_is_no_formatting(git, packs):
     edit(git, "shop/cart.py", "        return net *", "            return net *")
     git.commit("Indent")

@@ -81,6 +81,15 @@ def test_lines_are_followed_through_both_sides_of_a_merge_and_a_rename(log):
     assert log.stored(24, 25, "b.txt") == log.by_git(24, 25, "b.txt")
 
 
+def test_lines_keep_their_own_history_when_line_ends_are_converted(log):
+    log.commit("Start", numbered(9))
+    log.commit("Second", numbered(9, n2="two"))
+    log.commit("Eighth", numbered(9, n2="two", n8="eight"))
+    log.commit("Convert", [f"{row}\r" for row in ["new", *numbered(9, n2="two", n8="eight")]])
+    assert log.messages(3, 3) == ["Second", "Start"]
+    assert log.messages(1, 1) == ["Convert"]
+
+
 def test_a_commit_that_was_rewritten_is_forgotten(log):
     log.commit("Begin", numbered(9))
     log.commit("Tpyo", numbered(9, n2="two"))

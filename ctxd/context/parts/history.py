@@ -39,6 +39,7 @@ REMEMBERED = 512
 LONGEST_QUEUE = 8
 SPARE_COMMITS = 3  # read in case some say nothing
 BULK = 50  # files; the message of a larger commit is not about these lines
+WIDEST = 100  # lines by which those that are followed may grow in one commit
 SHARE_FOR_PATCHES = 0.1
 MESSAGE_HEIGHTS = (1, 1, 8)
 PATCH_HEIGHTS = (8, 16, 40)
@@ -168,9 +169,16 @@ def _stored(
 
 
 def _sorted_out(commits: list[Commit], count: int) -> History:
+    commits = commits[: next((n for n, c in enumerate(commits, 1) if _loses_track(c)), None)]
     telling = [c for c in commits if not c.is_cosmetic and c.size <= BULK][:count]
     last = commits.index(telling[-1]) + 1 if len(telling) == count else None
     return History(commits[:last], telling, [])
+
+
+def _loses_track(commit: Commit) -> bool:
+    """Whether it rewrote so much around the lines that earlier commits are about other code."""
+    before, after = commit.before, commit.after
+    return before is not None and before.last - before.first > after.last - after.first + WIDEST
 
 
 def _patch(snapshot: Snapshot, checkout: Checkout, commit: Commit) -> list[str]:
@@ -212,4 +220,7 @@ def _section(scene: Scene, history: History) -> Section:
             about = structs.replace(metadata, language="diff", why="what it changed")
             entries.append(text_entry("patch", "history", about, history.last_patch, PATCH_HEIGHTS))
     notes = [f"Bulk or formatting commits are left out: {', '.join(skipped)}."] if skipped else []
+    if history.commits and _loses_track(last := history.commits[-1]):
+        rewrite = code_span(last.id[:10])
+        notes.append(f"Its history ends at {rewrite}, which rewrote the code around it too.")
     return Section(HEADING, entries, notes=notes)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -107,12 +108,28 @@ def _plain(path: str, hunks: list[bytes]) -> list[Hunk]:
             ends += [int(first) - bool(size), int(first) - bool(size) + size]
         removed, _, added = (b"\n" + rows).partition(b"\n+")
         sides.append((removed, added and b"\n+" + added))
-        found.append(Hunk(ends[0], ends[1], ends[2], ends[3], _is_cosmetic(path, *sides[-1])))
+        whole = Hunk(ends[0], ends[1], ends[2], ends[3], _is_cosmetic(path, *sides[-1]))
+        converts = removed and added and (b"\r" in removed) != (b"\r" in added)
+        found += _beyond_line_ends(whole, rows) if converts else [whole]
     # Where a formatter has moved a bracket, only the hunks together show it.
     if len(found) > 1 and _is_cosmetic(path, *map(b"".join, zip(*sides, strict=True))):
         for one in found:
             one.is_cosmetic = True
     return found
+
+
+def _beyond_line_ends(hunk: Hunk, rows: bytes) -> list[Hunk]:
+    """Converting line ends rewrites every line, and would give them all one history."""
+    is_same = hunk.is_cosmetic
+    old, new = (
+        [row[1:].rstrip(b"\r") for row in rows.split(b"\n") if row.startswith(sign)]
+        for sign in (b"-", b"+")
+    )
+    return [
+        Hunk(hunk.old_start + a, hunk.old_start + b, hunk.start + c, hunk.start + d, is_same)
+        for tag, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes()
+        if tag != "equal"
+    ]
 
 
 def _is_cosmetic(path: str, removed: bytes, added: bytes) -> bool:
