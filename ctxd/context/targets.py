@@ -47,6 +47,11 @@ def find_target(snapshot: Snapshot, text: str) -> Target:
     if found := resolver.find(text) or resolver.find_in_libraries(text)[:1]:
         meant = [d for d in found if d.file.rules.is_written_so(d, bool(is_of_instance))]
         return _only((meant or found) if "." in text else found, text)
+    if used := resolver.find_among_used(text):
+        if len(used) > 1:
+            names = sorted(map(resolver.qualified_name, used))
+            raise ambiguous(text, "definitions in libraries", names, "Pick one by its whole name.")
+        return _only(used, text)
     if "/" in text or "\\" in text or snapshot.named(text):
         path = find_file(snapshot, text)
         raise BadRequest(f"{path} is a whole file.", f"Add a line or a name, as in {path}:1.")

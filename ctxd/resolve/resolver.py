@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 
 from ctxd.languages import facts
 from ctxd.languages.paths import is_test
-from ctxd.model import Sources
+from ctxd.model import Sources, is_library
 from ctxd.resolve import libraries, strings
 from ctxd.resolve.core import links, mentions
 from ctxd.resolve.core.evaluator import Evaluator
@@ -336,6 +336,15 @@ class Resolver:
     def find_in_libraries(self, name: str) -> list[Definition]:
         """The definitions of a name that starts with an installed module."""
         return libraries.find(self.evaluator, name)
+
+    def find_among_used(self, name: str) -> list[Definition]:
+        """Libraries' definitions that the project uses, by the end of their qualified names."""
+        *qualifiers, last = name.replace("::", ".").split(".")
+        paths = self.sources.mentioning(last)[:MOST_NAMESAKE_FILES]
+        keys = {key for path in paths for link in self.links(path, last) for key in link.targets}
+        used = filter(None, map(self.definition, sorted(filter(is_library, keys))))
+        named = (d for d in used if d.symbol.name == last and _is_qualified_by(d, qualifiers))
+        return list({self.qualified_name(d): d for d in named if not d.file.is_stub}.values())
 
     def qualified_name(self, definition: Definition) -> str:
         """A library's definition by its module, as in "django.db.models.base.Model.save"."""

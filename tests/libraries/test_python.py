@@ -92,7 +92,7 @@ def test_a_guess_is_marked(site, pack):
     assert found.items[1].metadata.link == "name" and "a guess by name" in found.text
 
 
-@pytest.mark.parametrize("target", ["orm.Model.save", "orm/base.py:6"])
+@pytest.mark.parametrize("target", ["orm.Model.save", "Model.save", "save", "orm/base.py:6"])
 def test_a_librarys_definition_is_a_focus_whose_callers_are_the_projects(site, pack, target):
     found = pack(APP, target)
     assert found.text.startswith("# `Model.save` in `orm/base.py:6-7` (`tiny-orm 2.1`)")
