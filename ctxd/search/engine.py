@@ -26,6 +26,7 @@ from ctxd.search.snippets import Highlighter, Snippet
 
 MAX_FULL_CHARS = 1_000_000
 _ATTEMPTS = 4
+_UNSEARCHED = "Secrets and files out of scope, such as translations, are not searched."
 
 
 def search(snapshot: Snapshot, settings: Settings, request: SearchRequest) -> Results:
@@ -78,7 +79,7 @@ def _exact_items(
     hits = matcher.hits(snapshot, filters, filters.paths())
     items = list(matcher.items(snapshot, islice(hits, limit)))
     more = f"More lines match than these {limit:,}. Raise the limit, or narrow the paths."
-    return items, [more] if next(hits, None) else []
+    return items, [more] if next(hits, None) else [] if items else [_UNSEARCHED]
 
 
 def _current_matches(

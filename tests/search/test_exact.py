@@ -53,6 +53,7 @@ def test_a_cut_is_told_and_a_stream_has_everything(searcher):
     assert "More lines" in project.results("TODO", exact="literal", limit=4).warnings[0]
     everything = project.results("TODO", exact="literal", limit=5)
     assert not everything.warnings
+    assert "are not searched" in project.results("absent", exact="literal").warnings[0]
     engine = project.project
     for limit, expected in ((None, everything.items), (2, everything.items[:2])):
         request = SearchRequest("TODO", exact="literal", limit=limit)
