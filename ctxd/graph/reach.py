@@ -74,6 +74,11 @@ class Step(Struct, frozen=True, eq=False):
             return f"the function at {symbol.name}:{symbol.line}"
         return symbol.qualified_name or self.definition.path
 
+    @property
+    def only_has_it(self) -> bool:
+        """Whether its hop is from a type to a method, which using the type need not run."""
+        return self.why == OF_OWNER and self.next is not None and self.next.definition.is_callable
+
     def way(self) -> list["Step"]:
         """From here to the target."""
         steps = [self]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from ctxd.frameworks import runners
+from ctxd.frameworks import EntryPoint, runners
 from ctxd.frameworks.testing import is_test_code
 from ctxd.graph import tests as likely
 from ctxd.graph.reach import MOST_COST, Reach, Step
@@ -28,6 +28,10 @@ class Caller(Struct):
     link: Certainty  # the weakest on its way
 
 
+class Entry(EntryPlace):
+    link: Certainty  # the weakest on its way
+
+
 class Test(Struct):
     path: str
     line: int
@@ -45,7 +49,7 @@ class Impact(Struct, rename="camel"):
     text: str
     changed: list[Place]
     callers: list[Caller]  # nearest first
-    entries: list[EntryPlace]
+    entries: list[Entry]
     distant_callers: int  # that are left out of `callers`, and their entry points with them
     tests: list[Test]  # likeliest first
     unlikely_tests: int  # that only a doubtful way leads from
@@ -113,7 +117,7 @@ def _impact(
         "",
         [place_of(definition) for definition in changed],
         [_caller(step) for step in sorted(callers, key=lambda step: step.depth)],
-        [entry_place(entry, step.definition) for step in near for entry in reach.entries(step)],
+        [_entry(entry, step) for step in near for entry in reach.entries(step)],
         sum(map(_is_caller, steps)) - len(callers),
         [_test(step) for step in tests],
         len(ranked) - len(tests),
@@ -143,7 +147,7 @@ def _mentions(resolver: Resolver, changed: list[Definition]) -> Iterator[str]:
         for use in resolver.references(definition):
             if use.how == "import" and not is_test(use.path):
                 yield f"{use.path}:{use.line} imports {name_of(definition)}"
-            elif use.path == definition.path and first <= use.line <= last:
+            elif use.link != "name" and use.path == definition.path and first <= use.line <= last:
                 yield f"{use.path}:{use.line} {name_of(definition)} uses itself"
 
 
@@ -162,6 +166,10 @@ def _caller(step: Step) -> Caller:
     return Caller(
         step.definition.path, step.line, name_of(step.definition), step.depth, step.weakest
     )
+
+
+def _entry(entry: EntryPoint, step: Step) -> Entry:
+    return Entry(**structs.asdict(entry_place(entry, step.definition)), link=step.weakest)
 
 
 def _test(step: Step) -> Test:
@@ -209,11 +217,12 @@ _DOUBTS = {
 }
 
 
-def _entry_rows(entries: list[EntryPlace]) -> Iterator[str]:
+def _entry_rows(entries: list[Entry]) -> Iterator[str]:
     """One for each handler."""
     for (path, line), own in groupby(entries, lambda entry: (entry.path, entry.line)):
         first, *others = own
-        yield f"{first.label}{f' and {len(others)} more' * bool(others)}  {path}:{line}"
+        doubt = _DOUBTS["name"] * (first.link == "name")
+        yield f"{first.label}{f' and {len(others)} more' * bool(others)}  {path}:{line}{doubt}"
 
 
 def _section(heading: str, rows: list[str]) -> Iterator[str]:

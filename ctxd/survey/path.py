@@ -67,10 +67,19 @@ def find_paths(
 
 
 def _from_entries(reach: Reach, goal: Definition, visited: list[Step]) -> Iterator[Step]:
-    for step in reach.walk([goal]):
-        visited.append(step)
-        if reach.entries(step):
-            yield step
+    """Ways that only lead to a method's type count if no call leads to the method."""
+
+    def calling(step: Step) -> Iterator[Step]:
+        return (hop for hop in reach.callers(step) if not hop.only_has_it)
+
+    for callers in (calling, reach.callers):
+        visited.clear()
+        for step in reach.walk([goal], callers=callers):
+            visited.append(step)
+            if reach.entries(step):
+                yield step
+        if any(map(reach.entries, visited)):
+            return
 
 
 def _from(
@@ -122,7 +131,8 @@ def _label(entries: list[EntryPoint]) -> str:
 def _rows(snapshot: Snapshot, way: list[Hop]) -> Iterator[str]:
     yield from [way[0].label] if way[0].label else ()
     for depth, hop in enumerate(way):
-        note = hop.why or _DOUBTS.get(hop.link, "")
+        why = f"a guess: {hop.why}" if hop.why and hop.link == "name" else hop.why
+        note = why or _DOUBTS.get(hop.link, "")
         code = "".join(snapshot.lines(hop.path)[hop.line - 1 : hop.line]).strip()[:100]
         branch = f"{'  ' * (depth - 1)}└ " if depth else ""
         row = f"{branch}{hop.name}  {hop.path}:{hop.line}"

@@ -144,6 +144,12 @@ def test_calls_by_name_are_counted_and_marked_as_guesses(packs):
     assert "References to it: 1, none shown here" in ask("unused").text
 
 
+def test_many_calls_of_an_everyday_name_are_counted_but_not_quoted(packs):
+    users = "".join(f"def use{n}(options):\n    options.get({n})\n" for n in range(12))
+    pack = packs(f"#- a.py\nclass View:\n    def get(self, key): ...\n#- b.py\n{users}")("View.get")
+    assert "options.get(" not in pack.text and "12 by name alone" in pack.text
+
+
 def test_full_mode_shows_every_caller(packs):
     callers = "".join(f"def c{n}():\n    work()\n" for n in range(60))
     ask = packs(f"#- a.py\ndef work():\n    pass\n{callers}")

@@ -199,6 +199,27 @@ def test_a_test_that_only_shares_a_name_is_marked(git, cli, tree):
     assert "test_other (a guess by name)" in impact(cli, "Card.charge", "--all")["text"]
 
 
+def test_a_way_by_a_methods_type_is_a_guess_and_the_last_resort(tree, cli):
+    tree.write(
+        "api.py",
+        "from fastapi import FastAPI\n"
+        "app = FastAPI()\n"
+        "class Timer:\n"
+        "    def halt(self): find().halt()\n"
+        "    def tidy(self): ...\n"
+        "@app.post('/new')\n"
+        "def new(): return Timer()\n"
+        "@app.post('/halt')\n"
+        "def end(timer): timer.halt()\n",
+    )
+    called = cli("path", "Timer.halt").stdout
+    assert "POST /halt" in called and "POST /new" not in called
+    assert "(a guess: has it as a member)" in cli("path", "Timer.tidy").stdout
+    found = impact(cli, "Timer.halt")
+    assert {entry["link"] for entry in found["entries"]} == {"name"}
+    assert "POST /halt  api.py:9 (a guess by name)" in found["text"]
+
+
 def test_references_that_are_no_callers_are_named(tree, cli):
     tree.write("api.py", "from walk import walk\n")
     tree.write("walk.py", "def walk(node):\n    walk(node.next)\ndef unused(): ...\n")

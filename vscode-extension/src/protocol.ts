@@ -81,7 +81,7 @@ export interface References {
 export interface Impact {
   changed: Named[];
   callers: (Named & { link: Link })[];
-  entries: (Named & { label: string })[];
+  entries: (Named & { label: string; link: Link })[];
   tests: Named[];
   unlikelyTests: number;
   runners: Record<string, string[]>;

@@ -18,7 +18,7 @@ _VERBS = {"call": "calls", "decorator": "is decorated by", "write": "sets"}
 
 
 def gather(scene: Scene) -> Section:
-    references = scene.links.references
+    focus, references = scene.focus, scene.links.references
     known = [caller_entry(scene, caller, "caller") for caller in references.callers]
     guessed = [at_most(Size.OUTLINE, caller_entry(scene, c, "related")) for c in references.guessed]
     notes = _notes(scene, references)
@@ -32,8 +32,10 @@ def gather(scene: Scene) -> Section:
     rows, guesses = (
         (limit, wanting) if scene.recipe.depth == "brief" else (limit + MOST_ROWS, MOST_GUESSES)
     )
-    if any(entry.kind == "route" for entry in scene.application.entries_of(scene.focus.key)):
+    if any(entry.kind == "route" for entry in scene.application.entries_of(focus.key)):
         wanting = guesses = 0  # handlers have everyday names, and as a rule no other caller
+    if len(guessed) > MOST_GUESSES and focus.file.rules.library.is_everyday(focus.symbol.name):
+        wanting = guesses = 0  # nearly all of so many mean a library's method
     entries = essential(known[:limit], CALLERS_OWED) + spare(known[limit:rows])
     entries += guessed[:wanting] + spare(guessed[wanting:guesses])
     return Section("Callers", entries, known[rows:] + guessed[guesses:], notes)

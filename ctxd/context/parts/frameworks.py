@@ -34,10 +34,10 @@ def gather_entries(scene: Scene) -> Section:
 
 
 def _calls_it(step: Step) -> bool:
-    """That a handler uses a method's class is no sign that it runs the method."""
-    return not any(
-        h.why == OF_OWNER and h.next and h.next.definition.is_callable for h in step.way()
-    )
+    """A way that rests on a guess about a guess is seldom taken."""
+    way = step.way()
+    guesses = sum(hop.link == "name" and hop.why != OF_OWNER for hop in way)
+    return guesses <= 1 and not any(hop.only_has_it for hop in way)
 
 
 def _entry_point(scene: Scene, point: EntryPoint, way: str) -> Entry:
