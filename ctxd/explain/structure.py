@@ -9,6 +9,7 @@ from ctxd.context import Depth, Part, Recipe, shapes
 from ctxd.context.body import Body
 from ctxd.context.markdown import code_span, fenced, listed_lines, prose
 from ctxd.context.outlines import is_accessor, is_public
+from ctxd.context.parts.callers import ALL_RESOLVED
 from ctxd.context.parts.frameworks import ATTACHED
 from ctxd.context.quotes import excerpt, numbered
 from ctxd.context.skeleton import skeleton
@@ -78,7 +79,8 @@ class Account:
         yield self._list("Tested by", self._linked("test")), False
         yield self._list("Related", self._linked("related")), False
         yield self._list("History", map(_commit, self._items("commit"))), False
-        yield self._list("Notes", self._pack.notes), True
+        notes = self._pack.notes
+        yield self._list("Notes", notes), any(not note.endswith(ALL_RESOLVED) for note in notes)
 
     def _doc(self) -> str:
         lines = doc_text(self._lines, self._focus.symbol).splitlines()

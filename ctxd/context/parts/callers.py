@@ -13,6 +13,7 @@ from ctxd.survey.references import every_reference
 MOST_ROWS = 24  # further callers, a line each
 MOST_GUESSES = 10
 WHOLE_CALLERS = 3  # so many times a short function is still worth reading whole
+ALL_RESOLVED = "resolved, and none by name alone."
 
 _VERBS = {"call": "calls", "decorator": "is decorated by", "write": "sets"}
 
@@ -79,7 +80,7 @@ def _notes(scene: Scene, references: References) -> list[str]:
             f"References to it: {references.resolved} resolved, and {references.by_name}"
             " by name alone, which may mean something else."
             if references.by_name
-            else f"References to it: {references.resolved} resolved, and none by name alone."
+            else f"References to it: {references.resolved} {ALL_RESOLVED}"
         ]
     key, application = scene.focus.key, scene.application
     if scene.focus.is_callable and not (application.entries_of(key) or application.incoming(key)):
