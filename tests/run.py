@@ -29,9 +29,7 @@ CHECKS = [
     "npm --prefix vscode-extension run prettier",
     "npm --prefix vscode-extension run tsc",
     "pytest --numprocesses auto --ignore tests/editors --ignore tests/real_agents",
-    # Real editors want the machine to themselves, and have races of their own: a test that fails
-    # there is tried once more, and listed if it was.
-    "pytest --reruns 1 -raR tests/editors",
+    "pytest tests/editors",  # real editors want the machine to themselves
 ]
 
 
