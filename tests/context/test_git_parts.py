@@ -76,9 +76,10 @@ def test_git_that_was_slow_is_not_waited_for(git, packs, monkeypatch):
 def test_slow_git_holds_up_no_pack_and_is_asked_once(git, packs, monkeypatch):
     release, calls, log = threading.Event(), [], Checkout.log
 
-    def slow_log(*arguments):
-        calls.append(release.wait(60))
-        return log(*arguments)
+    def slow_log(checkout, *arguments):
+        if checkout._root.samefile(git.root):  # an earlier test's reading may still be running
+            calls.append(release.wait(60))
+        return log(checkout, *arguments)
 
     monkeypatch.setattr(Checkout, "log", slow_log)
     pack = packs()
